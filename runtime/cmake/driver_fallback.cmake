@@ -1,0 +1,13 @@
+# Writes a source file that defines every function of cuda.h as one that reports a missing driver.
+function(gputest_write_driver_fallback output)
+  set(header "${GPUTEST_CUDA_INCLUDE_DIR}/cuda.h")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${header}")
+  file(STRINGS "${header}" lines REGEX "CUDAAPI +cu[A-Z]|#define +cu[A-Z]")
+  string(REGEX REPLACE "__CUDA_API_PTSZ\\((cu[A-Za-z0-9_]+)" " \\1 \\1_ptsz" lines "${lines}")
+  string(REGEX REPLACE "__CUDA_API_PTDS\\((cu[A-Za-z0-9_]+)" " \\1 \\1_ptds" lines "${lines}")
+  string(REGEX MATCHALL " cu[A-Z][A-Za-z0-9_]+" names "${lines}")
+  list(REMOVE_DUPLICATES names)
+  list(TRANSFORM names REPLACE " (.+)" "GPUTEST_FALLBACK(\\1)")
+  list(JOIN names "\n" GPUTEST_FALLBACKS)
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/driver_fallback.cpp.in" "${output}" @ONLY)
+endfunction()

@@ -1,0 +1,11 @@
+include("${CMAKE_CURRENT_LIST_DIR}/cuda_headers.cmake")
+if(NOT GPUTEST_CUDA_INCLUDE_DIR)
+  set(gputest_FOUND FALSE)
+  set(gputest_NOT_FOUND_MESSAGE "cuda.h was not found: set CUDAToolkit_ROOT")
+  return()
+endif()
+
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+include("${CMAKE_CURRENT_LIST_DIR}/gputest-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/simulator.cmake")

@@ -1,0 +1,176 @@
+#include "support.hpp"
+
+#include <vector>
+
+namespace gputest::tests {
+namespace {
+
+// What only the simulator can show: these tests race and overreach on purpose.
+
+enum class on { legacy, per_thread, blocking, non_blocking };
+
+class simulated : public leak_checked {
+ protected:
+  void SetUp() override
+  {
+    leak_checked::SetUp();
+    ASSERT_TRUE(simulator::active());
+  }
+};
+
+/// One context with a buffer and a stream of each kind.
+struct side {
+  explicit side(device_id device) : owner{device} {}
+
+  [[nodiscard]] stream_view queue(on kind) const
+  {
+    switch (kind) {
+      case on::legacy:
+        return {nullptr, owner};
+      case on::per_thread:
+        return {CU_STREAM_PER_THREAD, owner};
+      case on::blocking:
+        return blocking;
+      default:
+        return non_blocking;
+    }
+  }
+
+  context owner;
+  stream blocking{owner, stream_kind::blocking};
+  stream non_blocking{owner};
+  buffer memory{owner, test_size};
+};
+
+/// Whether a peer's copy races with a kernel, with `between` run after the kernel's launch.
+template <typename Between>
+bool races(on writer_kind, on reader_kind, Between const& between)
+{
+  side const writer{second_device};
+  side const reader{first_device};
+  increment(writer.memory, writer.queue(writer_kind));
+  between(writer, reader);
+  context_scope const scope{reader.owner};
+  // unsynced-peer-read-ok: the race under test
+  GPUTEST_CHECK(cuMemcpyAsync(reader.memory.handle(), writer.memory.handle(), test_size,
+                              reader.queue(reader_kind).handle()));
+  std::vector<simulator::race> const found = simulator::take_races();
+  return found.size() == 1 && found.front().by_peer;
+}
+
+TEST_F(simulated, only_a_legacy_copy_waits_and_not_for_non_blocking_streams)
+{
+  auto const kinds = {on::legacy, on::per_thread, on::blocking, on::non_blocking};
+  for (on const writer : kinds) {
+    for (on const reader : kinds) {
+      EXPECT_EQ(races(writer, reader, [](side const&, side const&) {}),
+                reader != on::legacy || writer == on::non_blocking)
+          << "writer " << static_cast<int>(writer) << ", reader " << static_cast<int>(reader);
+    }
+  }
+}
+
+TEST_F(simulated, a_sync_of_the_writer_orders_and_one_of_the_reader_does_not)
+{
+  EXPECT_FALSE(races(on::legacy, on::blocking,
+                     [](side const& writer, side const&) { synchronize(writer.owner); }));
+  EXPECT_TRUE(races(on::legacy, on::blocking,
+                    [](side const&, side const& reader) { synchronize(reader.owner); }));
+}
+
+TEST_F(simulated, an_event_orders_only_what_it_recorded)
+{
+  auto const wait_for = [](on recorded) {
+    return [recorded](side const& writer, side const& reader) {
+      event const marker{writer.owner};
+      marker.record(writer.queue(recorded));
+      marker.order_before(reader.blocking);
+    };
+  };
+  EXPECT_FALSE(races(on::non_blocking, on::blocking, wait_for(on::non_blocking)));
+  EXPECT_TRUE(races(on::non_blocking, on::blocking, wait_for(on::blocking)));
+}
+
+TEST_F(simulated, writes_to_other_bytes_are_no_race)
+{
+  side const only{first_device};
+  increment({only.memory.handle(), 8, only.owner}, only.blocking);
+  increment({only.memory.handle() + 8, 8, only.owner}, only.non_blocking);
+  EXPECT_TRUE(simulator::take_races().empty());
+  increment({only.memory.handle() + 7, 1, only.owner}, only.non_blocking);
+  EXPECT_EQ(simulator::take_races().size(), 1U);
+}
+
+TEST_F(simulated, the_host_sees_a_copy_only_after_a_sync)
+{
+  side const only{first_device};
+  upload(only.memory, {42});
+  void* pinned = nullptr;
+  GPUTEST_CHECK(cuMemAllocHost(&pinned, 1));
+  auto const* const host = static_cast<std::uint8_t const*>(pinned);
+  EXPECT_EQ(cuMemcpyDtoHAsync(pinned, only.memory.handle(), 1, only.non_blocking.handle()),
+            CUDA_SUCCESS);
+  EXPECT_EQ(host[0], simulator::in_flight_byte);  // unsynced-host-read-ok: the race under test
+  only.non_blocking.synchronize();
+  EXPECT_EQ(host[0], 42);
+  GPUTEST_CHECK(cuMemFreeHost(pinned));
+}
+
+TEST_F(simulated, a_kernel_needs_peer_access_which_does_not_cover_pools)
+{
+  side const local{first_device};
+  side const remote{second_device};
+  memory_pool const pool{remote.owner};
+  pool_buffer const pooled{pool, test_size, remote.blocking};
+  synchronize(remote.owner);
+  auto const touch = [&](buffer_view memory) {
+    // missing-peer-access-ok: the refusal under test
+    return status_of([&] { increment(memory, local.blocking); });
+  };
+  EXPECT_EQ(touch(remote.memory), CUDA_ERROR_ILLEGAL_ADDRESS);
+  peer_access const guard{{local.owner, remote.owner}};
+  EXPECT_EQ(touch(remote.memory), CUDA_SUCCESS);
+  EXPECT_EQ(touch(pooled), CUDA_ERROR_ILLEGAL_ADDRESS);
+}
+
+GPUTEST_CHILD(reads_with_no_event)
+{
+  imported_buffer const memory{current_context(), parent.receive<buffer_export>()};
+  parent.wait();
+  static_cast<void>(download(memory));
+}
+
+TEST_F(simulated, a_race_with_another_process_is_seen)
+{
+  stream const queue{device0()};
+  buffer const memory{device0(), test_size};
+  child importer{reads_with_no_event};
+  importer.send(export_buffer(memory));
+  increment(memory, queue);
+  importer.notify();
+  EXPECT_TRUE(contains(reports_of([&] { importer.join(); }),
+                       "nothing to order it after a write by device 0"));
+}
+
+TEST_F(simulated, the_census_counts_what_is_alive)
+{
+  simulator::census const before = simulator::take_census();
+  side const local{first_device};
+  side const remote{second_device};
+  memory_pool const pool{local.owner};
+  peer_access const guard{{local.owner, remote.owner}};
+  simulator::census const after = simulator::take_census();
+  EXPECT_EQ(after.contexts - before.contexts, 2U);
+  EXPECT_EQ(after.pools - before.pools, 1U);
+  EXPECT_EQ(after.peer_links - before.peer_links, 2U);
+  EXPECT_EQ(after.handles - before.handles, 6U);
+}
+
+TEST_F(simulated, a_function_that_it_lacks_is_an_error)
+{
+  std::size_t total = 0;
+  EXPECT_EQ(cuDeviceTotalMem(&total, 0), CUDA_ERROR_STUB_LIBRARY);
+}
+
+}  // namespace
+}  // namespace gputest::tests
