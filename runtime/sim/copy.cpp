@@ -25,22 +25,28 @@ std::vector<std::byte> contents_of(span source)
   return bytes;
 }
 
-/// A copy on a legacy stream also takes its turn in the legacy streams where its two ends live.
-std::vector<stream*> other_legacy_streams(stream const& queue, span target, span source)
+/// One end of a copy. Only the peer copies name its context.
+struct copy_end {
+  CUdeviceptr address;
+  CUcontext named = nullptr;
+};
+
+/// The context that the driver associates with an end of a copy, if any. Pool memory has none.
+CUcontext context_of(copy_end end, span bytes)
 {
-  std::vector<stream*> others;
-  if (queue.order != stream::kind::legacy) { return others; }
-  for (span const end : {target, source}) {
-    if (end.on_host() || end.memory->context == queue.context) { continue; }
-    auto const resident = state().contexts.find(end.memory->context);
-    if (resident != state().contexts.end()) { others.push_back(&resident->second.legacy); }
-  }
-  return others;
+  if (end.named != nullptr) { return end.named; }
+  return bytes.on_host() || bytes.memory->from ? nullptr : bytes.memory->context;
 }
 
-stamp enqueue_copy(stream& queue, span target, span source)
+/// A copy on a legacy stream also takes its turn in the legacy streams of its ends' contexts.
+stamp enqueue_copy(stream& queue, std::initializer_list<CUcontext> ends)
 {
-  std::vector<stream*> const others = other_legacy_streams(queue, target, source);
+  std::vector<stream*> others;
+  for (CUcontext end : ends) {
+    if (queue.order == stream::kind::legacy && end != nullptr && end != queue.context) {
+      others.push_back(&find_context(end).legacy);
+    }
+  }
   vector_clock dependencies;
   for (stream const* other : others) {
     dependencies.join(find_context(other->context).blocking_work);
@@ -50,11 +56,11 @@ stamp enqueue_copy(stream& queue, span target, span source)
   return operation;
 }
 
-void copy(CUdeviceptr to, CUdeviceptr from, std::size_t size, stream& queue, call mode)
+void copy(copy_end to, copy_end from, std::size_t size, stream& queue, call mode)
 {
   if (size == 0) { return; }
-  span const target = resolve(to, size);
-  span const source = resolve(from, size);
+  span const target = resolve(to.address, size);
+  span const source = resolve(from.address, size);
   require_copy_access(target, queue);
   require_copy_access(source, queue);
 
@@ -62,7 +68,7 @@ void copy(CUdeviceptr to, CUdeviceptr from, std::size_t size, stream& queue, cal
   if (mode == call::blocking && pageable_source) {
     wait_for(find_context(queue.context).blocking_work);
   }
-  stamp const operation = enqueue_copy(queue, target, source);
+  stamp const operation = enqueue_copy(queue, {context_of(to, target), context_of(from, source)});
   note_read(source, queue);
   note_write(target, queue, operation);
 
@@ -80,12 +86,12 @@ void copy(CUdeviceptr to, CUdeviceptr from, std::size_t size, stream& queue, cal
   if (blocks || target.memory == nullptr) { wait_for(queue.done); }
 }
 
-CUresult blocking_copy(CUdeviceptr to, CUdeviceptr from, std::size_t size)
+CUresult blocking_copy(copy_end to, copy_end from, std::size_t size)
 {
   return entry_point([&] { copy(to, from, size, find_stream(nullptr), call::blocking); });
 }
 
-CUresult async_copy(CUdeviceptr to, CUdeviceptr from, std::size_t size, CUstream handle)
+CUresult async_copy(copy_end to, copy_end from, std::size_t size, CUstream handle)
 {
   return entry_point([&] { copy(to, from, size, find_stream(handle), call::async); });
 }
@@ -107,33 +113,33 @@ CUresult fill(CUdeviceptr to, Element value, std::size_t count, CUstream handle)
 }  // namespace
 
 CUresult cuMemcpy(CUdeviceptr to, CUdeviceptr from, std::size_t size)
-{ return blocking_copy(to, from, size); }
+{ return blocking_copy({to}, {from}, size); }
 
 CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, std::size_t size)
-{ return blocking_copy(to, from, size); }
+{ return blocking_copy({to}, {from}, size); }
 
 CUresult cuMemcpyHtoD(CUdeviceptr to, void const* from, std::size_t size)
-{ return blocking_copy(to, address_of(from), size); }
+{ return blocking_copy({to}, {address_of(from)}, size); }
 
 CUresult cuMemcpyDtoH(void* to, CUdeviceptr from, std::size_t size)
-{ return blocking_copy(address_of(to), from, size); }
+{ return blocking_copy({address_of(to)}, {from}, size); }
 
-CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext /*to_context*/, CUdeviceptr from,
-                      CUcontext /*from_context*/, std::size_t size)
-{ return blocking_copy(to, from, size); }
+CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
+                      CUcontext from_context, std::size_t size)
+{ return blocking_copy({to, to_context}, {from, from_context}, size); }
 
 CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, std::size_t size, CUstream handle)
-{ return async_copy(to, from, size, handle); }
+{ return async_copy({to}, {from}, size, handle); }
 
 CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, std::size_t size, CUstream handle)
-{ return async_copy(to, from, size, handle); }
+{ return async_copy({to}, {from}, size, handle); }
 
 CUresult cuMemcpyDtoHAsync(void* to, CUdeviceptr from, std::size_t size, CUstream handle)
-{ return async_copy(address_of(to), from, size, handle); }
+{ return async_copy({address_of(to)}, {from}, size, handle); }
 
-CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext /*to_context*/, CUdeviceptr from,
-                           CUcontext /*from_context*/, std::size_t size, CUstream handle)
-{ return async_copy(to, from, size, handle); }
+CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
+                           CUcontext from_context, std::size_t size, CUstream handle)
+{ return async_copy({to, to_context}, {from, from_context}, size, handle); }
 
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, std::size_t count, CUstream handle)
 { return fill(to, value, count, handle); }

@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdlib>
@@ -28,11 +29,11 @@ constexpr int parent_socket = 3;
 /// The parent's sharding, repeats and report files are not the child's.
 bool is_inherited(std::string_view variable)
 {
-  for (std::string_view const prefix :
-       {"GTEST_", "XML_OUTPUT_FILE=", "TEST_PREMATURE_EXIT_FILE=", role_variable}) {
-    if (variable.substr(0, prefix.size()) == prefix) { return false; }
-  }
-  return true;
+  constexpr std::array<std::string_view, 4> withheld{
+      "GTEST_", "XML_OUTPUT_FILE=", "TEST_PREMATURE_EXIT_FILE=", role_variable};
+  return std::none_of(withheld.begin(), withheld.end(), [variable](std::string_view prefix) {
+    return variable.substr(0, prefix.size()) == prefix;
+  });
 }
 
 pid_t spawn(std::string const& role, file_descriptor const& socket, file_descriptor const& output)

@@ -70,6 +70,21 @@ TEST_F(simulated, only_a_legacy_copy_waits_and_not_for_non_blocking_streams)
   }
 }
 
+TEST_F(simulated, a_legacy_copy_waits_for_pool_memory_only_if_it_names_the_context)
+{
+  context const sibling{first_device};
+  stream const writer{sibling, stream_kind::blocking};
+  memory_pool const pool{sibling};
+  pool_buffer const source{pool, test_size, writer};
+  buffer const target{device0(), test_size};
+  // unsynced-peer-read-ok: the race under test
+  GPUTEST_CHECK(cuMemcpy(target.handle(), source.handle(), test_size));
+  EXPECT_EQ(simulator::take_races().size(), 1U);
+  GPUTEST_CHECK(cuMemcpyPeer(target.handle(), device0().handle(), source.handle(), sibling.handle(),
+                             test_size));
+  EXPECT_TRUE(simulator::take_races().empty());
+}
+
 TEST_F(simulated, a_sync_of_the_writer_orders_and_one_of_the_reader_does_not)
 {
   EXPECT_FALSE(races(on::legacy, on::blocking,

@@ -22,6 +22,31 @@ TEST_F(skips, no_pool_support_is_exactly_where_a_pool_cannot_be_created)
   }
 }
 
+TEST_F(skips, virtual_memory_is_reported_exactly_where_it_works)
+{
+  CUmemAllocationProp props{};
+  props.type = CU_MEM_ALLOCATION_TYPE_PINNED;
+  props.location = detail::location_of(first_device);
+  std::size_t granularity = 0;
+  CUresult const status =
+      cuMemGetAllocationGranularity(&granularity, &props, CU_MEM_ALLOC_GRANULARITY_MINIMUM);
+  EXPECT_EQ(query_capabilities(first_device).virtual_memory, status == CUDA_SUCCESS);
+}
+
+#if CUDA_VERSION >= 13000
+TEST_F(skips, managed_pools_are_reported_exactly_where_they_work)
+{
+  bool const reported = query_capabilities(first_device).managed_pools;
+  CUmemPoolProps props{};
+  props.allocType = CU_MEM_ALLOCATION_TYPE_MANAGED;
+  props.location = detail::location_of(first_device);
+  CUmemoryPool pool{};
+  CUresult const status = cuMemPoolCreate(&pool, &props);
+  EXPECT_EQ(reported, status == CUDA_SUCCESS);
+  if (status == CUDA_SUCCESS) { EXPECT_EQ(cuMemPoolDestroy(pool), CUDA_SUCCESS); }
+}
+#endif
+
 TEST_F(skips, a_missing_device_supports_nothing)
 {
   capabilities const missing = query_capabilities(device_id{device_count()});

@@ -21,13 +21,13 @@ namespace detail {
 /// stream alone, and needs peer access or a pool grant to reach another device's memory.
 inline void increment(buffer_view target, stream_view stream)
 {
-  constexpr unsigned blocks = 64;
-  constexpr unsigned threads = 256;
+  constexpr unsigned grid_size = 64;
+  constexpr unsigned block_size = 256;
   CUdeviceptr address = target.handle();
   std::uint64_t size = target.size();
   void* arguments[] = {&address, &size};
   context_scope const scope{stream.context()};
-  GPUTEST_CHECK(cuLaunchKernel(detail::increment_kernel(), blocks, 1, 1, threads, 1, 1, 0,
+  GPUTEST_CHECK(cuLaunchKernel(detail::increment_kernel(), grid_size, 1, 1, block_size, 1, 1, 0,
                                stream.handle(), arguments, nullptr));
 }
 
