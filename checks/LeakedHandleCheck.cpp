@@ -1,0 +1,15 @@
+#include "LeakCheck.h"
+
+namespace gpu_tidy {
+
+const Check &leakedHandleCheck() {
+  static const LeakCheck Instance(
+      "gpu-leaked-handle",
+      {{Resource::Stream, "stream", "not destroyed"},
+       {Resource::Event, "event", "not destroyed"},
+       {Resource::Memory, "device memory", "not freed"}},
+      /*OnByDefault=*/false);
+  return Instance;
+}
+
+} // namespace gpu_tidy

@@ -1,0 +1,15 @@
+#include "LeakCheck.h"
+
+namespace gpu_tidy {
+
+const Check &leakedIpcHandleCheck() {
+  static const LeakCheck Instance(
+      "gpu-leaked-ipc-handle",
+      {{Resource::IpcMemory, "IPC memory", "not closed"},
+       {Resource::IpcEvent, "IPC event", "not destroyed"},
+       {Resource::IpcExport, "IPC handle", "not put back"},
+       {Resource::ImportedPointer, "imported pointer", "not freed"}});
+  return Instance;
+}
+
+} // namespace gpu_tidy

@@ -1,0 +1,128 @@
+#include "Settings.h"
+#include "Check.h"
+#include "clang-tidy/GlobList.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/YAMLParser.h"
+
+using namespace llvm;
+
+namespace gpu_tidy {
+
+void Settings::select(StringRef Globs) {
+  const clang::tidy::GlobList List(Globs);
+  Enabled.clear();
+  for (const Check *C : allChecks()) {
+    const auto NamesIt = [&](const auto &Glob) {
+      return Glob.IsPositive && Glob.Text == C->Name;
+    };
+    if (List.contains(C->Name) && (C->OnByDefault || any_of(List.getItems(), NamesIt)))
+      Enabled.push_back(C);
+  }
+}
+
+static std::vector<std::string> parseList(StringRef Value) {
+  SmallVector<StringRef> Items;
+  SplitString(Value, Items, ";, \t\r\n");
+  return {Items.begin(), Items.end()};
+}
+
+Error Settings::set(StringRef Key, StringRef Value) {
+  const auto [Prefix, Suffix] = Key.rsplit('.');
+  const StringRef Name = Suffix.empty() ? Prefix : Suffix;
+  const StringRef Owner = Suffix.empty() || Prefix == "gpu-*" ? "" : Prefix;
+  if (!Owner.empty() && !Owner.starts_with("gpu-"))
+    return Error::success();
+  const auto Invalid = [&](const Twine &Expected) {
+    return createStringError("invalid value '" + Value + "' for the option '" + Key +
+                             "': expected " + Expected);
+  };
+  if (!Owner.empty() && !findCheck(Owner))
+    return createStringError("unknown check '" + Owner + "' in the option '" + Key + "'");
+
+  if (Name == "Strict") {
+    const std::optional<bool> On =
+        Value == "0" || Value == "1" ? Value == "1" : yaml::parseBool(Value);
+    if (!On)
+      return Invalid("true or false");
+    Strict[Owner] = *On;
+  } else if (Name == "TestPaths") {
+    if (!Regex(Value).isValid() && !Value.empty())
+      return Invalid("a regular expression");
+    TestPaths = Value;
+  } else if (Name == "Wrappers") {
+    for (const std::string &Pair : parseList(Value)) {
+      const auto [Wrapper, Wrapped] = StringRef(Pair).split('=');
+      if (!(Wrappers[Wrapper] = findApi(Wrapped)))
+        return Invalid("'wrapper=function' pairs that name modelled functions");
+    }
+  } else if (Name == "TestMacros") {
+    append_range(TestMacros, parseList(Value));
+  } else if (Name == "SetUpMethods") {
+    append_range(SetUpMethods, parseList(Value));
+  } else if (Name == "TearDownMethods") {
+    append_range(TearDownMethods, parseList(Value));
+  } else if (!Owner.empty()) {
+    return createStringError("unknown option '" + Key + "'");
+  }
+  return Error::success();
+}
+
+ArrayRef<std::pair<StringRef, StringRef>> optionDefaults() {
+  static const std::vector<std::pair<StringRef, StringRef>> Defaults = {
+      {"Strict", "false"}, {"TestPaths", "test"},  {"Wrappers", ""},
+      {"TestMacros", ""},  {"SetUpMethods", ""}, {"TearDownMethods", ""}};
+  return Defaults;
+}
+
+bool isHeader(StringRef Path) {
+  return is_contained({".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl"},
+                      sys::path::extension(Path));
+}
+
+StringRef workTreeOf(StringRef AbsolutePath) {
+  StringRef Folder = AbsolutePath;
+  while (!Folder.empty() && !sys::fs::exists(Folder + "/.git"))
+    Folder = sys::path::parent_path(Folder);
+  return Folder;
+}
+
+std::optional<StringRef> relativeTo(StringRef Base, StringRef Path) {
+  if (Path.consume_front(Base.rtrim('/')) && (Path.empty() || Path.consume_front("/")))
+    return Path;
+  return std::nullopt;
+}
+
+void Settings::setFile(StringRef AbsolutePath, StringRef Fallback) {
+  IsHeader = isHeader(AbsolutePath);
+  const StringRef WorkTree = workTreeOf(AbsolutePath);
+  const StringRef Relative = relativeTo(WorkTree.empty() ? Fallback : WorkTree, AbsolutePath)
+                                 .value_or(sys::path::filename(AbsolutePath));
+  IsTestPath = !TestPaths.empty() && Regex(TestPaths, Regex::IgnoreCase).match(Relative);
+}
+
+bool Settings::isEnabled(const Check &C) const { return is_contained(Enabled, &C); }
+
+bool Settings::isStrict(const Check &C) const {
+  return Strict.lookup(Strict.contains(C.Name) ? C.Name : "");
+}
+
+bool Settings::matters(Features Has) const {
+  return any_of(Enabled, [&](const Check *C) { return C->canFire(Has); });
+}
+
+bool Settings::caresAbout(Features Concerns, Features Has) const {
+  return any_of(Enabled, [&](const Check *C) {
+    return (C->Concerns & Concerns) != 0 && C->canFire(Has);
+  });
+}
+
+Features Settings::concerns() const {
+  Features All = 0;
+  for (const Check *C : Enabled)
+    All |= C->Concerns;
+  return All;
+}
+
+} // namespace gpu_tidy

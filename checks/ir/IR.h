@@ -1,0 +1,203 @@
+/// \file
+/// The small program form that every source language lowers to.
+///
+/// A function is a tree of nodes. Values are untyped: integers, addresses,
+/// callables and GPU handles. Storage is a tree of cells addressed by field
+/// name or index, so loading a cell that has members yields the whole object
+/// and storing that copies it.
+
+#ifndef GPU_TIDY_IR_IR_H
+#define GPU_TIDY_IR_IR_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Allocator.h"
+#include "llvm/Support/StringSaver.h"
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+namespace llvm {
+class raw_ostream;
+} // namespace llvm
+
+namespace gpu_tidy {
+struct Api;
+} // namespace gpu_tidy
+
+namespace gpu_tidy::ir {
+
+/// Source positions in the front end's own encoding, where 0 is "nowhere".
+struct Location {
+  uint32_t Point = 0;
+  uint32_t StatementBegin = 0;
+  uint32_t StatementEnd = 0;
+
+  explicit operator bool() const { return Point != 0; }
+};
+
+enum class Op : uint8_t {
+#define OP(Name) Name,
+#include "ir/Ops.def"
+};
+
+enum class BinaryOp : uint8_t {
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Remainder,
+  And,
+  Or,
+  Xor,
+  ShiftLeft,
+  ShiftRight,
+  Equal,
+  Less,
+  UnsignedLess,
+};
+
+/// Refinements of a node. Ops.def says which apply to which operation.
+enum Flag : uint16_t {
+  ByReference = 1 << 0,
+  Writable = 1 << 1,
+  PoolProperties = 1 << 2,
+  Query = 1 << 3,
+  Repeatable = 1 << 4,
+  ReturnsStatus = 1 << 5,
+  ReadsArguments = 1 << 6,
+  Returns = 1 << 7,
+  Throws = 1 << 8,
+  ExpectsThrow = 1 << 9,
+  BodyFirst = 1 << 10,
+  PerThreadStream = 1 << 11,
+  CannotCap = 1 << 12,
+  ErrorCode = 1 << 13,
+};
+
+/// The bits that an Op::Stopped asks about.
+enum StopReason : uint8_t { Skipped = 1, FatallyFailed = 2 };
+
+struct Class;
+struct Function;
+struct Global;
+
+using VariableId = int64_t;
+using LabelId = int64_t;
+
+/// The variable that holds the address of a method's object.
+constexpr VariableId ThisVariable = 0;
+
+/// The field in which containers keep their length.
+constexpr llvm::StringLiteral SizeField = "$size";
+
+struct Node {
+  Op Kind = Op::Sequence;
+  uint16_t Flags = 0;
+  Location Where;
+  int64_t Int = 0;
+  /// What the user calls this: a variable, field, callee or string's text.
+  llvm::StringRef Name;
+  llvm::ArrayRef<const Node *> Operands;
+  union {
+    const Function *Callee = nullptr;
+    const Class *Type;
+    const Global *Storage;
+    const gpu_tidy::Api *Row;
+  };
+
+  bool has(Flag F) const { return (Flags & F) != 0; }
+  const Node &operator[](size_t I) const { return *Operands[I]; }
+};
+
+struct Parameter {
+  VariableId Variable = 0;
+  bool ByReference = false;
+  /// For kernels: the kernel may write through this pointer.
+  bool Written = false;
+};
+
+/// Why a function is run without a caller, which decides what it may leave
+/// behind.
+enum class EntryKind : uint8_t { Library, Test, Main };
+
+struct Function {
+  llvm::StringRef Name;
+  /// Where control falls off the end.
+  Location End;
+  llvm::SmallVector<Parameter, 4> Parameters;
+  /// Null when the body is not visible.
+  const Node *Body = nullptr;
+  /// The class of a method. Its object is passed as the first argument.
+  const Class *Owner = nullptr;
+  EntryKind Kind = EntryKind::Library;
+  bool ReturnsReference = false;
+  bool IsKernel = false;
+  bool InHeader = false;
+  /// Part of a known library: what happens inside is placed at the call.
+  bool Opaque = false;
+  /// Statements were lost to a parse error, so absence proves nothing.
+  bool Incomplete = false;
+  /// The Features of the API calls among them.
+  uint32_t LostFeatures = 0;
+};
+
+struct Class {
+  /// The final overriders that Op::Method chooses from.
+  llvm::StringMap<const Function *> Overriders;
+  /// Every method, filled only where one of them may be an entry.
+  std::vector<const Function *> Methods;
+  /// A method that is unseen or returns a handle may pass ownership on.
+  bool MayHandOn = false;
+};
+
+struct Global {
+  llvm::StringRef Name;
+  /// Run at the first use in each entry. Without one the value is unknown.
+  const Node *Initialiser = nullptr;
+  bool IsMutable = true;
+  /// Code outside the unit, or a destructor, may release what it holds.
+  bool OwnsContents = false;
+};
+
+/// One translation unit or script, and the owner of all its nodes.
+class Module {
+public:
+  Module() = default;
+  Module(const Module &) = delete;
+  Module &operator=(const Module &) = delete;
+
+  Node &addNode(Op Kind, llvm::ArrayRef<const Node *> Operands);
+  Function &addFunction() { return Functions.emplace_back(); }
+  Class &addClass() { return Classes.emplace_back(); }
+  Global &addGlobal() { return Globals.emplace_back(); }
+  /// An id that no other variable or label has.
+  int64_t addId() { return ++LastId; }
+  llvm::StringRef save(const llvm::Twine &Text) { return Strings.save(Text); }
+
+  const std::deque<Function> &functions() const { return Functions; }
+  void dump(llvm::raw_ostream &OS) const;
+
+  /// The functions of the file itself. Each one that no other runs is
+  /// analysed as an entry.
+  std::vector<const Function *> Roots;
+  /// Stream 0 is the per-thread stream.
+  bool PerThreadDefaultStream = false;
+
+private:
+  llvm::BumpPtrAllocator Arena;
+  llvm::StringSaver Strings{Arena};
+  std::deque<Function> Functions;
+  std::deque<Class> Classes;
+  std::deque<Global> Globals;
+  int64_t LastId = ThisVariable;
+};
+
+/// The number that stands for a field name or a string.
+int64_t keyOf(llvm::StringRef Name);
+
+} // namespace gpu_tidy::ir
+
+#endif // GPU_TIDY_IR_IR_H

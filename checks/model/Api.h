@@ -1,0 +1,171 @@
+/// \file
+/// What the model knows about each GPU API function.
+
+#ifndef GPU_TIDY_MODEL_API_H
+#define GPU_TIDY_MODEL_API_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace gpu_tidy {
+
+enum class Family : uint8_t { Driver, Runtime, Hip, UnifiedRuntime };
+
+/// Something that a test must give back.
+enum class Resource : uint8_t {
+  None,
+  Context,
+  PrimaryContext,
+  ContextPush,
+  Pool,
+  IpcMemory,
+  IpcEvent,
+  IpcExport,
+  ImportedPointer,
+  PeerAccess,
+  PoolGrant,
+  Stream,
+  Event,
+  Memory,
+  CurrentDevice,
+};
+
+/// A set of resources, one bit each.
+using Resources = uint32_t;
+constexpr Resources bitOf(Resource R) { return 1U << static_cast<unsigned>(R); }
+
+enum class Effect : uint8_t {
+#define EFFECT(Name, Method) Name,
+#include "model/Effects.def"
+};
+
+/// The part that an argument plays. The tables in apis/ spell them "@name".
+enum class Role : uint8_t {
+  None,
+  Out,       ///< Receives the result.
+  Handle,    ///< What the call acts on.
+  Device,    ///< An ordinal or device handle; by default, the current one.
+  Context,   ///< Stands in for Device.
+  Peer,      ///< The other device or context.
+  Stream,    ///< By default, stream 0.
+  Event,
+  Flags,     ///< Bit 0 makes a stream non-blocking.
+  To,        ///< Memory that is written.
+  From,      ///< Memory that is read.
+  Size,      ///< Nothing is moved if this is 0.
+  Details,   ///< Points to a struct, or an array of Count, with the rest.
+  Pool,
+  Blocking,  ///< Whether the host waits.
+  Count,     ///< The length of Waits or Details.
+  Waits,     ///< Events to wait for first.
+  Signal,    ///< Receives an event that follows this work.
+  Kernel,
+  Arguments, ///< Points to the kernel's arguments.
+  Graph,     ///< The work is added to this graph, and not run.
+  Name,      ///< Of a function to look up.
+};
+
+enum Trait : uint16_t {
+  /// A copy that is not named Async: the host waits as its family says.
+  Synchronous = 1 << 0,
+  /// The host always waits for it.
+  Blocks = 1 << 1,
+  /// A copy that waits for all of the source device.
+  AwaitsSource = 1 << 2,
+  /// A sync that may instead return "not ready".
+  Polls = 1 << 3,
+  /// A release that synchronises first.
+  Drains = 1 << 4,
+  // Kinds of memory; without one of these, it lives on a device.
+  Pinned = 1 << 5,
+  Managed = 1 << 6,
+  Migrates = 1 << 7,
+  StreamOrdered = 1 << 8,
+  /// The result is a struct whose "ptr" holds the address.
+  Pitched = 1 << 9,
+  /// A context that is not made current.
+  Detached = 1 << 10,
+  /// A C++ convenience or an old arity, beside the row before it.
+  Overload = 1 << 11,
+  /// It stays on the legacy stream where stream 0 is the per-thread one.
+  AlwaysLegacy = 1 << 12,
+};
+
+/// What code can do, as far as can be told from the names that it mentions.
+/// Code whose features cannot make a check fire is not analysed for it.
+enum Feature : uint32_t {
+  HasPoolProperties = 1 << 0,
+  AcquiresContext = 1 << 1,
+  AcquiresPool = 1 << 2,
+  OpensIpc = 1 << 3,
+  GrantsAccess = 1 << 4,
+  AcquiresHandle = 1 << 5,
+  SetsDevice = 1 << 6,
+  /// Places memory or work on a chosen device or context.
+  ChoosesDevice = 1 << 7,
+  Copies = 1 << 8,
+  CopiesAsynchronously = 1 << 9,
+  Launches = 1 << 10,
+  AllocatesManaged = 1 << 11,
+  Synchronises = 1 << 12,
+  HasMarker = 1 << 13,
+};
+using Features = uint32_t;
+
+struct ApiParameter {
+  std::string Type;
+  Role Part = Role::None;
+  /// The default argument in C++, if any.
+  std::string Default;
+};
+
+struct Api {
+  std::string Name;
+  Family From = Family::Driver;
+  Effect Does = Effect::Inspect;
+  /// What it acquires or releases.
+  Resource Kind = Resource::None;
+  unsigned Traits = 0;
+  llvm::SmallVector<ApiParameter, 0> Parameters;
+
+  bool has(Trait T) const { return (Traits & T) != 0; }
+  std::optional<unsigned> position(Role Part) const;
+  /// This row or the overload of it that takes \p Count arguments, if any.
+  const Api *withArity(size_t Count) const;
+  Features features() const;
+  Resources releases() const;
+  /// The features of the checks whose findings a call to it can change.
+  Features concerns() const;
+};
+
+llvm::ArrayRef<Api> allApis();
+
+/// Finds a function by name, less any "_v2", "_ptsz" or similar suffix.
+const Api *findApi(llvm::StringRef Name);
+/// Finds the function that a name such as "pfn_cuCtxCreate" is modelled on.
+const Api *findApiWithin(llvm::StringRef Name);
+/// Whether the name's suffix makes stream 0 the per-thread stream.
+bool usesPerThreadStream(llvm::StringRef Name);
+/// The family whose naming convention \p Name follows, modelled or not.
+std::optional<Family> familyOf(llvm::StringRef Name);
+
+/// The names of the types of pool properties.
+llvm::ArrayRef<llvm::StringRef> poolPropertiesTypes();
+/// Whether this is a CCCL class whose constructor creates a pool.
+bool isPoolClass(llvm::StringRef Name);
+/// The names that the cap has in pool properties.
+llvm::ArrayRef<llvm::StringRef> capFields();
+/// The features that merely mentioning \p Identifier may bring.
+Features featuresOf(llvm::StringRef Identifier);
+/// As Api::concerns(), for any identifier.
+Features concernsOf(llvm::StringRef Identifier);
+/// The feature that stands for acquiring, and so for releasing, any of these.
+Features featuresOf(Resources Kinds);
+
+} // namespace gpu_tidy
+
+#endif // GPU_TIDY_MODEL_API_H

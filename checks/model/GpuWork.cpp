@@ -1,0 +1,380 @@
+/// \file
+/// Copies, memsets, kernels and graphs: what they touch, and what they race.
+
+#include "model/Gpu.h"
+#include "llvm/ADT/Twine.h"
+
+using namespace llvm;
+
+namespace gpu_tidy {
+
+static bool reads(const Access &A) { return A.How != Access::Write; }
+static bool writes(const Access &A) { return A.How != Access::Read; }
+
+void Gpu::addAccess(Work &Into, const Value &Pointer, Access::Mode How,
+                    StringRef Name) {
+  P.split(Pointer, [&](Atom A) {
+    if (A.Is != Atom::Address && A.Is != Atom::Symbol)
+      return;
+    Cell &Start = M.pointee(A);
+    Buffer &B = bufferOf(Start);
+    const Cell *Part = &Start;
+    while (Part != B.Storage && Part->Parent != B.Storage)
+      Part = Part->Parent;
+    const Atom Offset = Part == B.Storage ? Atom::integer(0) : Part->Key;
+    Into.push_back({P.Current, &B, Offset, How, Name});
+  });
+}
+
+/// Adds the source or the target of a copy or a memset.
+void Gpu::addEnd(Work &Into, const ApiCall &C, Role Part) {
+  const Access::Mode How = Part == Role::To ? Access::Write : Access::Read;
+  if (C.find(Part))
+    return P.split(C[Part], [&](Atom A) {
+      addAccess(Into, A.Is == Atom::Object ? M.load(A, {"ptr"}) : A, How,
+                C.nameOf(Part));
+    });
+  if (C[Role::Details].constant())
+    return;
+  const std::string End = Part == Role::To ? "dst" : "src";
+  const Value Details = C[Role::Details];
+  Work Candidates;
+  for (const Value &Pointer :
+       {M.load(Details, {End}), M.load(Details, {End + "Device"}),
+        M.load(Details, {End + "Host"}), M.load(Details, {End + "Ptr", "ptr"})})
+    P.split(Pointer, [&](Atom A) {
+      if (A.Is == Atom::Address)
+        addAccess(Candidates, A, How, "");
+    });
+  // A reused descriptor may hold several. Its memory type picks one, by
+  // numbers that differ between versions.
+  for (Access A : Candidates) {
+    for (const Access &Other : Candidates)
+      if (Other.Memory != A.Memory)
+        A.When -= Other.When;
+    Into.push_back(A);
+  }
+}
+
+void Gpu::transfer(const ApiCall &C) {
+  Work W;
+  if (!C.find(Role::Size) || C[Role::Size].constant() != 0) {
+    addEnd(W, C, Role::From);
+    addEnd(W, C, Role::To);
+  }
+  for (Access &A : W)
+    A.HostMustWait = (C.Row.features() & CopiesAsynchronously) &&
+                     !StringRef(C.Row.Name).contains("Memset") &&
+                     A.Memory->Is != Buffer::OnDevice;
+  submit(C, W);
+}
+
+void Gpu::addKernelArgument(Work &Into, const Value &Kernel, size_t Position,
+                            const Value &Pointer, StringRef Name) {
+  Access::Mode How = Access::Unspecified;
+  const std::optional<Atom> Only = Kernel.single();
+  if (const Closure *Known = Only ? Only->get<Closure>() : nullptr)
+    if (Position < Known->Code->Parameters.size())
+      How = Known->Code->Parameters[Position].Written ? Access::Update
+                                                      : Access::Read;
+  const size_t First = Into.size();
+  P.split(Pointer, [&](Atom A) {
+    if (A.Is == Atom::Address)
+      addAccess(Into, A, How, Name);
+  });
+  for (Access &A : drop_begin(Into, First)) {
+    A.ByKernel = true;
+    A.HostMustWait = How == Access::Update && A.Memory->Is == Buffer::Managed;
+  }
+}
+
+void Gpu::launch(const Site &At, const Value &Kernel, const Value &StreamHandle,
+                 ArrayRef<Argument> Arguments, bool PerThreadStream) {
+  Work W;
+  for (const auto &[I, Given] : enumerate(Arguments))
+    addKernelArgument(W, Kernel, I, Given.Passed, Given.Source->Name);
+  forEachStream(StreamHandle, PerThreadStream, [&](Stream &On) {
+    capture(On, W, [&] { perform(At, On, W, Guard::always()); });
+  });
+}
+
+void Gpu::setKernelArgument(const ApiCall &C) {
+  P.split(C[Role::Kernel], [&](Atom Kernel) {
+    Cell *&Table = KernelArguments[Kernel];
+    if (!Table) {
+      Table = &M.allocate(Atom::integer(0));
+      Table->Born = Guard::always();
+    }
+    P.split(C[Role::Count], [&](Atom Position) {
+      M.store(M.member(*Table, Position), C[Role::Handle]);
+    });
+  });
+}
+
+void Gpu::launchWithArray(const ApiCall &C) {
+  const bool InDetails = !C.find(Role::Kernel);
+  const Value Kernel =
+      InDetails ? M.load(C[Role::Details], {"func"}) : C[Role::Kernel];
+  const Value Array = InDetails ? M.load(C[Role::Details], {"kernelParams"})
+                                : C[Role::Arguments];
+  Work W;
+  if (C.Row.From == Family::UnifiedRuntime) {
+    const auto AddIfBuffer = [&](Atom A) {
+      if (resourceOf(A))
+        addKernelArgument(W, Kernel, 0, A, "");
+    };
+    M.walk(Array, AddIfBuffer);
+    P.split(Kernel, [&](Atom A) {
+      if (const Cell *Table = KernelArguments.lookup(A))
+        M.walk(Atom::of(*Table), AddIfBuffer);
+    });
+  } else {
+    P.split(Array, [&](Atom First) {
+      Cell *Slots = First.get<Cell>();
+      if (!Slots)
+        return;
+      for (const auto &[Key, Slot] : to_vector(Slots->region().Members))
+        if (Key.Is == Atom::Int)
+          addKernelArgument(W, Kernel, Key.Number, M.load(M.load(*Slot)), "");
+    });
+  }
+  submit(C, W);
+  if (C.find(Role::Event))
+    recordEvent(C);
+}
+
+void Gpu::addToGraph(const Value &Handle, const Work &W) {
+  P.split(Handle, [&](Atom A) {
+    Graph *Target = A.get<Graph>();
+    for (Access Added : W) {
+      Added.When &= P.Current;
+      if (Target)
+        Target->Contents.push_back(Added);
+      if (writes(Added))
+        M.scramble(*Added.Memory->Storage, S.fresh());
+    }
+  });
+}
+
+void Gpu::capture(Stream &On, const Work &W, function_ref<void()> Otherwise) {
+  P.split(On.Capture, [&](Atom Capture) {
+    if (Capture.constant())
+      Otherwise();
+    else
+      addToGraph(Capture, W);
+  });
+}
+
+void Gpu::submit(const ApiCall &C, const Work &W) {
+  if (C.find(Role::Graph))
+    return addToGraph(C[Role::Graph], W);
+  forEachStream(C, [&](Stream &On) { capture(On, W, [&] { run(C, On, W); }); });
+}
+
+/// The paths on which the call returns only once its work is done.
+Guard Gpu::hostWaits(const ApiCall &C, const Work &W) {
+  if (C.find(Role::Blocking))
+    return ~Guard::when(C[Role::Blocking].constant() == 0);
+  if (!C.Row.has(Synchronous) || C.Row.From == Family::Hip)
+    return Guard::when(C.Row.has(Synchronous) || C.Row.has(Blocks));
+  Guard ToDevice, FromDeviceOrStaged;
+  for (const Access &A : W) {
+    const Buffer::Type Is = A.Memory->Is;
+    if (writes(A) && Is == Buffer::OnDevice)
+      ToDevice |= A.When;
+    else if (reads(A) && (Is == Buffer::OnDevice || Is == Buffer::Pageable))
+      FromDeviceOrStaged |= A.When;
+  }
+  return ~(ToDevice & FromDeviceOrStaged);
+}
+
+void Gpu::run(const ApiCall &C, Stream &Queue, const Work &W) {
+  Stream &On =
+      Queue.Barrier
+          ? streamAt(*Queue.Home, Order.addStream(Queue.Home->Legacy.Line, false),
+                     Queue.Name)
+          : Queue;
+  const bool IsBarrier = StringRef(C.Row.Name).contains("EventsWait");
+  if (Queue.Barrier)
+    Order.wait(On.Line, IsBarrier ? Queue.Line : *Queue.Barrier);
+  if (C.find(Role::Waits))
+    forEachEvent(C, [&](Event &Before) { Order.wait(On.Line, Before.Line); });
+
+  // A CUDA copy on the legacy stream serialises with those of both its ends.
+  const bool Serialises = C.Row.Does == Effect::Transfer && any_of(W, reads) &&
+                          C.Row.From <= Family::Runtime &&
+                          &On == &On.Home->Legacy;
+  // Pool memory names no context, so only a peer copy knows whose to take.
+  const bool NamesEnds = StringRef(C.Row.Name).contains("Peer");
+  const auto ForEachEnd = [&](auto Visit) {
+    for (const Access &A : W)
+      if (A.Memory->Home && ((Serialises && (NamesEnds || !A.Memory->From)) ||
+                             C.Row.has(AwaitsSource)))
+        P.on(P.Current & A.When, [&] { Visit(A.Memory->Home->Legacy.Line); });
+  };
+  ForEachEnd([&](Ordering::Timeline End) {
+    Order.enqueue(End);
+    if (Serialises)
+      Order.wait(On.Line, End);
+    else
+      Order.waitForDevice(On.Line, End);
+  });
+  // An upload from pageable memory drains its stream before it is staged.
+  for (const Access &A : W)
+    if (C.Row.has(Synchronous) && A.Memory->Is == Buffer::Pageable && reads(A))
+      P.on(P.Current & A.When, [&] {
+        Order.enqueue(On.Line);
+        synchronise(On);
+      });
+
+  perform(C.At, On, W, succeeds(C));
+
+  ForEachEnd([&](Ordering::Timeline End) { Order.wait(End, On.Line); });
+  if (Queue.Barrier) {
+    Order.wait(Queue.Line, On.Line);
+    if (IsBarrier)
+      Order.wait(*Queue.Barrier, On.Line);
+  }
+  if (!C[Role::Signal].constant()) {
+    Event &Done = Events.emplace_back();
+    Done.Line = Order.addEvent();
+    Order.record(Done.Line, On.Line);
+    owe(C, Resource::Event, Atom::of(Done), On.Home, C.nameOf(Role::Signal));
+    output(C, Atom::of(Done), Role::Signal);
+  }
+  P.on(P.Current & hostWaits(C, W), [&] { synchronise(On); });
+}
+
+void Gpu::perform(const Site &At, const Stream &On, const Work &W, Guard Valid) {
+  Order.enqueue(On.Line);
+  for (const Access &A : W)
+    P.on(P.Current & A.When & Valid, [&] {
+      checkAccess(A, On, At);
+      if (reads(A))
+        checkRead(A, On, At);
+    });
+  for (const Access &A : make_filter_range(W, writes))
+    P.on(P.Current & A.When, [&] {
+      Buffer &B = *A.Memory;
+      if (B.Is == Buffer::Migrating)
+        B.Home = On.Home;
+      if (B.Is != Buffer::OnDevice)
+        M.scramble(*B.Storage, S.fresh());
+      if (B.Home || A.HostMustWait)
+        pend(B, {&At, &On, A.Offset, A.How, A.HostMustWait}, Valid);
+    });
+}
+
+void Gpu::pend(Buffer &Target, const PendingWrite &Write, Guard Valid) {
+  erase_if(Target.Writes,
+           [&](Ordering::WriteId Id) { return !Order.pending(Id); });
+  Target.Partitioned |= Write.Offset != Atom::integer(0);
+  // Whatever follows this write follows its twins on the same stream too.
+  for (const Ordering::WriteId Id : Target.Writes) {
+    const PendingWrite &Earlier = Writes[Id];
+    if (Earlier.On == Write.On && Earlier.Offset == Write.Offset &&
+        Earlier.How == Write.How && Earlier.HostMustWait == Write.HostMustWait)
+      Order.finish(Id);
+  }
+  Target.Writes.push_back(Order.write(Write.On->Line, Valid));
+  Writes.push_back(Write);
+}
+
+// Extents are not tracked: a write covers the whole buffer unless the buffer is
+// written in parts.
+bool Gpu::overlaps(const Buffer &B, const PendingWrite &W, Atom Offset) {
+  return W.Offset == Offset || !B.Partitioned;
+}
+
+void Gpu::checkRead(const Access &A, const Stream &On, const Site &At) {
+  const Buffer &B = *A.Memory;
+  if (!B.Home)
+    return;
+  const Guard Remote = P.Current & differ(*On.Home, *B.Home);
+  for (const Ordering::WriteId Id : reverse(B.Writes)) {
+    const PendingWrite &Write = Writes[Id];
+    // Two kernels that share a buffer may both only read it.
+    const bool MayNotWrite = Write.How == Access::Unspecified && A.ByKernel;
+    if (!Remote || MayNotWrite || Write.On->Home->Is != On.Home->Is ||
+        !overlaps(B, Write, A.Offset))
+      continue;
+    suspect(Remote & Order.unordered(Id, On.Line), At, *Write.At,
+            {Hazard::PeerRead, nullptr, nullptr, nullptr, A.Name.str(),
+             B.Home->Name, On.Home->Name, Write.On->Home->Name, Write.On->Name});
+  }
+}
+
+void Gpu::hostRead(Cell &From, function_ref<const Site &()> At, bool Polling) {
+  static const Atom Size = Atom::key(ir::SizeField);
+  const Cell *Part = &From, *Whole = &From;
+  while (!Whole->Gpu && Whole->Parent)
+    Whole = (Part = Whole)->Parent;
+  if (!Whole->Gpu || From.Key == Size)
+    return;
+  const Buffer &B = *Whole->Gpu;
+  if (Polling && B.Is != Buffer::Pageable)
+    return Order.finishAll();
+  for (const Ordering::WriteId Id : reverse(B.Writes)) {
+    const PendingWrite &Write = Writes[Id];
+    const Guard Early = P.Current & Order.pending(Id);
+    if (!Early || !Write.HostMustWait ||
+        (Part != Whole && !overlaps(B, Write, Part->Key)))
+      continue;
+    const Site &Read = At();
+    suspect(Early, Read, *Write.At,
+            {Hazard::HostRead, nullptr, nullptr, nullptr, Read.At->Name.str(),
+             "", "", Write.On->Home->Name, Write.On->Name});
+    // One missing sync is one mistake, however many reads follow it.
+    Order.finish(Id);
+  }
+}
+
+void Gpu::createGraph(const ApiCall &C) {
+  output(C, Atom::of(Graphs.emplace_back()));
+}
+
+void Gpu::beginCapture(const ApiCall &C) {
+  const Value Into =
+      C.find(Role::Graph) ? C[Role::Graph] : Atom::of(Graphs.emplace_back());
+  forEachStream(C, [&](Stream &On) { On.Capture.replace(P.Current, Into); });
+}
+
+void Gpu::endCapture(const ApiCall &C) {
+  forEachStream(C, [&](Stream &On) {
+    P.split(On.Capture, [&](Atom Captured) {
+      output(C, Captured.constant() ? S.fresh() : Captured);
+      const auto Leave = [&](Value &Capture) {
+        P.split(Capture, [&](Atom A) {
+          if (A == Captured && !A.constant())
+            Capture.replace(P.Current, Atom::integer(0));
+        });
+      };
+      Leave(On.Capture);
+      for (Stream &Joined : Streams)
+        Leave(Joined.Capture);
+      for (Event &Joined : Events)
+        Leave(Joined.Capture);
+    });
+  });
+}
+
+void Gpu::changeGraphs(const ApiCall &C) {
+  P.split(C[Role::Graph], [](Atom A) {
+    if (Graph *Changed = A.get<Graph>())
+      Changed->Untracked = true;
+  });
+}
+
+void Gpu::launchGraph(const ApiCall &C) {
+  P.split(C[Role::Handle], [&](Atom A) {
+    const Graph *Launched = A.get<Graph>();
+    if (!Launched || Launched->Untracked)
+      return Order.finishAll();
+    // Its nodes may run on other devices than the stream's.
+    Work W = Launched->Contents;
+    const SaveAndRestore AnyDevice(AccessUnknown, Guard::always());
+    submit(C, W);
+  });
+}
+
+} // namespace gpu_tidy

@@ -1,0 +1,241 @@
+/// \file
+/// Branches, loops, cleanups and the ways to leave a test.
+
+#include "model/Interpreter.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+using namespace llvm;
+
+namespace gpu_tidy {
+
+using ir::Node;
+
+Value Interpreter::sequence(const Node &N) {
+  Value Last = Atom::integer(0);
+  for (const Node *Step : N.Operands) {
+    if (!P.Current && Top->Jumps.empty())
+      break;
+    Last = evaluate(*Step);
+  }
+  return Last;
+}
+
+Value Interpreter::scope(const Node &N) {
+  const size_t Outer = Top->Cleanups.size();
+  Value Last = sequence(N);
+  while (Top->Cleanups.size() > Outer) {
+    const Deferred Cleanup = Top->Cleanups.pop_back_val();
+    // Set aside where each path is going, and run the cleanup on them all.
+    const Guard Falling = P.Current;
+    const Guard Returned = std::exchange(Top->Returned, Guard());
+    const Guard WasThrown = std::exchange(Thrown, Guard());
+    const Guard WasUnwinding = std::exchange(Unwinding, Guard());
+    const auto Jumps = std::exchange(Top->Jumps, {});
+    Guard All = Falling | Returned | WasThrown | WasUnwinding;
+    for (const auto &Jump : Jumps)
+      All |= Jump.second;
+    All &= Cleanup.When;
+    P.Current = All;
+    evaluate(*Cleanup.Action);
+
+    const Guard Diverted = All - P.Current;
+    P.Current = Falling - Diverted;
+    Top->Returned |= Returned - Diverted;
+    Thrown |= WasThrown - Diverted;
+    Unwinding |= WasUnwinding - Diverted;
+    for (const auto &[Label, When] : Jumps)
+      Top->Jumps[Label] |= When - Diverted;
+  }
+  return Last;
+}
+
+Value Interpreter::branch(const Node &N) {
+  const Guard Holds = S.truth(evaluate(N[0]));
+  const Guard Then = P.Current & Holds, Else = P.Current - Holds;
+  if (!Then || !Else)
+    return evaluate(Then ? N[1] : N[2]);
+
+  const GuardPool::Neighbourhood Beside(P.Pool, Holds);
+  P.Current = Then;
+  const Value IfTrue = evaluate(N[1]);
+  const Guard AfterThen = std::exchange(P.Current, Else);
+  const Value IfFalse = evaluate(N[2]);
+  P.Current |= AfterThen;
+  Value Joined;
+  Joined.add(Holds, IfTrue);
+  Joined.add(~Holds, IfFalse);
+  return Joined.on(P.Current);
+}
+
+/// Forgets the numbers that a loop which was cut short would have changed.
+void Interpreter::widen(ArrayRef<Cell *> Previous, ArrayRef<Cell *> Last) {
+  const SmallPtrSet<Cell *, 16> Repeated(Previous.begin(), Previous.end());
+  for (Cell *C : SmallSetVector<Cell *, 16>(Last.begin(), Last.end())) {
+    if (Repeated.contains(C)) {
+      P.split(C->Content, [&](Atom A) {
+        if (A.Is == Atom::Int || A.Is == Atom::Symbol)
+          C->Content.replace(P.Current, S.lost());
+      });
+      continue;
+    }
+    for (const Cell *Part = C; Part->Parent; Part = Part->Parent)
+      if (Part->isElement() && !Part->Parent->Gpu)
+        Part->Parent->Content.replace(P.Current, S.lost());
+  }
+}
+
+void Interpreter::loop(const Node &N) {
+  const Gpu::Mark Before = G.mark();
+  std::vector<Cell *> Stored;
+  std::vector<Cell *> *OuterJournal = std::exchange(M.Journal, &Stored);
+  size_t PreviousStart = 0, LastStart = 0;
+  Guard Left, Guessed, Cut;
+  uint64_t Limit = limits::OtherIterations;
+
+  for (uint64_t Iteration = 0; P.Current; ++Iteration) {
+    if (Iteration != 0 || !N.has(ir::BodyFirst)) {
+      const SaveAndRestore Polling(InLoopCondition, true);
+      LastComparison = {};
+      const Guard Continues = S.truth(evaluate(N[0]));
+      const Guard Leaves = P.Current - Continues;
+      P.Current &= Continues;
+      Left |= Leaves;
+      const auto [IsConcrete, Distance] = LastComparison;
+      if (!IsConcrete && P.Current)
+        Guessed |= Leaves;
+      // One more allows for a bound that is inclusive.
+      if (IsConcrete && Iteration <= 1 &&
+          Distance + Iteration <= limits::CountedIterations &&
+          Distance * IterationsAround <= limits::NestedCountedIterations)
+        Limit = std::max(Limit, Distance + Iteration + 1);
+    }
+    if (Iteration >= Limit) {
+      Cut = P.Current;
+      break;
+    }
+    const SaveAndRestore Nested(IterationsAround, IterationsAround * Limit);
+    PreviousStart = std::exchange(LastStart, Stored.size());
+    evaluate(N[1]);
+  }
+
+  M.Journal = OuterJournal;
+  if (OuterJournal)
+    append_range(*OuterJournal, Stored);
+  P.on(Cut, [&] {
+    widen(ArrayRef(Stored).slice(PreviousStart, LastStart - PreviousStart),
+          ArrayRef(Stored).drop_front(LastStart));
+  });
+  G.leaveLoop(Before, Guessed, Cut);
+  P.Current = Left | Cut;
+}
+
+void Interpreter::tryBlock(const Node &N) {
+  const size_t FirstCall = StatusCalls.size();
+  const Guard Outer = std::exchange(Thrown, Guard());
+  ++TryDepth;
+  evaluate(N[0]);
+  --TryDepth;
+  Guard Caught = std::exchange(Thrown, Outer);
+
+  if (N.has(ir::ExpectsThrow) && Caught)
+    fail(P.Current);
+  else if (N.has(ir::ExpectsThrow) && StatusCalls.size() > FirstCall)
+    FoundRefused.insert(StatusCalls.back().Key);
+
+  Guard After = P.Current;
+  for (const Node *Handler : N.Operands.drop_front()) {
+    P.Current = Handler == N.Operands.back() ? Caught : Caught & P.Pool.fresh();
+    Caught -= P.Current;
+    evaluate(*Handler);
+    After |= P.Current;
+  }
+  P.Current = After;
+}
+
+void Interpreter::throwError(const Node &N) {
+  if (TryDepth != 0) {
+    Thrown |= std::exchange(P.Current, Guard());
+    return;
+  }
+  fail(P.Current);
+  if (Options.Strict) {
+    depart(N, P.Current, WayOut::Failure);
+    Unwinding |= std::exchange(P.Current, Guard());
+  }
+}
+
+void Interpreter::returnFrom(const Node &N) {
+  if (!N.Operands.empty()) {
+    const Value Returned = evaluate(N[0]);
+    if (P.Current)
+      M.store(*Top->Result, Returned);
+  }
+  depart(N, P.Current, WayOut::Return);
+  Top->Returned |= std::exchange(P.Current, Guard());
+}
+
+void Interpreter::depart(const Node &N, Guard When, WayOut How) {
+  if (When && !G.ledger().unsettled().empty())
+    Departures.push_back({When, How, &here(N), G.ledger().size()});
+}
+
+void Interpreter::leave(const Node &N, Guard When, WayOut How) {
+  depart(N, When, How);
+  (N.has(ir::Throws) ? Unwinding : Top->Returned) |= When;
+  P.Current -= When;
+}
+
+void Interpreter::fail(Guard When) {
+  if (!When)
+    return;
+  P.fail(When);
+  // A call that the test fails on exactly when it succeeds is meant to fail.
+  constexpr size_t Recent = 4;
+  for (const StatusCall &Call : ArrayRef(StatusCalls).take_back(Recent)) {
+    if (Call.Status.get<Symbol>()->AtMost.empty())
+      continue;
+    const Guard Passes = Call.When - When;
+    if (Passes && !(Passes - S.truth(Call.Status)))
+      FoundRefused.insert(Call.Key);
+  }
+}
+
+void Interpreter::assertion(const Node &N) {
+  const Guard Holds = S.truth(evaluate(N[0]));
+  // Real tests can pass, so this is the model's mistake and not theirs.
+  if (!Holds && N[0].Kind != ir::Op::Int)
+    return;
+  const Guard Fails = P.Current - Holds;
+  fail(Fails);
+  if (Options.Strict && (N.has(ir::Returns) || N.has(ir::Throws))) {
+    FatallyFailed |= Fails;
+    leave(N, Fails, WayOut::Failure);
+  }
+}
+
+void Interpreter::section(const Node &N) {
+  const Guard Enters = (P.Current - Sections.back().Taken) & P.Pool.fresh();
+  Sections.back().Offered |= P.Current;
+  Sections.back().Taken |= Enters;
+  const Guard Passes = P.Current - Enters;
+  P.Current = Enters;
+  Sections.emplace_back();
+  evaluate(N[0]);
+  closeSections();
+  P.Current |= Passes;
+}
+
+void Interpreter::closeSections() {
+  const SectionLevel Level = Sections.pop_back_val();
+  P.ruleOut(Level.Offered - Level.Taken);
+}
+
+void Interpreter::thread(const Node &N) {
+  const Guard Starts = P.Current;
+  G.onThread([&] {
+    evaluate(N[0]);
+    P.Current = Starts - Thrown - Unwinding;
+  });
+}
+
+} // namespace gpu_tidy

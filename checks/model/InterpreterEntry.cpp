@@ -1,0 +1,143 @@
+/// \file
+/// Starts an entry, and judges what it leaves behind.
+
+#include "model/Interpreter.h"
+
+using namespace llvm;
+
+namespace gpu_tidy {
+
+/// What library code may leave for its caller.
+static constexpr Resources SharedState =
+    bitOf(Resource::PrimaryContext) | bitOf(Resource::ContextPush) |
+    bitOf(Resource::PeerAccess) | bitOf(Resource::PoolGrant) |
+    bitOf(Resource::CurrentDevice);
+
+RunResult runEntry(const ir::Function &Entry, const RunOptions &Options) {
+  // That a call is meant to be refused shows only after it has taken effect,
+  // so an entry that has such calls is run again without them.
+  const Interpreter::CallKeys None;
+  Interpreter First(Options, None);
+  RunResult Result = First.run(Entry);
+  if (First.foundRefused().empty() || !Result.Found.UnfinishedEntries.empty())
+    return Result;
+  return Interpreter(Options, First.foundRefused()).run(Entry);
+}
+
+RunResult Interpreter::run(const ir::Function &Entry) {
+  if (Options.Kind == ir::EntryKind::Library)
+    G.assumeAccess();
+  Closure Start{&Entry, {}};
+  Cell *Object = nullptr;
+  if (Entry.Owner) {
+    Object = &M.allocate(S.fresh(Symbol::Input));
+    Object->Class = Entry.Owner;
+    Start.Captures.emplace_back(ir::ThisVariable, Atom::of(*Object));
+  }
+  for (const ir::Parameter &Input : drop_begin(Entry.Parameters, Object ? 1 : 0))
+    if (!Input.ByReference)
+      Start.Captures.emplace_back(Input.Variable,
+                                  Atom::of(M.allocate(S.fresh(Symbol::Input))));
+
+  const Value Returned = enter(Start, nullptr, {});
+  P.Current = Guard::always();
+  closeSections();
+
+  if (!GaveUp) {
+    handOnWhatOthersSee(Entry, Returned, Object);
+    Result.Found.UncappedPools = Caps.faults();
+    if (!SawIncompleteCode) {
+      Result.Found.Hazards = G.faults();
+      findLeaks(Entry);
+    }
+  }
+  if (!GaveUp && P.Pool.exhausted())
+    GaveUp = {nullptr, Entry.End,
+              "too many of its conditions depend on each other", 0};
+  if (GaveUp) {
+    GaveUp->Entry = &Entry;
+    Result.Found = Faults();
+    Result.Found.UnfinishedEntries.push_back(*GaveUp);
+  }
+  Result.Attended = std::move(Caps.Attended);
+  Result.Capped = std::move(Caps.Capped);
+  if (GaveUp || SawIncompleteCode)
+    Result.Attended.insert_range(Result.Properties);
+  return std::move(Result);
+}
+
+void Interpreter::handOnWhatOthersSee(const ir::Function &Entry,
+                                      const Value &Returned,
+                                      const Cell *Object) {
+  M.walk(Returned, M.OnLost);
+  for (const Cell *Shared : M.foreignCells())
+    M.walk(Atom::of(*Shared), M.OnLost);
+  if (Object && Entry.Owner->MayHandOn)
+    M.walk(Atom::of(*Object), M.OnLost);
+  if (Object)
+    M.walk(Atom::of(*Object), [&](Atom A) { Caps.attend(A); });
+
+  for (const auto &[Global, Storage] : Globals) {
+    const bool IsShared =
+        Global->OwnsContents || Options.Kind == ir::EntryKind::Library;
+    M.walk(Atom::of(*Storage), [&](Atom A) {
+      if (!Gpu::resourceOf(A))
+        return;
+      G.ledger().settleAll(
+          IsShared ? Ledger::AnyKind
+                   : Options.ReleasedElsewhere(*Global, Result.Entered),
+          [&](const Debt &D) { return D.Key == A; });
+    });
+  }
+}
+
+void Interpreter::findWayOut(Leak &L, Ledger::Id Which, Guard When) {
+  const Site *Acquirer = G.ledger()[Which].At->Caller;
+  const Departure *First = nullptr;
+  Guard ToTheEnd = When;
+  for (const Departure &D : Departures) {
+    const Site *Caller = D.At->Caller;
+    const bool LeavesTest = D.How != WayOut::Return || Caller == Acquirer ||
+                            !Caller || !Caller->At->Where;
+    if (D.DebtsSoFar <= Which || !LeavesTest || !(ToTheEnd & D.When))
+      continue;
+    First = First ? First : &D;
+    ToTheEnd -= D.When;
+  }
+  if (First && !ToTheEnd) {
+    L.How = First->How;
+    L.Exit = First->At->At->Where;
+  }
+}
+
+void Interpreter::findLeaks(const ir::Function &Entry) {
+  const bool InTest = Options.Kind == ir::EntryKind::Test;
+  if (Options.Kind == ir::EntryKind::Main || (!InTest && Entry.InHeader))
+    return;
+  const Resources Excused = Options.ReleasedByClass | (InTest ? 0 : SharedState);
+  DenseSet<std::pair<const ir::Node *, unsigned>> Seen;
+  for (const Ledger::Id Which : G.ledger().unsettled()) {
+    const Debt &D = G.ledger()[Which];
+    const std::pair Key{D.At->At, bitOf(D.Kind)};
+    if ((Excused & bitOf(D.Kind)) || Seen.contains(Key) ||
+        (!InTest && D.By->Does == Effect::Retain))
+      continue;
+    Guard When = P.passing(D.Owed, P.now());
+    // What is acquired only on the way to a failure was meant to be refused.
+    const bool OnFailure =
+        !When && Options.Strict && P.passing(D.Taken, P.now());
+    if (OnFailure)
+      When = P.running(D.Owed);
+    if (!When)
+      continue;
+    Leak L{D.Kind, D.At->At, D.By, D.Name, WayOut::End, Entry.End, InTest, OnFailure};
+    findWayOut(L, Which, When);
+    if (OnFailure)
+      L.How = WayOut::Failure;
+    else
+      Seen.insert(Key);
+    Result.Found.Leaks.push_back(std::move(L));
+  }
+}
+
+} // namespace gpu_tidy

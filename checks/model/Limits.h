@@ -1,0 +1,26 @@
+/// \file
+/// The bounds on one entry's analysis. docs/limits.md explains them to users.
+
+#ifndef GPU_TIDY_MODEL_LIMITS_H
+#define GPU_TIDY_MODEL_LIMITS_H
+
+#include <cstddef>
+
+namespace gpu_tidy::limits {
+
+// Budgets. Running out is reported as gpu-not-analysed.
+constexpr size_t Steps = 3'000'000;
+constexpr size_t GuardSteps = 1'500'000;
+constexpr unsigned CallDepth = 100;
+
+// Widening. Past these the model assumes the best, and says nothing.
+constexpr unsigned CountedIterations = 16;
+constexpr unsigned NestedCountedIterations = 64;
+constexpr unsigned OtherIterations = 2;
+constexpr unsigned Recursion = 2;
+constexpr size_t LoadedAlternatives = 16;
+constexpr size_t StoredAlternatives = 64;
+
+} // namespace gpu_tidy::limits
+
+#endif // GPU_TIDY_MODEL_LIMITS_H

@@ -1,0 +1,162 @@
+#include "MissingDeclarations.h"
+#include "StandIns.h"
+#include "cxx/Types.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Sema/Lookup.h"
+#include "clang/Sema/Scope.h"
+#include "clang/Sema/Sema.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpu_tidy {
+namespace {
+
+/// The source text on either side of a name.
+struct Surroundings {
+  StringRef Before, After;
+};
+
+class MissingDeclarations final : public ExternalSemaSource {
+public:
+  explicit MissingDeclarations(Sema &S)
+      : Context(S.getASTContext()), Global(*Context.getTranslationUnitDecl()) {}
+
+  bool LookupUnqualified(LookupResult &Result, Scope *In) override;
+
+private:
+  NamedDecl *declare(IdentifierInfo &Name, Surroundings Around, const Scope *In);
+  QualType typeNamed(StringRef Name) const;
+  NamedDecl *declareType(IdentifierInfo &Name);
+  NamedDecl *declareFunction(IdentifierInfo &Name, QualType Status);
+  NamedDecl *declareConstant(IdentifierInfo &Name, QualType Status);
+
+  ASTContext &Context;
+  TranslationUnitDecl &Global;
+  /// These join no scope, so a real declaration that comes later wins.
+  DenseMap<const IdentifierInfo *, NamedDecl *> Declared;
+};
+
+} // namespace
+
+static bool isWordCharacter(char C) { return isAlnum(C) || C == '_'; }
+
+static bool endsInWord(StringRef Text, ArrayRef<StringRef> Words) {
+  return is_contained(Words, Text.substr(Text.rtrim("abcdefghijklmnopqrstuvwxyz_").size()));
+}
+
+static bool looksLikeType(StringRef Name, Surroundings Around, const Scope *In) {
+  const auto [Before, After] = Around;
+  if (After.starts_with("::") || After.starts_with("<") || After.starts_with("."))
+    return false;
+  if (Name.ends_with("_t") || endsInWord(Before, {"const", "public", "new", "typedef"}))
+    return true;
+  const StringRef Declarator = After.ltrim("*& \t");
+  const bool IsPointer = Declarator.size() != After.size();
+  if (!IsPointer && !After.empty() && (isAlpha(After.front()) || After.front() == '_'))
+    return true;
+  if (IsPointer && (Declarator.starts_with(")") || Declarator.starts_with(">")))
+    return true;
+  // `a * b` is a product, except where only a declaration can start.
+  const bool StartsDeclaration = Before.empty() || StringRef(";{}").contains(Before.back()) ||
+                                 (In && In->isFunctionPrototypeScope()) ||
+                                 endsInWord(Before, {"static", "inline", "extern"});
+  return (StartsDeclaration && IsPointer && !Declarator.empty() &&
+          isWordCharacter(Declarator.front())) ||
+         (Before.ends_with("<") && After.starts_with(">") && !Before.ends_with("<<"));
+}
+
+/// The API that a function, a type or a constant is named after.
+static std::optional<Family> vendorOf(StringRef Name) {
+  if (Name.starts_with("CUDA_") || Name.starts_with("CU_") ||
+      (Name.size() > 2 && Name.starts_with("CU") && isLower(Name[2])))
+    return Family::Driver;
+  if (Name.starts_with("UR_"))
+    return Family::UnifiedRuntime;
+  return familyOf(Name);
+}
+
+QualType MissingDeclarations::typeNamed(StringRef Name) const {
+  for (const NamedDecl *D : Global.lookup(&Context.Idents.get(Name)))
+    if (const auto *Type = dyn_cast<TypeDecl>(D))
+      return Context.getTypeDeclType(Type);
+  return {};
+}
+
+NamedDecl *MissingDeclarations::declareType(IdentifierInfo &Name) {
+  const QualType Missing = typeNamed(cxx::MissingTypeName);
+  return Missing.isNull() ? nullptr
+                          : TypedefDecl::Create(Context, &Global, {}, {}, &Name,
+                                                Context.getTrivialTypeSourceInfo(Missing));
+}
+
+NamedDecl *MissingDeclarations::declareFunction(IdentifierInfo &Name, QualType Status) {
+  FunctionProtoType::ExtProtoInfo Signature;
+  Signature.Variadic = true;
+  const QualType Type = Context.getFunctionType(Status, {}, Signature);
+  return FunctionDecl::Create(Context, &Global, {}, {}, &Name, Type,
+                              Context.getTrivialTypeSourceInfo(Type), SC_Extern);
+}
+
+NamedDecl *MissingDeclarations::declareConstant(IdentifierInfo &Name, QualType Status) {
+  // Distinct from each other and from the real ones. The lowest bit is clear,
+  // as it is the one flag that the model reads.
+  constexpr uint32_t Mask = 0x0ffffffe, Base = 0x10000000;
+  const APSInt Number(APInt(32, (xxh3_64bits(Name.getName()) & Mask) | Base), false);
+  const bool IsError = Name.getName().contains_insensitive("error");
+  EnumDecl *Owner = Status->getAsEnumDecl();
+  return Owner ? EnumConstantDecl::Create(Context, Owner, {}, &Name,
+                                          IsError ? Status : Context.IntTy, nullptr, Number)
+               : nullptr;
+}
+
+NamedDecl *MissingDeclarations::declare(IdentifierInfo &Identifier, Surroundings Around,
+                                        const Scope *In) {
+  const StringRef Name = Identifier.getName();
+  const std::optional<Family> Vendor = vendorOf(Name);
+  if (looksLikeType(Name, Around, In) || (Name.starts_with("CU") && Vendor && isLower(Name[2])))
+    return declareType(Identifier);
+  const QualType Status = Vendor ? typeNamed(statusTypeOf(*Vendor)) : QualType();
+  if (Status.isNull() || Around.After.starts_with("::") || Around.After.starts_with(".") ||
+      (Around.After.starts_with("<") && !Around.After.starts_with("<<")))
+    return nullptr;
+  if (!Around.After.starts_with("(") && !findApi(Name))
+    return Around.After.starts_with("{") ? declareType(Identifier)
+                                         : declareConstant(Identifier, Status);
+  // In capitals, it is one of the project's macros, such as CUDA_CHECK.
+  return familyOf(Name) ? declareFunction(Identifier, Status) : nullptr;
+}
+
+bool MissingDeclarations::LookupUnqualified(LookupResult &Result, Scope *In) {
+  IdentifierInfo *Name = Result.getLookupName().getAsIdentifierInfo();
+  if (!Name || Result.getLookupKind() != Sema::LookupOrdinaryName ||
+      Result.isForRedeclaration() || Result.getNameLoc().isInvalid())
+    return false;
+  const SourceManager &Sources = Context.getSourceManager();
+  if (Sources.isInSystemHeader(Sources.getExpansionLoc(Result.getNameLoc())))
+    return false;
+
+  NamedDecl *Found = Declared.lookup(Name);
+  if (!Found) {
+    const auto [File, Offset] = Sources.getDecomposedSpellingLoc(Result.getNameLoc());
+    const StringRef Text = Sources.getBufferData(File);
+    Found = declare(*Name,
+                    {Text.take_front(Offset).rtrim(),
+                     Text.substr(Offset + Name->getLength()).ltrim(" \t\r\n\\")},
+                    In);
+    if (!Found)
+      return false;
+    Found->setImplicit();
+    Declared[Name] = Found;
+  }
+  Result.addDecl(Found);
+  return true;
+}
+
+void declareMissingNames(Sema &S) {
+  S.addExternalSource(makeIntrusiveRefCnt<MissingDeclarations>(S));
+}
+
+} // namespace gpu_tidy

@@ -1,0 +1,291 @@
+#include "Parser.h"
+#include "Compiler.h"
+#include "Guesses.h"
+#include "MissingDeclarations.h"
+#include "StandIns.h"
+#include "clang-tidy/NoLintDirectiveHandler.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/SemaConsumer.h"
+#include "clang/Tooling/Core/Diagnostic.h"
+#include "cxx/UnitLinter.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpu_tidy {
+namespace {
+
+/// One parse of a file, under one choice of macros.
+class LintAction final : public ASTFrontendAction, public DiagnosticConsumer {
+public:
+  LintAction(const Plan &P, const ParseOptions &Options, HiddenBranches &Hidden, FileResult &Result)
+      : P(P), Options(Options), Hidden(Hidden), Result(Result) {}
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef File) override;
+  void HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) override;
+
+  bool isSkipped(SourceLocation At);
+  bool shouldSkip(const Decl &Function);
+  void noteInactive(SourceRange Range);
+  void lintUnit(ASTContext &Context);
+
+  bool WasParsed = false;
+  /// Other macros would reveal more calls.
+  bool HidesMore = false;
+
+private:
+  const Outline *outlineOf(FileID File);
+  Message message(ir::Location Where, StringRef Text);
+  bool hasNoLint(const Finding &F);
+  void add(const Finding &F, bool IsSuppressed);
+
+  const Plan &P;
+  const ParseOptions &Options;
+  HiddenBranches &Hidden;
+  FileResult &Result;
+  const SourceManager *Sources = nullptr;
+  std::optional<cxx::UnitLinter> Linter;
+  tidy::NoLintDirectiveHandler NoLint;
+  DenseMap<FileID, const Outline *> Outlines;
+  /// For each reading of a file, the offsets between which it was skipped.
+  DenseMap<FileID, SmallVector<std::pair<unsigned, unsigned>>> Inactive;
+
+  friend class InactiveRecorder;
+};
+
+class InactiveRecorder final : public PPCallbacks {
+public:
+  explicit InactiveRecorder(LintAction &Action) : Action(Action) {}
+  void SourceRangeSkipped(SourceRange Range, SourceLocation /*Endif*/) override {
+    Action.noteInactive(Range);
+  }
+  void LexedFileChanged(FileID File, LexedFileChangeReason /*Why*/, SrcMgr::CharacteristicKind Kind,
+                        FileID /*Previous*/, SourceLocation /*At*/) override {
+    if (Kind == SrcMgr::C_User)
+      Action.Inactive.try_emplace(File);
+  }
+
+private:
+  LintAction &Action;
+};
+
+class LintConsumer final : public SemaConsumer {
+public:
+  explicit LintConsumer(LintAction &Action) : Action(Action) {}
+  void InitializeSema(Sema &S) override { declareMissingNames(S); }
+  bool shouldSkipFunctionBody(Decl *Function) override { return Action.shouldSkip(*Function); }
+  void HandleTranslationUnit(ASTContext &Context) override { Action.lintUnit(Context); }
+
+private:
+  LintAction &Action;
+};
+
+} // namespace
+
+static std::string realPathOf(FileID File, const SourceManager &Sources) {
+  const OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
+  SmallString<128> Real;
+  if (!Entry || sys::fs::real_path(Entry->getName(), Real))
+    return Entry ? Entry->getName().str() : "";
+  return std::string(Real);
+}
+
+const Outline *LintAction::outlineOf(FileID File) {
+  const auto [Slot, IsNew] = Outlines.try_emplace(File);
+  if (IsNew) {
+    const std::string Path = realPathOf(File, *Sources);
+    const auto Found = find_if(P.Files, [&](const auto &O) { return O->Path == Path; });
+    Slot->second = Found == P.Files.end() || Path.empty() ? nullptr : Found->get();
+  }
+  return Slot->second;
+}
+
+bool LintAction::isSkipped(SourceLocation At) {
+  const auto [File, Offset] = Sources->getDecomposedExpansionLoc(At);
+  const Outline *In = Options.SkipsBodies ? outlineOf(File) : nullptr;
+  const Chunk *Declaration = In ? In->declarationAt(Offset) : nullptr;
+  return Declaration && !P.Needed.contains(Declaration);
+}
+
+bool LintAction::shouldSkip(const Decl &Function) {
+  const SourceLocation At = Sources->getExpansionLoc(Function.getLocation());
+  if (!Options.SkipsBodies)
+    return false;
+  if (Sources->isInSystemHeader(At))
+    return canSkipLibraryBody(Function);
+  return isSkipped(At);
+}
+
+void LintAction::noteInactive(SourceRange Range) {
+  const auto [File, Begin] = Sources->getDecomposedLoc(Range.getBegin());
+  if (const auto Reading = Inactive.find(File); Reading != Inactive.end())
+    Reading->second.emplace_back(Begin, Sources->getFileOffset(Range.getEnd()));
+}
+
+std::unique_ptr<ASTConsumer> LintAction::CreateASTConsumer(CompilerInstance &Compiler,
+                                                           StringRef /*File*/) {
+  Preprocessor &PP = Compiler.getPreprocessor();
+  Sources = &Compiler.getSourceManager();
+  skipMissingIncludes(PP, Result.MissingIncludes);
+  PP.addPPCallbacks(std::make_unique<InactiveRecorder>(*this));
+  Linter.emplace(PP, P.Options);
+  Linter->IsSkipped = [this](SourceLocation At) { return isSkipped(At); };
+  Linter->Dump = Options.Debug ? &errs() : nullptr;
+  return std::make_unique<LintConsumer>(*this);
+}
+
+void LintAction::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
+  if (Level < DiagnosticsEngine::Error)
+    return;
+  SmallString<128> Text;
+  Info.FormatDiagnostic(Text);
+  if (Options.Debug)
+    errs() << (Sources ? Info.getLocation().printToString(*Sources) : "") << ": error: " << Text << '\n';
+  if (!Linter)
+    return;
+  const ir::Location At = cxx::toLocation(Info.getLocation());
+  Linter->Errors.push_back({At, std::string(Text)});
+  const auto StopsAt = [&](const char *Why, const char *Cure) {
+    Gap &Stop = Linter->Gaps.emplace_back();
+    Stop.Where = At;
+    Stop.Text = std::string("the code from here on may not have been analysed, because ") + Why;
+    Stop.Cure = Cure;
+  };
+  if (Info.getID() == diag::err_pp_include_too_deep)
+    StopsAt("its includes form a cycle", "give the headers include guards");
+  else if (Info.getID() == diag::err_bracket_depth_exceeded)
+    StopsAt("its brackets nest too deeply", "split the expression");
+  else if (Info.getID() == diag::err_unterminated_block_comment)
+    StopsAt("a comment is not closed", "close it");
+  else if (Info.getID() == diag::err_unterm_macro_invoc)
+    StopsAt("a macro's arguments are not closed", "close them");
+}
+
+Message LintAction::message(ir::Location Where, StringRef Text) {
+  const auto [File, Offset] = Sources->getDecomposedLoc(cxx::fileLocation(Where, *Sources));
+  return messageAt(realPathOf(File, *Sources), Sources->getBufferData(File), Offset, Text);
+}
+
+bool LintAction::hasNoLint(const Finding &F) {
+  const DiagnosticStorage NoArguments{};
+  const Diagnostic At(&Sources->getDiagnostics(), cxx::fileLocation(F.Where, *Sources), 0,
+                      NoArguments, "");
+  SmallVector<tooling::Diagnostic, 0> Unmatched;
+  return NoLint.shouldSuppress(DiagnosticsEngine::Warning, At, F.By->Name, Unmatched,
+                               /*AllowIO=*/true, /*EnableNoLintBlocks=*/true);
+}
+
+void LintAction::add(const Finding &F, bool IsSuppressed) {
+  Report &R = Result.Reports.emplace_back();
+  R.Check = F.By->Name;
+  R.Warning = message(F.Where, F.Text);
+  R.Subject = F.Subject;
+  R.IsSuppressed = IsSuppressed;
+  for (const Note &N : F.Notes)
+    R.Notes.push_back(message(N.Where, N.Text));
+}
+
+void LintAction::lintUnit(ASTContext &Context) {
+  WasParsed = true;
+  const LintResult Found = Linter->run(Context);
+  for (const Finding &F : Found.Findings)
+    add(F, hasNoLint(F));
+  for (const Finding &F : Found.Suppressed)
+    add(F, /*IsSuppressed=*/true);
+
+  const auto IsActive = [&](const Outline &File, const Branch &B) {
+    const auto Covers = [&](const auto &Range) {
+      return Range.first <= B.Begin && B.End <= Range.second;
+    };
+    // A header that was not read is not hidden by its own conditions.
+    bool WasRead = false;
+    for (const auto &[Reading, Skipped] : Inactive) {
+      if (outlineOf(Reading) != &File)
+        continue;
+      WasRead = true;
+      if (none_of(Skipped, Covers))
+        return true;
+    }
+    return !WasRead;
+  };
+  HidesMore = Hidden.update(
+      IsActive, [&](StringRef Name) { return Context.Idents.get(Name).hadMacroDefinition(); });
+}
+
+/// Makes the plan's includes appear in folders of their own.
+static IntrusiveRefCntPtr<vfs::FileSystem> mapIncludes(const Plan &P,
+                                                       IntrusiveRefCntPtr<vfs::FileSystem> Base,
+                                                       HeaderSearchOptions &Search) {
+  std::vector<std::pair<std::string, std::string>> Mapped(P.ReplacedFiles.begin(),
+                                                          P.ReplacedFiles.end());
+  const auto Mount = [&](StringRef Name, frontend::IncludeDirGroup Group, const auto &Includes) {
+    // The depth leaves room for includes that start with "../".
+    const std::string Folder = ("/gpu-tidy-includes/" + Name + "/1/2/3/4/5/6").str();
+    for (const auto &[Spelled, Target] : Includes) {
+      SmallString<128> Path(Folder + "/" + Spelled);
+      sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+      Mapped.emplace_back(Path, Target);
+    }
+    // Without a command they come before installed headers; with one, after.
+    Search.UserEntries.insert(P.Flags ? Search.UserEntries.end() : Search.UserEntries.begin(),
+                              {Folder, P.Flags ? frontend::After : Group, false, true});
+  };
+  Mount("quoted", frontend::Quoted, P.QuotedIncludes);
+  Mount("angled", frontend::Angled, P.AngledIncludes);
+  return vfs::RedirectingFileSystem::create(Mapped, /*UseExternalNames=*/true, std::move(Base));
+}
+
+FileResult lintFile(const Plan &P, const Toolchain &T, const ParseOptions &Options) {
+  constexpr llvm::StringLiteral GuessesPath = "/gpu-tidy/guesses.h";
+  constexpr unsigned MostParses = 4;
+  const std::string Context = guessMissingContext(P, T.HasBareCuda);
+  const auto NotAnalysed = [&](const Outline &File, unsigned Offset, const Twine &Why) {
+    return Report{notAnalysedCheck().Name.str(),
+                  messageAt(File.Path, File.Text->getBuffer(), Offset, Why), {}, "", false};
+  };
+  FileResult Result;
+  HiddenBranches Hidden(P);
+  for (unsigned Parse = 0; Parse != MostParses; ++Parse) {
+    const std::string Guesses = Hidden.definitions() + Context;
+    VirtualFiles Virtual{{PreludePath.str(), T.Prelude}, {GuessesPath.str(), Guesses}};
+    for (const std::shared_ptr<const Outline> &File : P.Files)
+      if (File->IsRepaired || !File->Problem.empty())
+        Virtual.emplace_back(File->Path, File->IsRepaired ? File->Text->getBuffer() : "");
+
+    const std::shared_ptr<CompilerInvocation> Invocation = invocationFor(T, P.main().Path);
+    PreprocessorOptions &Preprocessing = Invocation->getPreprocessorOpts();
+    if (T.Precompiled) {
+      Virtual.emplace_back(PrecompiledPath, T.Precompiled->Contents);
+      Preprocessing.ImplicitPCHInclude = PrecompiledPath;
+      Preprocessing.Includes.clear();
+    } else {
+      Preprocessing.Includes.emplace_back(PreludePath);
+    }
+    Preprocessing.Includes.emplace_back(GuessesPath);
+
+    LintAction Action(P, Options, Hidden, Result);
+    const auto Files =
+        mapIncludes(P, withFiles(fileSystem(), Virtual), Invocation->getHeaderSearchOpts());
+    compile(Invocation, Files, Action, Action);
+    if (!Action.WasParsed)
+      reportFatalUsageError("Clang could not start on '" + Twine(P.main().Path) + "'");
+    if (!Action.HidesMore)
+      return Result;
+  }
+  if (P.Options.isEnabled(notAnalysedCheck()))
+    for (const auto &[File, B] : Hidden.remaining())
+      Result.Reports.push_back(NotAnalysed(
+          *File, B->Begin,
+          "this branch was not analysed, because the file has too many configurations; "
+          "choose one with '-p BUILD_DIR' or '-- -D MACRO'"));
+  return Result;
+}
+
+} // namespace gpu_tidy

@@ -1,0 +1,71 @@
+/// \file
+/// Decides from outlines whether a file needs parsing, and which parts of it.
+
+#ifndef GPU_TIDY_TOOL_PLAN_H
+#define GPU_TIDY_TOOL_PLAN_H
+
+#include "Flags.h"
+#include "Outline.h"
+#include "Repository.h"
+#include "Settings.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
+#include <map>
+
+namespace gpu_tidy {
+
+struct Plan {
+  /// The main file, then the project's headers that it may include.
+  std::vector<std::shared_ptr<const Outline>> Files;
+  std::optional<CompileFlags> Flags;
+  Settings Options;
+
+  /// What to read for includes that Clang would not find, or should not.
+  std::map<std::string, std::string> QuotedIncludes, AngledIncludes, ReplacedFiles;
+  /// The stand-ins that its includes name, and whether any is unconditional.
+  std::map<std::string, bool> StandIns;
+
+  /// Whether an enabled check can fire.
+  bool Matters = false;
+  /// The declarations whose function bodies can bear on a finding.
+  llvm::DenseSet<const Chunk *> Needed;
+  /// The concerns of the calls that each declared name can lead to.
+  llvm::StringMap<Features> Concerns;
+
+  const Outline &main() const { return *Files.front(); }
+  /// Whether the main file has code that can bear on an includer's findings.
+  bool offersGpuCode() const;
+  /// Whether what matters in the main file uses GPU code in \p Header.
+  bool uses(llvm::StringRef Header) const;
+};
+
+/// Fills in what matters and what is needed, given the files.
+void findWhatMatters(Plan &P);
+
+/// Finds the headers of each file, reading each of them once.
+class Planner {
+public:
+  using SystemLookup = std::function<bool(llvm::StringRef)>;
+
+  /// \p IsSystemHeader says whether the compiler finds an include by itself.
+  Planner(Repository &Project, SystemLookup IsSystemHeader)
+      : Project(Project), IsSystemHeader(std::move(IsSystemHeader)) {}
+
+  llvm::Expected<Plan> plan(llvm::StringRef Path, std::optional<CompileFlags> Flags,
+                            Settings Options);
+
+private:
+  llvm::Expected<std::shared_ptr<const Outline>> read(llvm::StringRef Path);
+  std::optional<std::string> realFile(const llvm::Twine &Path);
+  std::optional<std::string> resolve(Plan &Into, const Include &Directive,
+                                     llvm::StringRef Includer);
+
+  Repository &Project;
+  SystemLookup IsSystemHeader;
+  llvm::StringMap<std::shared_ptr<const Outline>> Headers;
+  llvm::StringMap<std::optional<std::string>> RealFiles;
+};
+
+} // namespace gpu_tidy
+
+#endif // GPU_TIDY_TOOL_PLAN_H

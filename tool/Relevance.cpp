@@ -1,0 +1,166 @@
+/// \file
+/// Follows mentions from declaration to declaration, to find which of them can
+/// reach a modelled call and which others those depend on.
+
+#include "Check.h"
+#include "Plan.h"
+#include "llvm/ADT/Sequence.h"
+
+using namespace llvm;
+
+namespace gpu_tidy {
+namespace {
+
+class MentionGraph {
+public:
+  explicit MentionGraph(Plan &P);
+  void run();
+
+private:
+  struct Vertex {
+    const Chunk *Text;
+    Features Has, Concerns;
+    SmallVector<unsigned, 4> Uses, UsedBy;
+  };
+
+  unsigned vertexOf(const Chunk &C);
+  void link(unsigned From, StringRef Name);
+  void linkPastedNames(unsigned From);
+  void propagate();
+
+  Plan &P;
+  DenseMap<StringRef, SmallVector<const Chunk *, 1>> Definitions;
+  DenseMap<const Chunk *, unsigned> Index;
+  std::vector<Vertex> Vertices;
+  bool AnyMacroPastes = false;
+  /// Every name that leads somewhere, sorted. Made only if tokens are pasted.
+  std::vector<StringRef> Targets;
+};
+
+} // namespace
+
+MentionGraph::MentionGraph(Plan &P) : P(P) {
+  for (const std::shared_ptr<const Outline> &File : P.Files) {
+    for (const Chunk &C : concat<const Chunk>(File->Declarations, File->Macros)) {
+      AnyMacroPastes |= C.Pastes;
+      for (const StringRef Name : C.Defines)
+        Definitions[Name].push_back(&C);
+    }
+  }
+}
+
+unsigned MentionGraph::vertexOf(const Chunk &C) {
+  const auto [Slot, IsNew] = Index.try_emplace(&C, Vertices.size());
+  if (IsNew)
+    Vertices.push_back({&C, C.Has, C.Concerns, {}, {}});
+  return Slot->second;
+}
+
+void MentionGraph::link(unsigned From, StringRef Name) {
+  if (const Api *Wrapped = P.Options.Wrappers.empty() ? nullptr : P.Options.Wrappers.lookup(Name)) {
+    Vertices[From].Has |= Wrapped->features();
+    Vertices[From].Concerns |= Wrapped->concerns();
+  }
+  const auto Found = Definitions.find(Name);
+  if (Found == Definitions.end())
+    return;
+  for (const Chunk *Definition : Found->second) {
+    const unsigned To = vertexOf(*Definition);
+    Vertices[From].Uses.push_back(To);
+    Vertices[To].UsedBy.push_back(From);
+  }
+}
+
+static bool isMadeOf(StringRef Name, const DenseSet<StringRef> &Pieces) {
+  SmallVector<bool, 64> Reached(Name.size() + 1, false);
+  Reached[0] = true;
+  for (size_t Begin = 0; Begin != Name.size(); ++Begin)
+    for (size_t End = Begin + 1; Reached[Begin] && End <= Name.size(); ++End)
+      Reached[End] |= Pieces.contains(Name.slice(Begin, End));
+  return Reached.back();
+}
+
+/// Where a macro pastes tokens, any name that can be put together from those
+/// in sight may be meant.
+void MentionGraph::linkPastedNames(unsigned From) {
+  SmallSetVector<const Chunk *, 8> InSight;
+  InSight.insert(Vertices[From].Text);
+  for (size_t I = 0; I != InSight.size(); ++I)
+    for (const StringRef Name : InSight[I]->Mentions)
+      if (const auto Found = Definitions.find(Name); Found != Definitions.end())
+        InSight.insert_range(make_filter_range(Found->second, [](const Chunk *C) { return C->IsMacro; }));
+  if (none_of(InSight, [](const Chunk *C) { return C->Pastes; }))
+    return;
+
+  if (Targets.empty()) {
+    append_range(Targets, Definitions.keys());
+    for (const Api &Row : allApis())
+      Targets.emplace_back(Row.Name);
+    append_range(Targets, poolPropertiesTypes());
+    sort(Targets);
+  }
+  DenseSet<StringRef> Pieces;
+  for (const Chunk *C : InSight)
+    Pieces.insert_range(C->Mentions);
+  for (const StringRef First : Pieces) {
+    for (auto It = upper_bound(Targets, First); It != Targets.end() && It->starts_with(First); ++It) {
+      if (!isMadeOf(It->drop_front(First.size()), Pieces))
+        continue;
+      Vertices[From].Has |= featuresOf(*It);
+      Vertices[From].Concerns |= concernsOf(*It);
+      link(From, *It);
+    }
+  }
+}
+
+void MentionGraph::propagate() {
+  auto Work = to_vector(seq<unsigned>(Vertices.size()));
+  while (!Work.empty()) {
+    const Vertex &Used = Vertices[Work.pop_back_val()];
+    for (const unsigned User : Used.UsedBy) {
+      Vertex &V = Vertices[User];
+      if ((Used.Has & ~V.Has) != 0 || (Used.Concerns & ~V.Concerns) != 0)
+        Work.push_back(User);
+      V.Has |= Used.Has;
+      V.Concerns |= Used.Concerns;
+    }
+  }
+}
+
+void MentionGraph::run() {
+  for (const Chunk &C : P.main().Declarations)
+    vertexOf(C);
+  const size_t InMain = Vertices.size();
+  for (unsigned I = 0; I != Vertices.size(); ++I) {
+    for (const StringRef Name : Vertices[I].Text->Mentions)
+      link(I, Name);
+    if (AnyMacroPastes && !Vertices[I].Text->IsMacro)
+      linkPastedNames(I);
+  }
+  propagate();
+
+  // An audit of the markers needs every check's findings.
+  const bool Audits = P.Options.isEnabled(unusedSuppressionCheck()) &&
+                      P.main().Text->getBuffer().contains("-ok");
+  P.Matters = Audits;
+  SmallVector<unsigned> Work;
+  for (const auto &[I, V] : enumerate(ArrayRef(Vertices).take_front(InMain))) {
+    P.Matters |= P.Options.matters(V.Has);
+    // A release alone finds nothing, but may excuse what another test keeps.
+    if (Audits || P.Options.matters(V.Concerns))
+      Work.push_back(I);
+  }
+  while (!Work.empty()) {
+    const Vertex &V = Vertices[Work.pop_back_val()];
+    if (P.Needed.insert(V.Text).second)
+      Work.append(V.Uses);
+  }
+  for (const Vertex &V : Vertices)
+    if (V.Concerns != 0)
+      for (const StringRef Name : V.Text->Defines)
+        P.Concerns[Name] |= V.Concerns;
+}
+
+void findWhatMatters(Plan &P) { MentionGraph(P).run(); }
+
+} // namespace gpu_tidy

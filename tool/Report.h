@@ -1,0 +1,55 @@
+/// \file
+/// Findings as plain records, which outlive the process that parsed the file.
+
+#ifndef GPU_TIDY_TOOL_REPORT_H
+#define GPU_TIDY_TOOL_REPORT_H
+
+#include "llvm/Support/JSON.h"
+#include <string>
+#include <vector>
+
+namespace gpu_tidy {
+
+struct Message {
+  /// Absolute.
+  std::string Path;
+  /// Both count from 1; the column counts bytes.
+  int64_t Line = 1, Column = 1;
+  std::string Text;
+  /// The source line, without its line end.
+  std::string Excerpt;
+};
+
+struct Report {
+  std::string Check;
+  Message Warning;
+  std::vector<Message> Notes;
+  /// The variable that it is about, if it has a name.
+  std::string Subject;
+  /// By a marker or NOLINT.
+  bool IsSuppressed = false;
+};
+
+/// What a worker returns for one file.
+struct FileResult {
+  std::vector<Report> Reports;
+  std::vector<std::string> MissingIncludes;
+};
+
+/// A message about the byte at \p Offset in a file's \p Contents.
+Message messageAt(llvm::StringRef Path, llvm::StringRef Contents, size_t Offset,
+                  const llvm::Twine &Text);
+
+/// Sorts by place, and keeps one report of each check at each.
+void sortAndMerge(std::vector<Report> &Reports);
+
+llvm::json::Value toJSON(const Message &M);
+llvm::json::Value toJSON(const Report &R);
+llvm::json::Value toJSON(const FileResult &R);
+bool fromJSON(const llvm::json::Value &V, Message &M, llvm::json::Path P);
+bool fromJSON(const llvm::json::Value &V, Report &R, llvm::json::Path P);
+bool fromJSON(const llvm::json::Value &V, FileResult &R, llvm::json::Path P);
+
+} // namespace gpu_tidy
+
+#endif // GPU_TIDY_TOOL_REPORT_H

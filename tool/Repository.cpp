@@ -1,0 +1,144 @@
+#include "Repository.h"
+#include "Settings.h"
+#include "Workers.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+namespace path = llvm::sys::path;
+namespace fs = llvm::sys::fs;
+
+namespace gpu_tidy {
+
+bool isCxxFile(StringRef Path) {
+  return isHeader(Path) || is_contained({".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".cu", ".hip"},
+                                        path::extension(Path));
+}
+
+static bool isVendoredName(StringRef Folder) {
+  return is_contained({"third_party", "third-party", "thirdparty", "3rdparty", "external",
+                       "vendor", "_deps"},
+                      Folder);
+}
+
+bool Repository::isVendored(StringRef Path) const {
+  const StringRef Folders = path::parent_path(relativeTo(Root, Path).value_or(""));
+  return std::any_of(path::begin(Folders), path::end(Folders), isVendoredName);
+}
+
+const StringSet<> &Repository::ignored() {
+  if (Ignored)
+    return *Ignored;
+  Ignored.emplace();
+  if (!fs::exists(Root + "/.git"))
+    return *Ignored;
+  // A file-system monitor is a program that the repository could name.
+  const std::string Listed =
+      outputOf({"git", "-C", Root, "-c", "core.fsmonitor=false", "ls-files", "-z", "--others",
+                "--ignored", "--exclude-standard", "--directory"});
+  for (const StringRef Entry : split(Listed, '\0'))
+    Ignored->insert((Root + "/" + Entry.rtrim('/')).str());
+  return *Ignored;
+}
+
+void Repository::walk(StringRef Folder, Listing &Into) {
+  std::error_code Failure;
+  for (fs::directory_iterator Entry(Folder, Failure, /*follow_symlinks=*/false), End;
+       Entry != End && !Failure; Entry.increment(Failure)) {
+    const StringRef Path = Entry->path();
+    const StringRef Name = path::filename(Path);
+    fs::file_type Type = Entry->type();
+    // Links to folders are not followed, since they can form loops.
+    if (Type == fs::file_type::symlink_file && fs::is_regular_file(Path))
+      Type = fs::file_type::regular_file;
+    const bool IsFolder = Type == fs::file_type::directory_file;
+    if (Name == ".git" || (!IsFolder && Type != fs::file_type::regular_file))
+      continue;
+    if (ignored().contains(Path) ||
+        (IsFolder && (isVendoredName(Name) || fs::exists(Path + "/.git"))))
+      Into.LeftOut += IsFolder || isCxxFile(Path) ? 1 : 0;
+    else if (IsFolder)
+      walk(Path, Into);
+    else
+      Into.Files.push_back(Path.str());
+  }
+  if (Failure)
+    Into.Errors.push_back(("cannot read '" + Folder + "': " + Failure.message()).str());
+}
+
+Repository::Listing Repository::list(StringRef Folder) {
+  Listing Found;
+  walk(Folder, Found);
+  sort(Found.Files);
+  return Found;
+}
+
+ArrayRef<std::string> Repository::allFiles() {
+  if (!All) {
+    All = list(Root);
+    for (const std::string &File : All->Files)
+      ByFileName[path::filename(File)].push_back(File);
+  }
+  return All->Files;
+}
+
+/// How many leading folders two paths share, and then how many folder names.
+static std::pair<size_t, size_t> closeness(StringRef Candidate, StringRef Includer) {
+  const SmallVector<StringRef> Ours(split(path::parent_path(Includer), '/'));
+  const SmallVector<StringRef> Theirs(split(path::parent_path(Candidate), '/'));
+  const size_t Leading =
+      std::mismatch(Ours.begin(), Ours.end(), Theirs.begin(), Theirs.end()).first - Ours.begin();
+  const size_t Shared =
+      count_if(drop_begin(Theirs, Leading), [&](StringRef Name) {
+        return is_contained(drop_begin(Ours, Leading), Name);
+      });
+  return {Leading + Shared, Leading};
+}
+
+std::optional<std::string> Repository::findHeader(StringRef Name, StringRef Includer) {
+  std::ignore = allFiles();
+  while (Name.consume_front("../") || Name.consume_front("./"))
+    ;
+  const std::string Suffix = ("/" + Name).str();
+  StringRef Best;
+  bool IsTied = false;
+  for (const StringRef Candidate : ByFileName.lookup(path::filename(Name))) {
+    if (!Candidate.ends_with(Suffix) || Candidate == Includer)
+      continue;
+    const auto Order = Best.empty() ? std::strong_ordering::greater
+                                    : closeness(Candidate, Includer) <=> closeness(Best, Includer);
+    if (Order >= 0) {
+      IsTied = Order == 0;
+      Best = Candidate;
+    }
+  }
+  return Best.empty() || IsTied ? std::nullopt : std::optional(Best.str());
+}
+
+std::vector<StringRef> Repository::possibleIncluders(ArrayRef<StringRef> Headers) {
+  if (Headers.empty())
+    return {};
+  StringMap<SmallVector<StringRef>> Includers;
+  for (const std::string &File : make_filter_range(allFiles(), isCxxFile)) {
+    const auto Text = MemoryBuffer::getFile(File, false, /*RequiresNullTerminator=*/false);
+    StringRef Rest = Text ? (*Text)->getBuffer() : "";
+    while (!(Rest = Rest.split('#').second).empty()) {
+      StringRef Line = Rest.ltrim(" \t");
+      if (Line.consume_front("include"))
+        Includers[path::filename(Line.ltrim(" \t<\"").take_until(
+                      [](char C) { return C == '>' || C == '"' || C == '\n'; }))]
+            .push_back(File);
+    }
+  }
+  SetVector<StringRef> Reached(from_range, Headers);
+  for (size_t I = 0; I != Reached.size(); ++I)
+    Reached.insert_range(Includers.lookup(path::filename(Reached[I])));
+  std::vector<StringRef> Sources(Reached.begin(), Reached.end());
+  std::erase_if(Sources, isHeader);
+  return Sources;
+}
+
+} // namespace gpu_tidy

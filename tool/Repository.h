@@ -1,0 +1,55 @@
+/// \file
+/// The files of a project: which to lint, and where its headers are.
+
+#ifndef GPU_TIDY_TOOL_REPOSITORY_H
+#define GPU_TIDY_TOOL_REPOSITORY_H
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Error.h"
+#include <string>
+#include <vector>
+
+namespace gpu_tidy {
+
+/// Whether the file is a C, C++, CUDA or HIP source or header, by its name.
+bool isCxxFile(llvm::StringRef Path);
+
+/// All paths are absolute and free of symbolic links, but for the file's own.
+class Repository {
+public:
+  explicit Repository(std::string Root) : Root(std::move(Root)) {}
+
+  struct Listing {
+    std::vector<std::string> Files;
+    /// Files and folders that are ignored, vendored or submodules.
+    unsigned LeftOut = 0;
+    /// The folders that could not be read, with the reason.
+    std::vector<std::string> Errors;
+  };
+
+  /// Every file of the project's own under \p Folder, sorted.
+  Listing list(llvm::StringRef Folder);
+  llvm::ArrayRef<std::string> allFiles();
+
+  /// The file that ends in \p Name and lies closest to \p Includer. There is
+  /// none if several are equally close.
+  std::optional<std::string> findHeader(llvm::StringRef Name, llvm::StringRef Includer);
+  /// The sources that may include one of \p Headers, going by file names alone.
+  std::vector<llvm::StringRef> possibleIncluders(llvm::ArrayRef<llvm::StringRef> Headers);
+  bool isVendored(llvm::StringRef Path) const;
+
+  const std::string Root;
+
+private:
+  const llvm::StringSet<> &ignored();
+  void walk(llvm::StringRef Folder, Listing &Into);
+
+  std::optional<llvm::StringSet<>> Ignored;
+  std::optional<Listing> All;
+  llvm::StringMap<llvm::SmallVector<llvm::StringRef, 1>> ByFileName;
+};
+
+} // namespace gpu_tidy
+
+#endif // GPU_TIDY_TOOL_REPOSITORY_H

@@ -1,0 +1,264 @@
+#include "Run.h"
+#include "Check.h"
+#include "Database.h"
+#include "Parser.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+namespace gpu_tidy {
+
+StringRef workingDirectory() {
+  static const std::string Folder = [] {
+    SmallString<128> Real;
+    std::ignore = fs::real_path(".", Real);
+    return std::string(Real);
+  }();
+  return Folder;
+}
+
+StringRef displayPath(StringRef Path) {
+  return relativeTo(workingDirectory(), Path).value_or(Path);
+}
+
+static std::string rootAround(StringRef Path) {
+  if (const StringRef WorkTree = workTreeOf(Path); !WorkTree.empty())
+    return WorkTree.str();
+  if (workingDirectory() != "/" && relativeTo(workingDirectory(), Path))
+    return workingDirectory().str();
+  return (fs::is_directory(Path) ? Path : path::parent_path(Path)).str();
+}
+
+static Expected<std::optional<Database>> databaseFor(const RunRequest &Request, StringRef Root) {
+  const std::optional<std::string> Path =
+      Request.DatabasePath.empty() ? Database::discover(Root) : Request.DatabasePath;
+  if (!Path || (Request.CompilerFlags && Request.DatabasePath.empty()))
+    return std::nullopt;
+  return Database::load(*Path);
+}
+
+namespace {
+
+class Runner {
+public:
+  explicit Runner(const RunRequest &Request)
+      : Request(Request), Config(Request.Checks, Request.Options), Kept(Request.UsesCache),
+        Pool(Request.Jobs, Request.SecondsPerFile), Compilers(Pool, Kept, Request.TakesShortcuts) {}
+  Expected<Outcome> run();
+
+private:
+  struct Project {
+    Project(std::string Root, Toolchains &Compilers)
+        : Files(std::move(Root)),
+          Plans(Files, [&Compilers](StringRef Name) { return Compilers.isSystemHeader(Name); }) {}
+    Repository Files;
+    Planner Plans;
+    std::optional<Database> Commands;
+    /// The files to lint.
+    StringSet<> Given;
+  };
+
+  Error addPath(StringRef Path);
+  Expected<Plan> plan(Project &In, StringRef File);
+  std::optional<Plan> tryToPlan(Project &In, StringRef File);
+  void lint(Project &In);
+  void start(Project &In, const Plan &P);
+  void receive(const Project &In, StringRef File, FileResult Result);
+
+  const RunRequest &Request;
+  Configuration Config;
+  Cache Kept;
+  Outcome Done;
+  std::map<std::string, Project> Projects;
+  Workers Pool;
+  Toolchains Compilers;
+  size_t Started = 0;
+};
+
+} // namespace
+
+Error Runner::addPath(StringRef Path) {
+  SmallString<128> Real;
+  if (const std::error_code Failure = fs::real_path(Path, Real))
+    return createStringError("cannot read '" + Path + "': " + Failure.message());
+  const std::string Root = rootAround(Real);
+  const auto [Slot, IsNew] = Projects.try_emplace(Root, Root, Compilers);
+  Project &In = Slot->second;
+  if (IsNew)
+    if (Error Unreadable = databaseFor(Request, Root).moveInto(In.Commands))
+      return Unreadable;
+
+  if (!fs::is_directory(Real)) {
+    if (!isCxxFile(Real) || !fs::is_regular_file(Real))
+      return createStringError("'" + Path + "' is not a C, C++, CUDA or HIP file");
+    In.Given.insert(std::string(Real));
+    return Error::success();
+  }
+  Repository::Listing Listed = In.Files.list(Real);
+  Done.LeftOut += Listed.LeftOut;
+  append_range(Done.Errors, Listed.Errors);
+  for (const std::string &File : make_filter_range(Listed.Files, isCxxFile))
+    In.Given.insert(fs::is_symlink_file(File) && !fs::real_path(File, Real) ? std::string(Real)
+                                                                            : File);
+  return Error::success();
+}
+
+Expected<Plan> Runner::plan(Project &In, StringRef File) {
+  Expected<Settings> Options = Config.settingsIn(path::parent_path(File));
+  if (!Options)
+    return Options.takeError();
+  std::optional<CompileFlags> Flags;
+  if (Request.CompilerFlags) {
+    std::vector<std::string> Command{"clang"};
+    append_range(Command, *Request.CompilerFlags);
+    if (Error Invalid = translate(Command, workingDirectory(), File).moveInto(Flags))
+      return Invalid;
+    Flags->Source = "the command line";
+  } else if (In.Commands) {
+    if (Error Invalid = In.Commands->flagsFor(File).moveInto(Flags))
+      return Invalid;
+  }
+  return In.Plans.plan(File, std::move(Flags), std::move(*Options));
+}
+
+std::optional<Plan> Runner::tryToPlan(Project &In, StringRef File) {
+  Expected<Plan> Planned = plan(In, File);
+  if (Planned)
+    return std::move(*Planned);
+  if (std::string Why = toString(Planned.takeError()); !is_contained(Done.Errors, Why))
+    Done.Errors.push_back(std::move(Why));
+  return std::nullopt;
+}
+
+void Runner::receive(const Project &In, StringRef File, FileResult Result) {
+  if (Request.Verbose && !Result.MissingIncludes.empty())
+    errs() << displayPath(File) << ": missing includes: " << join(Result.MissingIncludes, ", ") << '\n';
+  // A file that was parsed for a header's sake reports on given files alone.
+  const bool WasGiven = In.Given.contains(File);
+  for (Report &R : Result.Reports) {
+    const std::string &Path = R.Warning.Path;
+    if (In.Given.contains(Path) || (WasGiven && fs::exists(Path) && !In.Files.isVendored(Path)))
+      Done.Findings.push_back(std::move(R));
+  }
+}
+
+void Runner::start(Project &In, const Plan &P) {
+  const std::string File = P.main().Path;
+  const auto Fail = [this, File](Error Why) {
+    Done.Errors.push_back(("'" + displayPath(File) + "' was not analysed: " + toString(std::move(Why))).str());
+  };
+  const bool IsParsed = P.main().Problem.empty() && (P.Matters || !Request.TakesShortcuts);
+  if (Request.Verbose)
+    errs() << displayPath(File) << ": "
+           << (P.Flags ? "flags from " + P.Flags->Source + ": " + join(P.Flags->languageArguments(), " ") +
+                             " " + join(P.Flags->Arguments, " ")
+                       : "no compile command, so built-in flags and stand-in headers")
+           << (IsParsed ? "" : "; not parsed, as no enabled check can fire") << '\n';
+
+  FileResult Unreadable;
+  for (const std::shared_ptr<const Outline> &Part : P.Files)
+    if (!Part->Problem.empty() && P.Options.isEnabled(notAnalysedCheck()) && Request.Shard == 1)
+      Unreadable.Reports.push_back({notAnalysedCheck().Name.str(),
+                                    {Part->Path, 1, 1, "this file was not analysed, because " + Part->Problem, ""},
+                                    {}, "", false});
+  receive(In, File, std::move(Unreadable));
+  if (!IsParsed || Started++ % Request.ShardCount != Request.Shard - 1)
+    return;
+
+  Expected<const Toolchain &> Compiler = Compilers.toolchainFor(P);
+  if (!Compiler)
+    return Fail(Compiler.takeError());
+  ++Done.Parsed;
+  Pool.start(
+      [&](raw_ostream &OS) {
+        OS << toJSON(lintFile(P, *Compiler, {Request.TakesShortcuts, Request.Debug}));
+      },
+      [this, &In, File, Fail](Expected<std::string> Output) {
+        Expected<FileResult> Result = Output ? json::parse<FileResult>(*Output) : Output.takeError();
+        if (Result)
+          receive(In, File, std::move(*Result));
+        else
+          Fail(Result.takeError());
+      });
+}
+
+/// Large files go first, so that no worker is left with one at the end.
+static void sortBySize(std::vector<std::string> &Files) {
+  StringMap<uint64_t> Sizes;
+  for (const std::string &File : Files)
+    std::ignore = fs::file_size(File, Sizes[File]);
+  llvm::sort(Files, [&](const std::string &A, const std::string &B) {
+    return std::tie(Sizes[B], A) < std::tie(Sizes[A], B);
+  });
+}
+
+void Runner::lint(Project &In) {
+  std::vector<std::string> Files(In.Given.keys().begin(), In.Given.keys().end());
+  Done.Files += Files.size();
+  sortBySize(Files);
+
+  // The headers that have GPU code, and whether some source uses it.
+  std::map<std::string, bool> Headers;
+  for (const std::string &File : make_filter_range(Files, isHeader)) {
+    const std::optional<Plan> Alone = tryToPlan(In, File);
+    if (Alone && Alone->offersGpuCode())
+      Headers[File] = false;
+    else if (Alone)
+      start(In, *Alone);
+  }
+  const auto Lint = [&](StringRef Source) {
+    const std::optional<Plan> P = tryToPlan(In, Source);
+    if (!P)
+      return;
+    bool IsWanted = In.Given.contains(Source);
+    for (auto &[Header, IsUsed] : Headers)
+      if (P->Matters && P->uses(Header))
+        IsWanted = IsUsed = true;
+    if (IsWanted)
+      start(In, *P);
+  };
+  for (const std::string &File : Files)
+    if (!isHeader(File))
+      Lint(File);
+  for (const StringRef Source : In.Files.possibleIncluders(to_vector_of<StringRef>(make_first_range(Headers))))
+    if (!In.Given.contains(Source))
+      Lint(Source);
+  for (const auto &[Header, IsUsed] : Headers)
+    if (const std::optional<Plan> Alone = IsUsed ? std::nullopt : tryToPlan(In, Header))
+      start(In, *Alone);
+}
+
+Expected<Outcome> Runner::run() {
+  for (const std::string &Path : Request.Paths)
+    if (Error Invalid = addPath(Path))
+      return Invalid;
+  for (auto &[Root, In] : Projects)
+    lint(In);
+  Pool.finish();
+  sortAndMerge(Done.Findings);
+  Done.Suppressed = std::erase_if(Done.Findings, [](const Report &R) { return R.IsSuppressed; });
+  return std::move(Done);
+}
+
+Expected<Outcome> run(const RunRequest &Request) { return Runner(Request).run(); }
+
+Error exportDatabase(const RunRequest &Request, StringRef Output) {
+  Expected<std::optional<Database>> Commands = databaseFor(Request, rootAround(workingDirectory()));
+  if (!Commands)
+    return Commands.takeError();
+  if (!*Commands)
+    return createStringError("no compile_commands.json was found; name its folder with -p");
+  // Clang's CUDA headers include this one, which minimal toolkits lack.
+  std::vector<std::string> Extra;
+  const std::string Folder = Cache(Request.UsesCache).folder().str();
+  if (!Folder.empty() && !errorToBool(writeToOutput(Folder + "/curand_mtgp32_kernel.h",
+                                                    [](raw_ostream &) { return Error::success(); })))
+    Extra.push_back("-idirafter" + Folder);
+  return (*Commands)->exportTo(Output, Extra);
+}
+
+} // namespace gpu_tidy

@@ -1,0 +1,50 @@
+/// \file
+/// One run of the command: from paths to findings.
+
+#ifndef GPU_TIDY_TOOL_RUN_H
+#define GPU_TIDY_TOOL_RUN_H
+
+#include "Configuration.h"
+#include "Report.h"
+
+namespace gpu_tidy {
+
+struct RunRequest {
+  std::vector<std::string> Paths;
+  /// The compile database or its folder; found if empty.
+  std::string DatabasePath;
+  /// The flags after "--", which take the place of a database.
+  std::optional<std::vector<std::string>> CompilerFlags;
+  std::string Checks;
+  CheckOptions Options;
+  unsigned Jobs = 1;
+  unsigned SecondsPerFile = 0;
+  /// This run takes part number Shard, from 1, of ShardCount.
+  unsigned Shard = 1, ShardCount = 1;
+  bool UsesCache = true;
+  bool TakesShortcuts = true;
+  bool Verbose = false;
+  bool Debug = false;
+};
+
+struct Outcome {
+  /// Sorted, each once.
+  std::vector<Report> Findings;
+  /// What kept the tool from doing its job.
+  std::vector<std::string> Errors;
+  unsigned Files = 0, Parsed = 0, LeftOut = 0, Suppressed = 0;
+};
+
+/// Fails only if it cannot start. A failure on one file is in the outcome.
+llvm::Expected<Outcome> run(const RunRequest &Request);
+
+/// Writes the translated compile database to \p Output.
+llvm::Error exportDatabase(const RunRequest &Request, llvm::StringRef Output);
+
+llvm::StringRef workingDirectory();
+/// An absolute path as the user would write it.
+llvm::StringRef displayPath(llvm::StringRef Path);
+
+} // namespace gpu_tidy
+
+#endif // GPU_TIDY_TOOL_RUN_H

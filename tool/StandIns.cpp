@@ -1,0 +1,119 @@
+#include "StandIns.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/Path.h"
+#include <array>
+
+using namespace llvm;
+
+/// Written by cmake/Embed.cmake: for each file its path, a null, its length in
+/// four bytes, its contents and a null. An empty path ends the list.
+extern "C" const char GpuTidyEmbedded[];
+
+namespace gpu_tidy {
+
+const StringMap<StringRef> &embeddedFiles() {
+  static const StringMap<StringRef> Files = [] {
+    StringMap<StringRef> Found;
+    for (StringRef Path = GpuTidyEmbedded; !Path.empty();) {
+      const char *Length = Path.end() + 1;
+      const StringRef Contents(Length + sizeof(uint32_t),
+                               support::endian::read32(Length, endianness::native));
+      Found[Path] = Contents;
+      Path = Contents.end() + 1;
+    }
+    return Found;
+  }();
+  return Files;
+}
+
+StringRef headerOf(Family F) {
+  static constexpr std::array Names = {"cuda.h", "cuda_runtime.h", "hip/hip_runtime.h",
+                                       "ur_api.h"};
+  return Names[static_cast<size_t>(F)];
+}
+
+StringRef statusTypeOf(Family F) {
+  static constexpr std::array Names = {"CUresult", "cudaError_t", "hipError_t", "ur_result_t"};
+  return Names[static_cast<size_t>(F)];
+}
+
+static std::string declare(const Api &Row, bool InCxx, bool Typed) {
+  SmallVector<std::string> Parameters;
+  for (const ApiParameter &P : Row.Parameters) {
+    const bool IsGeneric = Typed && (P.Part == Role::Out || P.Part == Role::Kernel);
+    Parameters.push_back((IsGeneric ? P.Part == Role::Out ? "T**" : "T*" : P.Type) +
+                         (InCxx && !P.Default.empty() ? " = " + P.Default : ""));
+  }
+  return ((Typed ? "template <class T> " : "") + statusTypeOf(Row.From) + " " + Row.Name +
+          "(" + (Parameters.empty() ? "void" : join(Parameters, ", ")) + ");\n")
+      .str();
+}
+
+std::string declareFunctions(Family F) {
+  std::string InCxx, InC;
+  for (const Api &Row : allApis()) {
+    if (Row.From != F)
+      continue;
+    InCxx += declare(Row, /*InCxx=*/true, /*Typed=*/false);
+    if (!Row.has(Overload))
+      InC += declare(Row, /*InCxx=*/false, /*Typed=*/false);
+    // The runtimes take any pointer's address, and any kernel.
+    const auto Takes = [&](Role Part, StringRef Type) {
+      return Row.position(Part) && Row.Parameters[*Row.position(Part)].Type == Type;
+    };
+    if ((F == Family::Runtime || F == Family::Hip) &&
+        ((Row.Does == Effect::Allocate && Takes(Role::Out, "void**")) ||
+         Takes(Role::Kernel, "const void*")))
+      InCxx += declare(Row, /*InCxx=*/true, /*Typed=*/true);
+  }
+  return "#ifdef __cplusplus\n" + InCxx + "#else\n" + InC + "#endif\n";
+}
+
+IntrusiveRefCntPtr<vfs::FileSystem> fileSystem() {
+  static const IntrusiveRefCntPtr<vfs::FileSystem> Instance = [] {
+    auto Memory = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+    for (const auto &File : embeddedFiles())
+      Memory->addFile(VirtualRoot + "/" + File.getKey(), 0,
+                      MemoryBuffer::getMemBuffer(File.getValue()));
+    for (const auto &[F, Prefix] :
+         {std::pair(Family::Driver, "cu"), std::pair(Family::Runtime, "cuda"),
+          std::pair(Family::Hip, "hip"), std::pair(Family::UnifiedRuntime, "ur")})
+      Memory->addFile(StandInFolder + "/gpu/" + Prefix + "_functions.inc", 0,
+                      MemoryBuffer::getMemBufferCopy(declareFunctions(F)));
+    auto Overlay = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
+    Overlay->pushOverlay(std::move(Memory));
+    return Overlay;
+  }();
+  return Instance;
+}
+
+std::optional<StandIn> standInFor(StringRef Name) {
+  const StringRef File = sys::path::filename(Name);
+  const StringRef Folder = sys::path::filename(sys::path::parent_path(Name));
+  if (Folder == "gtest" || Folder == "gmock" || Name == "gtest.h")
+    return StandIn{"gtest/gtest.h"};
+  if (Name.starts_with("catch2/") || File == "catch.hpp" || File == "catch_amalgamated.hpp")
+    return StandIn{"catch2/catch.hpp"};
+  if (File == "doctest.h")
+    return StandIn{"doctest/doctest.h"};
+  if (Name.starts_with("hip/hip"))
+    return StandIn{headerOf(Family::Hip).str()};
+  if (Name == "cuda.h" || Name == "cudaTypedefs.h")
+    return StandIn{headerOf(Family::Driver).str()};
+  if (is_contained({"cuda_runtime.h", "cuda_runtime_api.h", "driver_types.h",
+                    "vector_types.h", "builtin_types.h", "device_launch_parameters.h",
+                    "cuda_fp16.h", "cuda_bf16.h", "cooperative_groups.h"},
+                   Name))
+    return StandIn{headerOf(Family::Runtime).str()};
+  // In these libraries' own trees, the real headers are the project's.
+  if (File == "ur_api.h")
+    return StandIn{headerOf(Family::UnifiedRuntime).str(), false};
+  if (Name.starts_with("cuda/"))
+    return StandIn{"cuda/cccl.h", false};
+  if (embeddedFiles().contains(("standins/" + Name).str()) && Name.starts_with("gputest/"))
+    return StandIn{Name.str(), false};
+  return std::nullopt;
+}
+
+} // namespace gpu_tidy

@@ -1,0 +1,32 @@
+/// \file
+/// The first half of making an outline: a file's tokens and directives.
+
+#ifndef GPU_TIDY_TOOL_TOKENS_H
+#define GPU_TIDY_TOOL_TOKENS_H
+
+#include "Outline.h"
+#include "clang/Basic/TokenKinds.h"
+
+namespace gpu_tidy {
+
+struct RawToken {
+  llvm::StringRef Text;
+  clang::tok::TokenKind Kind = clang::tok::eof;
+  bool StartsLine = false;
+  /// It lies in an #else or #elif, whose brackets may repeat those of the #if.
+  bool InAlternative = false;
+
+  bool is(clang::tok::TokenKind K) const { return Kind == K; }
+  template <typename... Kinds> bool isOneOf(Kinds... Ks) const { return (is(Ks) || ...); }
+  bool isWord() const { return is(clang::tok::raw_identifier); }
+};
+
+/// Notes the directives of \p File in it, and returns its other tokens.
+std::vector<RawToken> readTokens(Outline &File);
+
+/// Fills in what \p Tokens mention.
+void addMentions(Chunk &Into, llvm::ArrayRef<RawToken> Tokens);
+
+} // namespace gpu_tidy
+
+#endif // GPU_TIDY_TOOL_TOKENS_H

@@ -1,0 +1,51 @@
+/// \file
+/// Clang's set-up for one set of flags, made once and shared between files.
+
+#ifndef GPU_TIDY_TOOL_TOOLCHAINS_H
+#define GPU_TIDY_TOOL_TOOLCHAINS_H
+
+#include "Cache.h"
+#include "Plan.h"
+#include "Workers.h"
+
+namespace clang {
+class CompilerInvocation;
+} // namespace clang
+
+namespace gpu_tidy {
+
+struct Toolchain {
+  /// It has no input file.
+  std::shared_ptr<const clang::CompilerInvocation> Invocation;
+  /// The text of a header that is read before each file.
+  std::string Prelude;
+  /// The prelude, precompiled.
+  std::optional<CacheEntry> Precompiled;
+  /// Chevrons parse, but Clang's CUDA and HIP headers are not included.
+  bool HasBareCuda = false;
+};
+
+class Toolchains {
+public:
+  Toolchains(Workers &Pool, const Cache &Kept, bool Precompiles)
+      : Pool(Pool), Kept(Kept), Precompiles(Precompiles) {}
+
+  /// The result is valid until the next call.
+  llvm::Expected<const Toolchain &> toolchainFor(const Plan &P);
+  /// Whether Clang, with no flags, finds `#include <Name>`.
+  bool isSystemHeader(llvm::StringRef Name);
+
+private:
+  void precompile(Toolchain &T, llvm::StringRef Key);
+
+  Workers &Pool;
+  const Cache &Kept;
+  bool Precompiles;
+  /// The most recently used come last.
+  std::vector<std::pair<std::string, std::unique_ptr<Toolchain>>> Made;
+  std::shared_ptr<const clang::CompilerInvocation> Plain;
+};
+
+} // namespace gpu_tidy
+
+#endif // GPU_TIDY_TOOL_TOOLCHAINS_H

@@ -1,0 +1,60 @@
+// The keywords and built-in names that CUDA C++ and HIP share.
+#pragma once
+#pragma clang system_header
+#include <stdbool.h>
+#include <stddef.h>
+
+#undef __host__
+#undef __device__
+#undef __global__
+#ifdef __CUDA__
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#else
+#define __host__
+#define __device__
+#define __global__
+#endif
+#define __shared__
+#define __constant__
+#define __managed__
+#define __grid_constant__
+#define __forceinline__ inline
+#define __launch_bounds__(...)
+#define __cluster_dims__(...)
+#define __align__(n) __attribute__((aligned(n)))
+
+#define GPU_TIDY_VECTORS(name, T)                                              \
+  typedef struct name##1 { T x; } name##1;                                     \
+  typedef struct name##2 { T x, y; } name##2;                                  \
+  typedef struct name##3 { T x, y, z; } name##3;                               \
+  typedef struct name##4 { T x, y, z, w; } name##4;
+GPU_TIDY_VECTORS(char, signed char)
+GPU_TIDY_VECTORS(uchar, unsigned char)
+GPU_TIDY_VECTORS(short, short)
+GPU_TIDY_VECTORS(ushort, unsigned short)
+GPU_TIDY_VECTORS(int, int)
+GPU_TIDY_VECTORS(uint, unsigned)
+GPU_TIDY_VECTORS(long, long)
+GPU_TIDY_VECTORS(ulong, unsigned long)
+GPU_TIDY_VECTORS(longlong, long long)
+GPU_TIDY_VECTORS(ulonglong, unsigned long long)
+GPU_TIDY_VECTORS(float, float)
+GPU_TIDY_VECTORS(double, double)
+
+typedef struct dim3 {
+  unsigned x, y, z;
+#ifdef __cplusplus
+  dim3(unsigned = 1, unsigned = 1, unsigned = 1);
+#endif
+} dim3;
+extern const uint3 threadIdx, blockIdx, blockDim, gridDim;
+extern const int warpSize;
+
+#ifdef __CUDA__
+__device__ void __syncthreads();
+// What Clang makes of the chevrons. Any stream converts to void *.
+int cudaConfigureCall(dim3, dim3, size_t = 0, void * = 0);
+int __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void * = 0);
+#endif

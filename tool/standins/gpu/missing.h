@@ -1,0 +1,12 @@
+// The type of whatever is used as a type but declared nowhere.
+#pragma once
+#pragma clang system_header
+#ifdef __cplusplus
+struct __gpu_tidy_missing {
+  __gpu_tidy_missing();
+  template <class... T> __gpu_tidy_missing(const T &...);
+  operator long() const;
+};
+#else
+typedef long __gpu_tidy_missing;
+#endif
