@@ -16,6 +16,7 @@ add_executable(gpu-tidy
   Relevance.cpp
   Report.cpp
   Repository.cpp
+  Rewriter.cpp
   Run.cpp
   StandIns.cpp
   Tokens.cpp

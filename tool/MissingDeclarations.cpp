@@ -27,7 +27,8 @@ public:
   bool LookupUnqualified(LookupResult &Result, Scope *In) override;
 
 private:
-  NamedDecl *declare(IdentifierInfo &Name, Surroundings Around, const Scope *In);
+  NamedDecl *declare(IdentifierInfo &Name, Surroundings Around);
+  NamedDecl *declareVariable(IdentifierInfo &Name);
   QualType typeNamed(StringRef Name) const;
   NamedDecl *declareType(IdentifierInfo &Name);
   NamedDecl *declareFunction(IdentifierInfo &Name, QualType Status);
@@ -47,11 +48,17 @@ static bool endsInWord(StringRef Text, ArrayRef<StringRef> Words) {
   return is_contained(Words, Text.substr(Text.rtrim("abcdefghijklmnopqrstuvwxyz_").size()));
 }
 
+static bool isDriverType(StringRef Name) {
+  return Name.size() > 2 && Name.starts_with("CU") && isLower(Name[2]);
+}
+
 static bool looksLikeType(StringRef Name, Surroundings Around, const Scope *In) {
   const auto [Before, After] = Around;
   if (After.starts_with("::") || After.starts_with("<") || After.starts_with("."))
     return false;
-  if (Name.ends_with("_t") || endsInWord(Before, {"const", "public", "new", "typedef"}))
+  if (In && In->isClassInheritanceScope())
+    return true;
+  if (Name.ends_with("_t") || isDriverType(Name) || After.starts_with("{") || endsInWord(Before, {"const", "public", "new", "typedef"}))
     return true;
   const StringRef Declarator = After.ltrim("*& \t");
   const bool IsPointer = Declarator.size() != After.size();
@@ -63,15 +70,22 @@ static bool looksLikeType(StringRef Name, Surroundings Around, const Scope *In) 
   const bool StartsDeclaration = Before.empty() || StringRef(";{}").contains(Before.back()) ||
                                  (In && In->isFunctionPrototypeScope()) ||
                                  endsInWord(Before, {"static", "inline", "extern"});
+  const bool Follows = Before.ends_with(",") || (Before.ends_with("<") && !Before.ends_with("<<"));
+  const bool IsTemplateArgument =
+      Follows && ((After.starts_with(">") && !After.starts_with(">>>")) ||
+                  (After.starts_with(",") && Before.ends_with("<") && isWordCharacter(Before.drop_back().back())));
+  const bool IsUnnamedParameter = In && In->isFunctionPrototypeScope() &&
+                                  (Before.ends_with("(") || Before.ends_with(",")) &&
+                                  (Declarator.starts_with(",") || Declarator.starts_with(")"));
+  const bool IsAlias = Before.ends_with("=") && Before.rsplit('\n').second.ltrim().starts_with("using ");
   return (StartsDeclaration && IsPointer && !Declarator.empty() &&
           isWordCharacter(Declarator.front())) ||
-         (Before.ends_with("<") && After.starts_with(">") && !Before.ends_with("<<"));
+         IsTemplateArgument || IsUnnamedParameter || IsAlias;
 }
 
 /// The API that a function, a type or a constant is named after.
 static std::optional<Family> vendorOf(StringRef Name) {
-  if (Name.starts_with("CUDA_") || Name.starts_with("CU_") ||
-      (Name.size() > 2 && Name.starts_with("CU") && isLower(Name[2])))
+  if (Name.starts_with("CUDA_") || Name.starts_with("CU_"))
     return Family::Driver;
   if (Name.starts_with("UR_"))
     return Family::UnifiedRuntime;
@@ -112,21 +126,25 @@ NamedDecl *MissingDeclarations::declareConstant(IdentifierInfo &Name, QualType S
                : nullptr;
 }
 
-NamedDecl *MissingDeclarations::declare(IdentifierInfo &Identifier, Surroundings Around,
-                                        const Scope *In) {
+NamedDecl *MissingDeclarations::declareVariable(IdentifierInfo &Name) {
+  const QualType Missing = typeNamed(cxx::MissingTypeName);
+  return Missing.isNull() ? nullptr
+                          : VarDecl::Create(Context, &Global, {}, {}, &Name, Missing,
+                                            Context.getTrivialTypeSourceInfo(Missing), SC_Extern);
+}
+
+NamedDecl *MissingDeclarations::declare(IdentifierInfo &Identifier, Surroundings Around) {
   const StringRef Name = Identifier.getName();
-  const std::optional<Family> Vendor = vendorOf(Name);
-  if (looksLikeType(Name, Around, In) || (Name.starts_with("CU") && Vendor && isLower(Name[2])))
-    return declareType(Identifier);
-  const QualType Status = Vendor ? typeNamed(statusTypeOf(*Vendor)) : QualType();
-  if (Status.isNull() || Around.After.starts_with("::") || Around.After.starts_with(".") ||
-      (Around.After.starts_with("<") && !Around.After.starts_with("<<")))
+  if (Around.After.starts_with("::") || (Around.After.starts_with("<") && !Around.After.starts_with("< ") &&
+                                         !Around.After.starts_with("<=") && !Around.After.starts_with("<< ")))
     return nullptr;
-  if (!Around.After.starts_with("(") && !findApi(Name))
-    return Around.After.starts_with("{") ? declareType(Identifier)
-                                         : declareConstant(Identifier, Status);
-  // In capitals, it is one of the project's macros, such as CUDA_CHECK.
-  return familyOf(Name) ? declareFunction(Identifier, Status) : nullptr;
+  const std::optional<Family> Vendor = vendorOf(Name);
+  const QualType Status = Vendor ? typeNamed(statusTypeOf(*Vendor)) : QualType();
+  // Clang keeps any other unknown call as it was written, which is best.
+  if (Around.After.starts_with("(") || findApi(Name))
+    return familyOf(Name) && !Status.isNull() ? declareFunction(Identifier, Status) : nullptr;
+  return Status.isNull() || Around.After.starts_with(".") ? declareVariable(Identifier)
+                                                          : declareConstant(Identifier, Status);
 }
 
 bool MissingDeclarations::LookupUnqualified(LookupResult &Result, Scope *In) {
@@ -138,19 +156,19 @@ bool MissingDeclarations::LookupUnqualified(LookupResult &Result, Scope *In) {
   if (Sources.isInSystemHeader(Sources.getExpansionLoc(Result.getNameLoc())))
     return false;
 
+  const auto [File, Offset] = Sources.getDecomposedSpellingLoc(Result.getNameLoc());
+  const StringRef Text = Sources.getBufferData(File);
+  const Surroundings Around{Text.take_front(Offset).rtrim(),
+                            Text.substr(Offset + Name->getLength()).ltrim(" \t\r\n\\")};
   NamedDecl *Found = Declared.lookup(Name);
-  if (!Found) {
-    const auto [File, Offset] = Sources.getDecomposedSpellingLoc(Result.getNameLoc());
-    const StringRef Text = Sources.getBufferData(File);
-    Found = declare(*Name,
-                    {Text.take_front(Offset).rtrim(),
-                     Text.substr(Offset + Name->getLength()).ltrim(" \t\r\n\\")},
-                    In);
-    if (!Found)
-      return false;
-    Found->setImplicit();
-    Declared[Name] = Found;
-  }
+  if (!isa_and_present<TypeDecl>(Found) && looksLikeType(Name->getName(), Around, In))
+    Found = declareType(*Name);
+  else if (!Found || (isa<VarDecl>(Found) && Around.After.starts_with("(")))
+    Found = declare(*Name, Around);
+  if (!Found)
+    return false;
+  Found->setImplicit();
+  Declared[Name] = Found;
   Result.addDecl(Found);
   return true;
 }

@@ -3,8 +3,9 @@
 ///
 /// One undeclared type makes Clang reject the function or class that names it,
 /// and any template that it occurs in. So an unknown type becomes a class that
-/// converts to and from anything, and an unknown name of a GPU API becomes a
-/// function, a constant or a type, going by the tokens around it.
+/// converts to and from anything, an unknown value becomes a variable of that
+/// class, and an unknown name of a GPU API becomes a function or a constant.
+/// Which it is goes by the text around it.
 
 #ifndef GPU_TIDY_TOOL_MISSINGDECLARATIONS_H
 #define GPU_TIDY_TOOL_MISSINGDECLARATIONS_H

@@ -2,9 +2,13 @@
 #include "Compiler.h"
 #include "Guesses.h"
 #include "MissingDeclarations.h"
+#include "Rewriter.h"
 #include "StandIns.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -24,8 +28,8 @@ namespace {
 /// One parse of a file, under one choice of macros.
 class LintAction final : public ASTFrontendAction, public DiagnosticConsumer {
 public:
-  LintAction(const Plan &P, const ParseOptions &Options, HiddenBranches &Hidden, FileResult &Result)
-      : P(P), Options(Options), Hidden(Hidden), Result(Result) {}
+  LintAction(const Plan &P, const ParseOptions &Options, HiddenBranches &Hidden, Rewriter *Respell, FileResult &Result)
+      : P(P), Options(Options), Hidden(Hidden), Respell(Respell), Result(Result) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override;
@@ -39,16 +43,22 @@ public:
   bool WasParsed = false;
   /// Other macros would reveal more calls.
   bool HidesMore = false;
+  /// Nothing was linted, as the file should be respelled and parsed again.
+  bool NeedsRewriting = false;
 
 private:
   const Outline *outlineOf(FileID File);
   Message message(ir::Location Where, StringRef Text);
+  bool isActive(const Outline &File, unsigned Begin, unsigned End);
+  void findDroppedLoops(ASTContext &Context);
   bool hasNoLint(const Finding &F);
   void add(const Finding &F, bool IsSuppressed);
 
   const Plan &P;
   const ParseOptions &Options;
   HiddenBranches &Hidden;
+  /// Null once there have been enough attempts.
+  Rewriter *Respell;
   FileResult &Result;
   const SourceManager *Sources = nullptr;
   std::optional<cxx::UnitLinter> Linter;
@@ -141,6 +151,15 @@ std::unique_ptr<ASTConsumer> LintAction::CreateASTConsumer(CompilerInstance &Com
   return std::make_unique<LintConsumer>(*this);
 }
 
+static bool isUnknownName(const Diagnostic &Error) {
+  return is_contained<unsigned>({diag::err_undeclared_var_use, diag::err_no_member,
+                                 diag::err_no_template, diag::err_no_member_template,
+                                 diag::err_typename_nested_not_found,
+                                 diag::err_unknown_nested_typename_suggest,
+                                 diag::err_expected_class_name},
+                                Error.getID());
+}
+
 void LintAction::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
   if (Level < DiagnosticsEngine::Error)
     return;
@@ -152,6 +171,11 @@ void LintAction::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnost
     return;
   const ir::Location At = cxx::toLocation(Info.getLocation());
   Linter->Errors.push_back({At, std::string(Text)});
+  if (Respell && Info.getLocation().isValid() && isUnknownName(Info)) {
+    const auto [File, Offset] = Sources->getDecomposedSpellingLoc(Info.getLocation());
+    if (const Outline *In = outlineOf(File))
+      Respell->noteUnknownName(*In, Offset);
+  }
   const auto StopsAt = [&](const char *Why, const char *Cure) {
     Gap &Stop = Linter->Gaps.emplace_back();
     Stop.Where = At;
@@ -170,7 +194,9 @@ void LintAction::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnost
 
 Message LintAction::message(ir::Location Where, StringRef Text) {
   const auto [File, Offset] = Sources->getDecomposedLoc(cxx::fileLocation(Where, *Sources));
-  return messageAt(realPathOf(File, *Sources), Sources->getBufferData(File), Offset, Text);
+  // The outline has the text as it was before any respelling.
+  const Outline *In = outlineOf(File);
+  return messageAt(realPathOf(File, *Sources), In ? In->Text->getBuffer() : Sources->getBufferData(File), Offset, Text);
 }
 
 bool LintAction::hasNoLint(const Finding &F) {
@@ -192,8 +218,51 @@ void LintAction::add(const Finding &F, bool IsSuppressed) {
     R.Notes.push_back(message(N.Where, N.Text));
 }
 
+/// Whether some reading of the file took in the text between these offsets.
+bool LintAction::isActive(const Outline &File, unsigned Begin, unsigned End) {
+  const auto Covers = [&](const auto &Range) { return Range.first <= Begin && End <= Range.second; };
+  return any_of(Inactive, [&](const auto &Reading) {
+    return outlineOf(Reading.first) == &File && none_of(Reading.second, Covers);
+  });
+}
+
+void LintAction::findDroppedLoops(ASTContext &Context) {
+  struct LoopFinder final : DynamicRecursiveASTVisitor {
+    bool VisitStmt(Stmt *S) override {
+      if (isa<CXXForRangeStmt, ForStmt>(S))
+        Found.push_back(S->getBeginLoc());
+      return true;
+    }
+    std::vector<SourceLocation> Found;
+  } Loops;
+  for (Decl *D : Context.getTranslationUnitDecl()->noload_decls())
+    if (!Sources->isInSystemHeader(Sources->getExpansionLoc(D->getLocation())))
+      Loops.TraverseDecl(D);
+  DenseSet<std::pair<const Outline *, unsigned>> Kept;
+  for (const SourceLocation For : Loops.Found) {
+    const auto [File, Offset] = Sources->getDecomposedSpellingLoc(For);
+    Kept.insert({outlineOf(File), Offset});
+  }
+
+  SmallPtrSet<const Outline *, 4> Broken;
+  for (const Note &Error : Linter->Errors)
+    Broken.insert(outlineOf(Sources->getFileID(cxx::fileLocation(Error.Where, *Sources))));
+  Broken.erase(nullptr);
+  for (const Outline *File : Broken)
+    Respell->noteRangeLoops(*File, [&](unsigned Offset) {
+      return P.Needed.contains(File->declarationAt(Offset)) && !Kept.contains({File, Offset}) &&
+             isActive(*File, Offset, Offset);
+    });
+}
+
 void LintAction::lintUnit(ASTContext &Context) {
   WasParsed = true;
+  if (Respell && !Linter->Errors.empty()) {
+    // Loops come second, as respelling the names brings most of them back.
+    NeedsRewriting = Respell->takeNews() || (findDroppedLoops(Context), Respell->takeNews());
+    if (NeedsRewriting)
+      return;
+  }
   const LintResult Found = Linter->run(Context);
   for (const Finding &F : Found.Findings)
     add(F, hasNoLint(F));
@@ -201,50 +270,41 @@ void LintAction::lintUnit(ASTContext &Context) {
     add(F, /*IsSuppressed=*/true);
 
   const auto IsActive = [&](const Outline &File, const Branch &B) {
-    const auto Covers = [&](const auto &Range) {
-      return Range.first <= B.Begin && B.End <= Range.second;
-    };
     // A header that was not read is not hidden by its own conditions.
-    bool WasRead = false;
-    for (const auto &[Reading, Skipped] : Inactive) {
-      if (outlineOf(Reading) != &File)
-        continue;
-      WasRead = true;
-      if (none_of(Skipped, Covers))
-        return true;
-    }
-    return !WasRead;
+    return isActive(File, B.Begin, B.End) || !isActive(File, 0, ~0U);
   };
   HidesMore = Hidden.update(
       IsActive, [&](StringRef Name) { return Context.Idents.get(Name).hadMacroDefinition(); });
 }
 
-/// Makes the plan's includes appear in folders of their own.
-static IntrusiveRefCntPtr<vfs::FileSystem> mapIncludes(const Plan &P,
-                                                       IntrusiveRefCntPtr<vfs::FileSystem> Base,
-                                                       HeaderSearchOptions &Search) {
-  std::vector<std::pair<std::string, std::string>> Mapped(P.ReplacedFiles.begin(),
-                                                          P.ReplacedFiles.end());
-  const auto Mount = [&](StringRef Name, frontend::IncludeDirGroup Group, const auto &Includes) {
-    // The depth leaves room for includes that start with "../".
-    const std::string Folder = ("/gpu-tidy-includes/" + Name + "/1/2/3/4/5/6").str();
+/// Makes the plan's includes findable, as one-line headers that name them.
+static std::map<std::string, std::string> mapIncludes(const Plan &P, HeaderSearchOptions &Search) {
+  std::map<std::string, std::string> Forwarders;
+  const auto Mount = [&](StringRef Folder, const auto &Includes) {
     for (const auto &[Spelled, Target] : Includes) {
-      SmallString<128> Path(Folder + "/" + Spelled);
+      SmallString<128> Path{Folder, Spelled};
       sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-      Mapped.emplace_back(Path, Target);
+      Forwarders[std::string(Path)] = "#include \"" + Target + "\"\n";
     }
-    // Without a command they come before installed headers; with one, after.
-    Search.UserEntries.insert(P.Flags ? Search.UserEntries.end() : Search.UserEntries.begin(),
-                              {Folder, P.Flags ? frontend::After : Group, false, true});
   };
-  Mount("quoted", frontend::Quoted, P.QuotedIncludes);
-  Mount("angled", frontend::Angled, P.AngledIncludes);
-  return vfs::RedirectingFileSystem::create(Mapped, /*UseExternalNames=*/true, std::move(Base));
+  const auto MountAndSearch = [&](StringRef Name, frontend::IncludeDirGroup Group,
+                                  const auto &Includes) {
+    // The depth leaves room for includes that start with "../".
+    const std::string Folder = (VirtualRoot + "/" + Name + "/1/2/3/4/5/6/").str();
+    Mount(Folder, Includes);
+    Search.AddPath(Folder, Group, /*IsFramework=*/false, /*IgnoreSysRoot=*/true);
+  };
+  Mount("", P.ReplacedFiles);
+  MountAndSearch("quoted", P.Flags ? frontend::Angled : frontend::Quoted, P.QuotedIncludes);
+  MountAndSearch("angled", frontend::Angled, P.AngledIncludes);
+  // With a compile command, the real headers come first.
+  MountAndSearch("replaced", P.Flags ? frontend::After : frontend::Angled, P.StandInIncludes);
+  return Forwarders;
 }
 
 FileResult lintFile(const Plan &P, const Toolchain &T, const ParseOptions &Options) {
   constexpr llvm::StringLiteral GuessesPath = "/gpu-tidy/guesses.h";
-  constexpr unsigned MostParses = 4;
+  constexpr unsigned MostConfigurations = 4, MostRewrites = 4;
   const std::string Context = guessMissingContext(P, T.HasBareCuda);
   const auto NotAnalysed = [&](const Outline &File, unsigned Offset, const Twine &Why) {
     return Report{notAnalysedCheck().Name.str(),
@@ -252,12 +312,20 @@ FileResult lintFile(const Plan &P, const Toolchain &T, const ParseOptions &Optio
   };
   FileResult Result;
   HiddenBranches Hidden(P);
-  for (unsigned Parse = 0; Parse != MostParses; ++Parse) {
+  Rewriter Respell;
+  unsigned Rewrites = 0;
+  for (unsigned Configuration = 0; Configuration != MostConfigurations;) {
     const std::string Guesses = Hidden.definitions() + Context;
     VirtualFiles Virtual{{PreludePath.str(), T.Prelude}, {GuessesPath.str(), Guesses}};
-    for (const std::shared_ptr<const Outline> &File : P.Files)
-      if (File->IsRepaired || !File->Problem.empty())
-        Virtual.emplace_back(File->Path, File->IsRepaired ? File->Text->getBuffer() : "");
+    std::deque<std::string> Rewritten;
+    for (const std::shared_ptr<const Outline> &File : P.Files) {
+      if (!File->Problem.empty())
+        Virtual.emplace_back(File->Path, "");
+      else if (auto Text = File->Path.empty() ? std::nullopt : Respell.rewrite(*File))
+        Virtual.emplace_back(File->Path, Rewritten.emplace_back(std::move(*Text)));
+      else if (File->IsRepaired)
+        Virtual.emplace_back(File->Path, File->Text->getBuffer());
+    }
 
     const std::shared_ptr<CompilerInvocation> Invocation = invocationFor(T, P.main().Path);
     PreprocessorOptions &Preprocessing = Invocation->getPreprocessorOpts();
@@ -270,14 +338,15 @@ FileResult lintFile(const Plan &P, const Toolchain &T, const ParseOptions &Optio
     }
     Preprocessing.Includes.emplace_back(GuessesPath);
 
-    LintAction Action(P, Options, Hidden, Result);
-    const auto Files =
-        mapIncludes(P, withFiles(fileSystem(), Virtual), Invocation->getHeaderSearchOpts());
-    compile(Invocation, Files, Action, Action);
+    LintAction Action(P, Options, Hidden, Rewrites < MostRewrites ? &Respell : nullptr, Result);
+    const auto Forwarders = mapIncludes(P, Invocation->getHeaderSearchOpts());
+    append_range(Virtual, Forwarders);
+    compile(Invocation, withFiles(fileSystem(), Virtual), Action, Action);
     if (!Action.WasParsed)
       reportFatalUsageError("Clang could not start on '" + Twine(P.main().Path) + "'");
-    if (!Action.HidesMore)
+    if (!Action.NeedsRewriting && !Action.HidesMore)
       return Result;
+    ++(Action.NeedsRewriting ? Rewrites : Configuration);
   }
   if (P.Options.isEnabled(notAnalysedCheck()))
     for (const auto &[File, B] : Hidden.remaining())

@@ -43,8 +43,8 @@ std::optional<std::string> Planner::resolve(Plan &Into, const Include &Directive
   const StringRef Name = Directive.Name;
   const std::optional<StandIn> Substitute = standInFor(Name);
   const auto UseSubstitute = [&]() -> std::optional<std::string> {
-    Into.StandIns[Substitute->Name] |= !Directive.IsConditional;
-    Into.AngledIncludes.try_emplace(Name.str(), Substitute->path());
+    Into.StandIns.insert(Substitute->Name);
+    Into.StandInIncludes.try_emplace(Name.str(), Substitute->path());
     // This is the one library whose code is followed.
     if (Name.starts_with("gputest/"))
       return Substitute->path();

@@ -21,9 +21,9 @@ struct Plan {
   Settings Options;
 
   /// What to read for includes that Clang would not find, or should not.
-  std::map<std::string, std::string> QuotedIncludes, AngledIncludes, ReplacedFiles;
-  /// The stand-ins that its includes name, and whether any is unconditional.
-  std::map<std::string, bool> StandIns;
+  std::map<std::string, std::string> QuotedIncludes, AngledIncludes, StandInIncludes, ReplacedFiles;
+  /// The stand-ins that its includes name.
+  llvm::StringSet<> StandIns;
 
   /// Whether an enabled check can fire.
   bool Matters = false;

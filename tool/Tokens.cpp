@@ -153,30 +153,32 @@ void DirectiveReader::directive(ArrayRef<RawToken> Line) {
 }
 
 std::vector<RawToken> DirectiveReader::run() {
-  LangOptions Language;
-  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = 1;
-  Language.LineComment = Language.RawStringLiterals = Language.CUDA = 1;
-  Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin(), Text.end());
-  const auto Next = [&] {
-    Token T;
-    Raw.LexFromRawLexer(T);
-    return RawToken{{Raw.getBufferLocation() - T.getLength(), T.getLength()},
-                    T.getKind(), T.isAtStartOfLine(), OpenAlternatives != 0};
-  };
-  SmallVector<RawToken, 64> Line;
-  for (RawToken T = Next(); !T.is(tok::eof);) {
+  const std::vector<RawToken> All = lex(Text);
+  Code.reserve(All.size());
+  for (ArrayRef<RawToken> Rest = All; !Rest.empty();) {
+    const RawToken &T = Rest.consume_front();
     if (!T.is(tok::hash) || !T.StartsLine) {
-      T.InAlternative = OpenAlternatives != 0;
-      Code.push_back(std::exchange(T, Next()));
+      Code.emplace_back(T).InAlternative = OpenAlternatives != 0;
       continue;
     }
-    Line.clear();
-    while (T = Next(), !T.StartsLine && !T.is(tok::eof))
-      Line.push_back(T);
+    const ArrayRef Line = Rest.take_until([](const RawToken &Next) { return Next.StartsLine; });
+    Rest = Rest.drop_front(Line.size());
     if (!Line.empty())
       directive(Line);
   }
   return std::move(Code);
+}
+
+std::vector<RawToken> lex(StringRef Text) {
+  LangOptions Language;
+  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = 1;
+  Language.LineComment = Language.RawStringLiterals = Language.CUDA = 1;
+  Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin(), Text.end());
+  std::vector<RawToken> Tokens;
+  for (Token T; Raw.LexFromRawLexer(T), T.isNot(tok::eof);)
+    Tokens.push_back({{Raw.getBufferLocation() - T.getLength(), T.getLength()},
+                      T.getKind(), T.isAtStartOfLine(), false});
+  return Tokens;
 }
 
 std::vector<RawToken> readTokens(Outline &File) { return DirectiveReader(File).run(); }

@@ -21,6 +21,9 @@ struct RawToken {
   bool isWord() const { return is(clang::tok::raw_identifier); }
 };
 
+/// Every token of \p Text, which must be followed by a null.
+std::vector<RawToken> lex(llvm::StringRef Text);
+
 /// Notes the directives of \p File in it, and returns its other tokens.
 std::vector<RawToken> readTokens(Outline &File);
 

@@ -6,6 +6,8 @@ struct __gpu_tidy_missing {
   __gpu_tidy_missing();
   template <class... T> __gpu_tidy_missing(const T &...);
   operator long() const;
+  __gpu_tidy_missing *begin() const;
+  __gpu_tidy_missing *end() const;
 };
 #else
 typedef long __gpu_tidy_missing;
