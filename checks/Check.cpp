@@ -18,7 +18,8 @@ ArrayRef<const Check *> allChecks() {
 }
 
 const Check *findCheck(StringRef Name) {
-  const auto *Found = find_if(allChecks(), [&](const Check *C) { return C->Name == Name; });
+  const auto *Found =
+      find_if(allChecks(), [&](const Check *C) { return C->Name == Name; });
   return Found == allChecks().end() ? nullptr : *Found;
 }
 

@@ -67,7 +67,8 @@ public:
 
   /// Whether code with these features can hold a finding.
   virtual bool canFire(Features Has) const { return (Has & Concerns) != 0; }
-  virtual void report(const Evidence &Known, std::vector<Finding> &Into) const = 0;
+  virtual void report(const Evidence &Known,
+                      std::vector<Finding> &Into) const = 0;
 
   /// The comment that silences it, such as "uncapped-pool-ok".
   std::string marker() const { return (Name.substr(4) + "-ok").str(); }
@@ -80,7 +81,8 @@ public:
 protected:
   Finding &warn(std::vector<Finding> &Into, ir::Location Where,
                 llvm::StringRef Subject, const llvm::Twine &Text) const {
-    return Into.emplace_back(Finding{this, Where, Text.str(), Subject.str(), {}});
+    return Into.emplace_back(
+        Finding{this, Where, Text.str(), Subject.str(), {}});
   }
 };
 

@@ -11,7 +11,8 @@ static Features concernsOf(ArrayRef<LeakCheck::Wording> Covered) {
   return featuresOf(Kinds);
 }
 
-LeakCheck::LeakCheck(StringRef Name, ArrayRef<Wording> Covered, bool OnByDefault)
+LeakCheck::LeakCheck(StringRef Name, ArrayRef<Wording> Covered,
+                     bool OnByDefault)
     : Check(Name, concernsOf(Covered), OnByDefault), Covered(Covered) {}
 
 /// The function that undoes the acquiring one.
@@ -27,9 +28,11 @@ static StringRef releaserOf(const Leak &L) {
     return std::tuple(true, Agree("Green") && Agree("Exp") && Agree("USM"),
                       A.Does != Effect::SetContext);
   };
-  return max_element(allApis(), [&](const Api &Left, const Api &Right) {
-           return Likeness(Left) < Likeness(Right);
-         })->Name;
+  return max_element(allApis(),
+                     [&](const Api &Left, const Api &Right) {
+                       return Likeness(Left) < Likeness(Right);
+                     })
+      ->Name;
 }
 
 static std::pair<StringRef, StringRef> verbsFor(WayOut How) {
@@ -46,10 +49,13 @@ static std::pair<StringRef, StringRef> verbsFor(WayOut How) {
   llvm_unreachable("unknown way out");
 }
 
-void LeakCheck::report(const Evidence &Known, std::vector<Finding> &Into) const {
+void LeakCheck::report(const Evidence &Known,
+                       std::vector<Finding> &Into) const {
   for (const Leak &L : Known.Found.Leaks) {
-    const auto Words = find_if(Covered, [&](const Wording &W) { return W.Kind == L.Kind; });
-    if (Words == Covered.end() || (L.OnlyOnFailure && !Known.Options.isStrict(*this)))
+    const auto Words =
+        find_if(Covered, [&](const Wording &W) { return W.Kind == L.Kind; });
+    if (Words == Covered.end() ||
+        (L.OnlyOnFailure && !Known.Options.isStrict(*this)))
       continue;
     // Access and devices are described, where handles are named.
     const bool IsDescribed = StringRef(L.Name).contains(' ');
@@ -58,7 +64,8 @@ void LeakCheck::report(const Evidence &Known, std::vector<Finding> &Into) const 
     const StringRef Scope = L.InTest ? "the test " : "the function ";
     const auto [When, Here] = verbsFor(L.How);
     warn(Into, L.Acquired->Where, L.Name,
-         StringRef(What).ltrim() + " is " + Words->State + " when " + Scope + When)
+         StringRef(What).ltrim() + " is " + Words->State + " when " + Scope +
+             When)
         .note(L.Exit, Scope + Here + " here")
         .remedy("undo this with '" + releaserOf(L) +
                 "' on every way out, best in a destructor or a teardown");

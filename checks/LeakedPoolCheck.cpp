@@ -4,8 +4,7 @@ namespace gpu_tidy {
 
 const Check &leakedPoolCheck() {
   static const LeakCheck Instance(
-      "gpu-leaked-pool",
-      {{Resource::Pool, "memory pool", "not destroyed"}});
+      "gpu-leaked-pool", {{Resource::Pool, "memory pool", "not destroyed"}});
   return Instance;
 }
 

@@ -11,16 +11,18 @@ LintResult lint(const ir::Module &Unit, SourceMap &Source, ArrayRef<Gap> Gaps,
   Settings Analysed = Options;
   // A marker is in use if it silences any check, enabled or not, strict or not.
   const Check &Unused = unusedSuppressionCheck();
-  const bool AuditsMarkers = Options.isEnabled(Unused) && Comments.anyInMainFile();
+  const bool AuditsMarkers =
+      Options.isEnabled(Unused) && Comments.anyInMainFile();
   if (AuditsMarkers) {
     Analysed.Enabled = allChecks();
     Analysed.Strict = {{"", true}};
   }
-  const bool Strict =
-      any_of(Analysed.Enabled, [&](const Check *C) { return Analysed.isStrict(*C); });
+  const bool Strict = any_of(
+      Analysed.Enabled, [&](const Check *C) { return Analysed.isStrict(*C); });
   Evidence Known{
       Options,
-      analyse(Unit, [&](Features Has) { return Analysed.matters(Has); }, Strict),
+      analyse(
+          Unit, [&](Features Has) { return Analysed.matters(Has); }, Strict),
       Gaps,
       {}};
 
@@ -39,7 +41,8 @@ LintResult lint(const ir::Module &Unit, SourceMap &Source, ArrayRef<Gap> Gaps,
   for (Finding &F : All) {
     if (!Source.linesOf(F.Where))
       continue;
-    (Comments.silence(F) ? Result.Suppressed : Result.Findings).push_back(std::move(F));
+    (Comments.silence(F) ? Result.Suppressed : Result.Findings)
+        .push_back(std::move(F));
   }
   return Result;
 }

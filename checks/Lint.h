@@ -14,8 +14,8 @@ struct LintResult {
   std::vector<Finding> Suppressed;
 };
 
-LintResult lint(const ir::Module &Unit, SourceMap &Source, llvm::ArrayRef<Gap> Gaps,
-                const Settings &Options);
+LintResult lint(const ir::Module &Unit, SourceMap &Source,
+                llvm::ArrayRef<Gap> Gaps, const Settings &Options);
 
 } // namespace gpu_tidy
 

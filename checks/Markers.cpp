@@ -6,9 +6,11 @@ using namespace llvm;
 namespace gpu_tidy {
 
 static bool holds(StringRef Text, StringRef Marker) {
-  for (size_t At = Text.find(Marker); At != StringRef::npos; At = Text.find(Marker, At + 1)) {
+  for (size_t At = Text.find(Marker); At != StringRef::npos;
+       At = Text.find(Marker, At + 1)) {
     const StringRef After = Text.substr(At + Marker.size());
-    if ((At == 0 || !isAlnum(Text[At - 1])) && (After.empty() || !isAlnum(After.front())))
+    if ((At == 0 || !isAlnum(Text[At - 1])) &&
+        (After.empty() || !isAlnum(After.front())))
       return true;
   }
   return false;
@@ -30,8 +32,8 @@ std::vector<Markers::Marker> &Markers::markersIn(SourceMap::File F) {
     if (C.Text.contains("-ok"))
       for (const Check *For : allChecks())
         if (holds(C.Text, For->marker()))
-          Slot->second.push_back(
-              {For, C.Where, C.FirstLine, C.LastLine, C.StandsAlone ? BlockEnd + 1 : 0});
+          Slot->second.push_back({For, C.Where, C.FirstLine, C.LastLine,
+                                  C.StandsAlone ? BlockEnd + 1 : 0});
   }
   return Slot->second;
 }

@@ -3,8 +3,8 @@
 
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
-#include "clang/Lex/Preprocessor.h"
 #include "cxx/UnitLinter.h"
+#include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace clang;
@@ -15,7 +15,8 @@ namespace {
 
 /// The one analysis that a unit's checks share.
 struct SharedAnalysis {
-  SharedAnalysis(Preprocessor &PP, Settings Options) : Linter(PP, std::move(Options)) {}
+  SharedAnalysis(Preprocessor &PP, Settings Options)
+      : Linter(PP, std::move(Options)) {}
   cxx::UnitLinter Linter;
   std::optional<LintResult> Result;
 };
@@ -24,8 +25,8 @@ class TidyAdapter final : public ClangTidyCheck {
 public:
   TidyAdapter(const gpu_tidy::Check &Adapted, ClangTidyContext *Context,
               StringRef StartedIn)
-      : ClangTidyCheck(Adapted.Name, Context), Adapted(Adapted), Context(*Context),
-        StartedIn(StartedIn) {}
+      : ClangTidyCheck(Adapted.Name, Context), Adapted(Adapted),
+        Context(*Context), StartedIn(StartedIn) {}
 
   void storeOptions(ClangTidyOptions::OptionMap &Stored) override;
   void registerPPCallbacks(const SourceManager &Sources, Preprocessor *PP,
@@ -54,9 +55,10 @@ public:
       return std::string(Folder);
     }();
     for (const gpu_tidy::Check *C : allChecks())
-      Factories.registerCheckFactory(C->Name, [C](StringRef, ClangTidyContext *Context) {
-        return std::make_unique<TidyAdapter>(*C, Context, StartedIn);
-      });
+      Factories.registerCheckFactory(
+          C->Name, [C](StringRef, ClangTidyContext *Context) {
+            return std::make_unique<TidyAdapter>(*C, Context, StartedIn);
+          });
   }
 };
 
@@ -71,8 +73,10 @@ Settings TidyAdapter::readSettings(const SourceManager &Sources) const {
   Settings Read;
   Read.select(Context.getOptions().Checks.value_or(""));
   for (const auto &Option : Context.getOptions().CheckOptions)
-    if (llvm::Error Invalid = Read.set(Option.getKey(), Option.getValue().Value))
-      configurationDiag("%0", DiagnosticIDs::Error) << toString(std::move(Invalid));
+    if (llvm::Error Invalid =
+            Read.set(Option.getKey(), Option.getValue().Value))
+      configurationDiag("%0", DiagnosticIDs::Error)
+          << toString(std::move(Invalid));
   SmallString<128> Path;
   std::ignore = llvm::sys::fs::real_path(
       Sources.getFileEntryRefForID(Sources.getMainFileID())->getName(), Path);
@@ -80,13 +84,15 @@ Settings TidyAdapter::readSettings(const SourceManager &Sources) const {
   return Read;
 }
 
-void TidyAdapter::registerPPCallbacks(const SourceManager &Sources, Preprocessor *PP,
+void TidyAdapter::registerPPCallbacks(const SourceManager &Sources,
+                                      Preprocessor *PP,
                                       Preprocessor * /*ModuleExpander*/) {
   // A unit's checks are all destroyed before the next unit's are made.
   static thread_local std::weak_ptr<SharedAnalysis> Current;
   Shared = Current.lock();
   if (!Shared)
-    Current = Shared = std::make_shared<SharedAnalysis>(*PP, readSettings(Sources));
+    Current = Shared =
+        std::make_shared<SharedAnalysis>(*PP, readSettings(Sources));
 }
 
 void TidyAdapter::check(const ast_matchers::MatchFinder::MatchResult &Match) {
@@ -98,11 +104,13 @@ void TidyAdapter::check(const ast_matchers::MatchFinder::MatchResult &Match) {
       continue;
     diag(cxx::fileLocation(F.Where, Sources), "%0") << F.Text;
     for (const Note &N : F.Notes)
-      diag(cxx::fileLocation(N.Where, Sources), "%0", DiagnosticIDs::Note) << N.Text;
+      diag(cxx::fileLocation(N.Where, Sources), "%0", DiagnosticIDs::Note)
+          << N.Text;
   }
 }
 
 static const ClangTidyModuleRegistry::Add<GpuModule>
-    Registration("gpu-module", "Finds GPU tests that break the tests after them.");
+    Registration("gpu-module",
+                 "Finds GPU tests that break the tests after them.");
 
 } // namespace gpu_tidy

@@ -17,7 +17,8 @@ void Settings::select(StringRef Globs) {
     const auto NamesIt = [&](const auto &Glob) {
       return Glob.IsPositive && Glob.Text == C->Name;
     };
-    if (List.contains(C->Name) && (C->OnByDefault || any_of(List.getItems(), NamesIt)))
+    if (List.contains(C->Name) &&
+        (C->OnByDefault || any_of(List.getItems(), NamesIt)))
       Enabled.push_back(C);
   }
 }
@@ -35,11 +36,12 @@ Error Settings::set(StringRef Key, StringRef Value) {
   if (!Owner.empty() && !Owner.starts_with("gpu-"))
     return Error::success();
   const auto Invalid = [&](const Twine &Expected) {
-    return createStringError("invalid value '" + Value + "' for the option '" + Key +
-                             "': expected " + Expected);
+    return createStringError("invalid value '" + Value + "' for the option '" +
+                             Key + "': expected " + Expected);
   };
   if (!Owner.empty() && !findCheck(Owner))
-    return createStringError("unknown check '" + Owner + "' in the option '" + Key + "'");
+    return createStringError("unknown check '" + Owner + "' in the option '" +
+                             Key + "'");
 
   if (Name == "Strict") {
     const std::optional<bool> On =
@@ -71,8 +73,8 @@ Error Settings::set(StringRef Key, StringRef Value) {
 
 ArrayRef<std::pair<StringRef, StringRef>> optionDefaults() {
   static const std::vector<std::pair<StringRef, StringRef>> Defaults = {
-      {"Strict", "false"}, {"TestPaths", "test"},  {"Wrappers", ""},
-      {"TestMacros", ""},  {"SetUpMethods", ""}, {"TearDownMethods", ""}};
+      {"Strict", "false"}, {"TestPaths", "test"}, {"Wrappers", ""},
+      {"TestMacros", ""},  {"SetUpMethods", ""},  {"TearDownMethods", ""}};
   return Defaults;
 }
 
@@ -89,7 +91,8 @@ StringRef workTreeOf(StringRef AbsolutePath) {
 }
 
 std::optional<StringRef> relativeTo(StringRef Base, StringRef Path) {
-  if (Path.consume_front(Base.rtrim('/')) && (Path.empty() || Path.consume_front("/")))
+  if (Path.consume_front(Base.rtrim('/')) &&
+      (Path.empty() || Path.consume_front("/")))
     return Path;
   return std::nullopt;
 }
@@ -97,12 +100,16 @@ std::optional<StringRef> relativeTo(StringRef Base, StringRef Path) {
 void Settings::setFile(StringRef AbsolutePath, StringRef Fallback) {
   IsHeader = isHeader(AbsolutePath);
   const StringRef WorkTree = workTreeOf(AbsolutePath);
-  const StringRef Relative = relativeTo(WorkTree.empty() ? Fallback : WorkTree, AbsolutePath)
-                                 .value_or(sys::path::filename(AbsolutePath));
-  IsTestPath = !TestPaths.empty() && Regex(TestPaths, Regex::IgnoreCase).match(Relative);
+  const StringRef Relative =
+      relativeTo(WorkTree.empty() ? Fallback : WorkTree, AbsolutePath)
+          .value_or(sys::path::filename(AbsolutePath));
+  IsTestPath =
+      !TestPaths.empty() && Regex(TestPaths, Regex::IgnoreCase).match(Relative);
 }
 
-bool Settings::isEnabled(const Check &C) const { return is_contained(Enabled, &C); }
+bool Settings::isEnabled(const Check &C) const {
+  return is_contained(Enabled, &C);
+}
 
 bool Settings::isStrict(const Check &C) const {
   return Strict.lookup(Strict.contains(C.Name) ? C.Name : "");

@@ -53,7 +53,8 @@ bool isHeader(llvm::StringRef Path);
 /// The git work tree around \p AbsolutePath, or an empty string.
 llvm::StringRef workTreeOf(llvm::StringRef AbsolutePath);
 /// \p Path less the folder \p Base, if it lies in there.
-std::optional<llvm::StringRef> relativeTo(llvm::StringRef Base, llvm::StringRef Path);
+std::optional<llvm::StringRef> relativeTo(llvm::StringRef Base,
+                                          llvm::StringRef Path);
 
 } // namespace gpu_tidy
 

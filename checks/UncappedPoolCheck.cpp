@@ -9,18 +9,24 @@ class UncappedPoolCheck final : public Check {
 public:
   UncappedPoolCheck() : Check("gpu-uncapped-pool", HasPoolProperties) {}
 
-  void report(const Evidence &Known, std::vector<Finding> &Into) const override {
+  void report(const Evidence &Known,
+              std::vector<Finding> &Into) const override {
     for (const UncappedPool &Pool : Known.Found.UncappedPools) {
       const StringRef Name = Pool.Made->Name;
       const StringRef Problem = !Pool.Use ? " are never given a size cap"
                                 : Pool.UseIsUnseen
                                     ? " are passed on with no size cap"
                                     : " create a pool with no size cap";
-      Finding &F = warn(Into, Pool.Made->Where, Name, named("pool properties", Name) + Problem);
+      Finding &F = warn(Into, Pool.Made->Where, Name,
+                        named("pool properties", Name) + Problem);
       if (Pool.Use)
-        F.note(Pool.Use->Where, Pool.UseIsUnseen ? "they are passed here, to code that cannot change them"
-                                                 : "the pool is created here");
-      F.remedy("set 'maxSize' ('max_pool_size' in CCCL) to what the test needs; without a cap, each pool reserves address space for all of the device's memory");
+        F.note(Pool.Use->Where,
+               Pool.UseIsUnseen
+                   ? "they are passed here, to code that cannot change them"
+                   : "the pool is created here");
+      F.remedy("set 'maxSize' ('max_pool_size' in CCCL) to what the test "
+               "needs; without a cap, each pool reserves address space for all "
+               "of the device's memory");
     }
   }
 };

@@ -4,8 +4,7 @@ namespace gpu_tidy {
 
 const Check &unrestoredDeviceCheck() {
   static const LeakCheck Instance(
-      "gpu-unrestored-device",
-      {{Resource::CurrentDevice, "", "still current"}},
+      "gpu-unrestored-device", {{Resource::CurrentDevice, "", "still current"}},
       /*OnByDefault=*/false);
   return Instance;
 }

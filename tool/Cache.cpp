@@ -21,7 +21,8 @@ static std::string stampOf(const Twine &Path) {
     return "absent";
   if (fs::is_directory(Status))
     return "folder";
-  return (Twine(Status.getSize()) + " " + Twine(Status.getUniqueID().getFile()) + " " +
+  return (Twine(Status.getSize()) + " " +
+          Twine(Status.getUniqueID().getFile()) + " " +
           Twine(Status.getLastModificationTime().time_since_epoch().count()))
       .str();
 }
@@ -30,7 +31,8 @@ static std::string stampOf(const Twine &Path) {
 // then each input's path and stamp, ended by nulls.
 static constexpr size_t Word = sizeof(uint64_t);
 
-void CacheEntry::write(raw_ostream &OS, ArrayRef<std::string> Inputs, StringRef Contents) {
+void CacheEntry::write(raw_ostream &OS, ArrayRef<std::string> Inputs,
+                       StringRef Contents) {
   std::string Rest;
   raw_string_ostream Writer(Rest);
   support::endian::write<uint64_t>(Writer, Contents.size(), endianness::native);
@@ -41,16 +43,20 @@ void CacheEntry::write(raw_ostream &OS, ArrayRef<std::string> Inputs, StringRef 
   OS << Rest;
 }
 
-std::optional<CacheEntry> CacheEntry::open(std::unique_ptr<MemoryBuffer> Stored) {
+std::optional<CacheEntry>
+CacheEntry::open(std::unique_ptr<MemoryBuffer> Stored) {
   const StringRef Bytes = Stored->getBuffer();
   const auto WordAt = [&](size_t I) {
-    return support::endian::read64(Bytes.data() + (I * Word), endianness::native);
+    return support::endian::read64(Bytes.data() + (I * Word),
+                                   endianness::native);
   };
-  if (Bytes.size() < 2 * Word || WordAt(0) != xxh3_64bits(Bytes.drop_front(Word)))
+  if (Bytes.size() < 2 * Word ||
+      WordAt(0) != xxh3_64bits(Bytes.drop_front(Word)))
     return std::nullopt;
   CacheEntry Entry;
   Entry.Contents = Bytes.substr(2 * Word, WordAt(1));
-  for (StringRef Inputs = Bytes.substr((2 * Word) + WordAt(1)); !Inputs.empty();) {
+  for (StringRef Inputs = Bytes.substr((2 * Word) + WordAt(1));
+       !Inputs.empty();) {
     const auto [Path, Rest] = Inputs.split('\0');
     const auto [Stamp, Next] = Rest.split('\0');
     if (stampOf(Path) != Stamp)
@@ -76,13 +82,15 @@ Cache::Cache(bool Enabled) {
 // LLVM's pruner deletes only the files that have this prefix.
 std::string Cache::pathOf(StringRef Key) const {
   const std::string Tool = stampOf(fs::getMainExecutable(nullptr, nullptr));
-  return Folder + "/llvmcache-" + utohexstr(xxh3_64bits(Tool + Key.str()), true);
+  return Folder + "/llvmcache-" +
+         utohexstr(xxh3_64bits(Tool + Key.str()), true);
 }
 
 std::optional<CacheEntry> Cache::find(StringRef Key) const {
   if (Folder.empty())
     return std::nullopt;
-  auto Stored = MemoryBuffer::getFile(pathOf(Key), false, /*RequiresNullTerminator=*/false);
+  auto Stored = MemoryBuffer::getFile(pathOf(Key), false,
+                                      /*RequiresNullTerminator=*/false);
   return Stored ? CacheEntry::open(std::move(*Stored)) : std::nullopt;
 }
 
@@ -90,8 +98,8 @@ void Cache::store(StringRef Key, StringRef Entry) const {
   if (Folder.empty())
     return;
   // It appears under its name only once it is whole.
-  Expected<fs::TempFile> File =
-      fs::TempFile::create(pathOf(Key) + "-%%%%%%", fs::owner_read | fs::owner_write);
+  Expected<fs::TempFile> File = fs::TempFile::create(
+      pathOf(Key) + "-%%%%%%", fs::owner_read | fs::owner_write);
   if (!File)
     return consumeError(File.takeError());
   raw_fd_ostream OS(File->FD, /*shouldClose=*/false, /*unbuffered=*/true);

@@ -18,7 +18,8 @@ public:
   static void write(llvm::raw_ostream &OS, llvm::ArrayRef<std::string> Inputs,
                     llvm::StringRef Contents);
   /// The entry, if it is intact and its inputs have not changed.
-  static std::optional<CacheEntry> open(std::unique_ptr<llvm::MemoryBuffer> Stored);
+  static std::optional<CacheEntry>
+  open(std::unique_ptr<llvm::MemoryBuffer> Stored);
 
   llvm::StringRef Contents;
 

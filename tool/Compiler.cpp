@@ -14,25 +14,29 @@ using namespace llvm;
 
 namespace gpu_tidy {
 
-std::shared_ptr<CompilerInvocation> invocationFor(const Toolchain &T, StringRef Input) {
+std::shared_ptr<CompilerInvocation> invocationFor(const Toolchain &T,
+                                                  StringRef Input) {
   auto Invocation = std::make_shared<CompilerInvocation>(*T.Invocation);
   FrontendOptions &Frontend = Invocation->getFrontendOpts();
-  Frontend.Inputs = {FrontendInputFile(Input, Frontend.Inputs.front().getKind())};
+  Frontend.Inputs = {
+      FrontendInputFile(Input, Frontend.Inputs.front().getKind())};
   Frontend.SkipFunctionBodies = true;
   Frontend.DisableFree = true;
   Invocation->getDiagnosticOpts().ShowCarets = false;
-  Invocation->getLangOpts().RecoveryAST = Invocation->getLangOpts().RecoveryASTType = true;
+  Invocation->getLangOpts().RecoveryAST =
+      Invocation->getLangOpts().RecoveryASTType = true;
   Invocation->getLangOpts().AccessControl = false;
   // The cache checks its entries itself, once a run and not once a file.
   PreprocessorOptions &Preprocessing = Invocation->getPreprocessorOpts();
-  Preprocessing.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+  Preprocessing.DisablePCHOrModuleValidation =
+      DisableValidationForModuleKind::PCH;
   Preprocessing.AllowPCHWithCompilerErrors = true;
   Preprocessing.DisablePragmaDebugCrash = true;
   return Invocation;
 }
 
-IntrusiveRefCntPtr<vfs::FileSystem> withFiles(IntrusiveRefCntPtr<vfs::FileSystem> Base,
-                                              const VirtualFiles &Files) {
+IntrusiveRefCntPtr<vfs::FileSystem>
+withFiles(IntrusiveRefCntPtr<vfs::FileSystem> Base, const VirtualFiles &Files) {
   auto Memory = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   for (const auto &[Path, Contents] : Files)
     Memory->addFile(Path, 0, MemoryBuffer::getMemBuffer(Contents, Path, false));
@@ -42,8 +46,8 @@ IntrusiveRefCntPtr<vfs::FileSystem> withFiles(IntrusiveRefCntPtr<vfs::FileSystem
 }
 
 void compile(std::shared_ptr<CompilerInvocation> Invocation,
-             IntrusiveRefCntPtr<vfs::FileSystem> Files, DiagnosticConsumer &Diagnostics,
-             FrontendAction &Action) {
+             IntrusiveRefCntPtr<vfs::FileSystem> Files,
+             DiagnosticConsumer &Diagnostics, FrontendAction &Action) {
   // Enough for brackets that nest as deeply as Clang allows.
   constexpr unsigned StackSize = 256 << 20;
   llvm::thread(std::optional(StackSize), [&] {
@@ -86,7 +90,8 @@ public:
     Paths.insert(Path.str());
     return ProxyFileSystem::status(Path);
   }
-  ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &Path) override {
+  ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const Twine &Path) override {
     Paths.insert(Path.str());
     return ProxyFileSystem::openFileForRead(Path);
   }
@@ -97,11 +102,15 @@ public:
 class PreludeWriter final : public PCHGenerator {
 public:
   PreludeWriter(CompilerInstance &Compiler, std::shared_ptr<PCHBuffer> Into)
-      : PCHGenerator(Compiler.getPreprocessor(), Compiler.getModuleCache(), PrecompiledPath, "",
-                     std::move(Into), Compiler.getCodeGenOpts(), {},
-                     /*AllowASTWithErrors=*/true, /*IncludeTimestamps=*/false) {}
+      : PCHGenerator(Compiler.getPreprocessor(), Compiler.getModuleCache(),
+                     PrecompiledPath, "", std::move(Into),
+                     Compiler.getCodeGenOpts(), {},
+                     /*AllowASTWithErrors=*/true, /*IncludeTimestamps=*/false) {
+  }
 
-  bool shouldSkipFunctionBody(Decl *Function) override { return canSkipLibraryBody(*Function); }
+  bool shouldSkipFunctionBody(Decl *Function) override {
+    return canSkipLibraryBody(*Function);
+  }
 };
 
 class PrecompileAction final : public ASTFrontendAction {
@@ -120,20 +129,23 @@ public:
 } // namespace
 
 void precompilePrelude(const Toolchain &T, raw_ostream &OS) {
-  const std::shared_ptr<CompilerInvocation> Invocation = invocationFor(T, PreludePath);
+  const std::shared_ptr<CompilerInvocation> Invocation =
+      invocationFor(T, PreludePath);
   Invocation->getLangOpts().CompilingPCH = true;
   // Otherwise each file would repeat the instantiations that are pending.
   Invocation->getLangOpts().PCHInstantiateTemplates = true;
   const auto Recorder = makeIntrusiveRefCnt<RecordingFileSystem>(fileSystem());
   IgnoringDiagConsumer Quiet;
   PrecompileAction Action;
-  compile(Invocation, withFiles(Recorder, {{PreludePath.str(), T.Prelude}}), Quiet, Action);
+  compile(Invocation, withFiles(Recorder, {{PreludePath.str(), T.Prelude}}),
+          Quiet, Action);
   if (!Action.Written->IsComplete)
     return;
   std::vector<std::string> Inputs;
   copy_if(Recorder->Paths, std::back_inserter(Inputs),
           [](StringRef Path) { return !Path.starts_with(VirtualRoot); });
-  CacheEntry::write(OS, Inputs, {Action.Written->Data.data(), Action.Written->Data.size()});
+  CacheEntry::write(OS, Inputs,
+                    {Action.Written->Data.data(), Action.Written->Data.size()});
 }
 
 } // namespace gpu_tidy

@@ -13,21 +13,25 @@ constexpr llvm::StringLiteral PreludePath = "/gpu-tidy/prelude.h";
 constexpr llvm::StringLiteral PrecompiledPath = "/gpu-tidy/prelude.pch";
 
 /// A copy of the toolchain's invocation, to compile \p Input.
-std::shared_ptr<clang::CompilerInvocation> invocationFor(const Toolchain &T, llvm::StringRef Input);
+std::shared_ptr<clang::CompilerInvocation> invocationFor(const Toolchain &T,
+                                                         llvm::StringRef Input);
 
 using VirtualFiles = std::vector<std::pair<std::string, llvm::StringRef>>;
 
 /// \p Base with these files laid over it. Their contents are not copied.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
-withFiles(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base, const VirtualFiles &Files);
+withFiles(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base,
+          const VirtualFiles &Files);
 
 /// Runs \p Action, carrying on past every error and missing include.
 void compile(std::shared_ptr<clang::CompilerInvocation> Invocation,
              llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
-             clang::DiagnosticConsumer &Diagnostics, clang::FrontendAction &Action);
+             clang::DiagnosticConsumer &Diagnostics,
+             clang::FrontendAction &Action);
 
 /// Treats each include that is not found as empty, and adds it to \p Missing.
-void skipMissingIncludes(clang::Preprocessor &PP, std::vector<std::string> &Missing);
+void skipMissingIncludes(clang::Preprocessor &PP,
+                         std::vector<std::string> &Missing);
 
 /// Whether the body of \p Function, in a system header, can be left unparsed.
 bool canSkipLibraryBody(const clang::Decl &Function);

@@ -18,14 +18,18 @@ static SmallVector<StringRef> splitGlobs(StringRef Globs) {
   return Each;
 }
 
-static bool isOurs(StringRef Glob) { return Glob.ltrim('-').starts_with("gpu-"); }
+static bool isOurs(StringRef Glob) {
+  return Glob.ltrim('-').starts_with("gpu-");
+}
 
 Error validateChecks(StringRef Globs) {
   for (const StringRef Glob : splitGlobs(Globs)) {
     const clang::tidy::GlobList Matcher(Glob.ltrim('-'));
-    if (none_of(allChecks(), [&](const Check *C) { return Matcher.contains(C->Name); }) &&
+    if (none_of(allChecks(),
+                [&](const Check *C) { return Matcher.contains(C->Name); }) &&
         (isOurs(Glob) || !Glob.starts_with("-")))
-      return createStringError("unknown check '" + Glob.ltrim('-') + "'; see --list-checks");
+      return createStringError("unknown check '" + Glob.ltrim('-') +
+                               "'; see --list-checks");
   }
   return Error::success();
 }
@@ -80,7 +84,9 @@ Expected<Configuration::Entries> Configuration::entriesIn(StringRef Folder) {
   Sources.setDiagHandler(
       [](const SMDiagnostic &D, void *Into) {
         *static_cast<std::string *>(Into) =
-            ("line " + Twine(D.getLineNo()) + " is not valid YAML: " + D.getMessage()).str();
+            ("line " + Twine(D.getLineNo()) +
+             " is not valid YAML: " + D.getMessage())
+                .str();
       },
       &Problem);
   yaml::Stream Stream((*Text)->getMemBufferRef(), Sources);
@@ -91,7 +97,9 @@ Expected<Configuration::Entries> Configuration::entriesIn(StringRef Folder) {
     for (yaml::KeyValueNode &Pair : *Map) {
       const std::string Key = textOf(Pair.getKey());
       if (Key == "Checks")
-        Own.Checks = join(make_filter_range(splitGlobs(textOf(Pair.getValue())), isOurs), ",");
+        Own.Checks =
+            join(make_filter_range(splitGlobs(textOf(Pair.getValue())), isOurs),
+                 ",");
       else if (Key == "CheckOptions")
         Own.Options = pairsOf(Pair.getValue());
       else if (Key == "InheritParentConfig")
@@ -108,7 +116,8 @@ Expected<Configuration::Entries> Configuration::entriesIn(StringRef Folder) {
     if (Error Unknown = Settings().set(Key, Value))
       return Invalid(toString(std::move(Unknown)));
 
-  Expected<Entries> All = entriesIn(Inherits ? sys::path::parent_path(Folder) : "");
+  Expected<Entries> All =
+      entriesIn(Inherits ? sys::path::parent_path(Folder) : "");
   if (All) {
     All->Checks += "," + Own.Checks;
     append_range(All->Options, Own.Options);

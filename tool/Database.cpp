@@ -15,9 +15,11 @@ static constexpr StringLiteral FileName = "/compile_commands.json";
 
 Expected<Database> Database::load(StringRef Path) {
   Database Loaded;
-  Loaded.Path = fs::is_directory(Path) ? (Path.rtrim('/') + FileName).str() : Path.str();
+  Loaded.Path =
+      fs::is_directory(Path) ? (Path.rtrim('/') + FileName).str() : Path.str();
   const auto Unreadable = [&](const Twine &Why) {
-    return createStringError("cannot read the compile database '" + Loaded.Path + "': " + Why);
+    return createStringError("cannot read the compile database '" +
+                             Loaded.Path + "': " + Why);
   };
   const auto Text = MemoryBuffer::getFile(Loaded.Path);
   if (!Text)
@@ -25,11 +27,13 @@ Expected<Database> Database::load(StringRef Path) {
   // Clang's reader takes any YAML, and prints its own complaints.
   StringRef Json = (*Text)->getBuffer();
   Json.consume_front("\xef\xbb\xbf");
-  if (Expected<json::Value> Parsed = json::parse(json::isUTF8(Json) ? Json : json::fixUTF8(Json)); !Parsed)
+  if (Expected<json::Value> Parsed =
+          json::parse(json::isUTF8(Json) ? Json : json::fixUTF8(Json));
+      !Parsed)
     return Unreadable(toString(Parsed.takeError()));
   std::string Problem;
-  const auto Commands =
-      JSONCompilationDatabase::loadFromBuffer(Json, Problem, JSONCommandLineSyntax::Gnu);
+  const auto Commands = JSONCompilationDatabase::loadFromBuffer(
+      Json, Problem, JSONCommandLineSyntax::Gnu);
   if (!Commands)
     return Unreadable(Problem);
 
@@ -38,22 +42,25 @@ Expected<Database> Database::load(StringRef Path) {
     sys::path::make_absolute(sys::path::parent_path(Loaded.Path), Directory);
     std::ignore = fs::make_absolute(Directory);
     sys::path::make_absolute(Directory, File);
-    Loaded.Entries.try_emplace(std::string(fs::real_path(File, Real) ? File : Real),
-                               Entry{std::string(Directory), std::move(Command.CommandLine)});
+    Loaded.Entries.try_emplace(
+        std::string(fs::real_path(File, Real) ? File : Real),
+        Entry{std::string(Directory), std::move(Command.CommandLine)});
   }
   return Loaded;
 }
 
 std::optional<std::string> Database::discover(StringRef Root) {
-  for (const StringRef Folder : {"", "/build", "/cmake-build-release", "/cmake-build-debug",
-                                 "/out", "/out/build", "/_build", "/builddir",
-                                 "/build/Release", "/build/Debug", "/build/latest"})
+  for (const StringRef Folder :
+       {"", "/build", "/cmake-build-release", "/cmake-build-debug", "/out",
+        "/out/build", "/_build", "/builddir", "/build/Release", "/build/Debug",
+        "/build/latest"})
     if (fs::exists(Root + Folder + FileName))
       return (Root + Folder + FileName).str();
   return std::nullopt;
 }
 
-Expected<std::optional<CompileFlags>> Database::flagsFor(StringRef RealPath) const {
+Expected<std::optional<CompileFlags>>
+Database::flagsFor(StringRef RealPath) const {
   const auto Found = Entries.find(RealPath);
   if (Found == Entries.end())
     return std::nullopt;
@@ -75,16 +82,19 @@ Error Database::exportTo(StringRef Output, ArrayRef<std::string> Extra) const {
     if (!Found)
       return Found.takeError();
     const CompileFlags &Flags = **Found;
-    std::vector<std::string> Command{Flags.In == Language::C ? "clang" : "clang++"};
+    std::vector<std::string> Command{Flags.In == Language::C ? "clang"
+                                                             : "clang++"};
     append_range(Command, Flags.languageArguments());
     append_range(Command, Flags.Arguments);
     if (Flags.In == Language::Cuda)
       append_range(Command, Extra);
     for (const std::string &Header : Flags.ForcedIncludes)
       Command.insert(Command.end(), {"-Xclang", "-include", "-Xclang", Header});
-    Command.insert(Command.end(), {"-ferror-limit=0", "-fno-spell-checking", "-c", File});
-    Exported.push_back(json::Object{
-        {"directory", Original.Directory}, {"file", File}, {"arguments", Command}});
+    Command.insert(Command.end(),
+                   {"-ferror-limit=0", "-fno-spell-checking", "-c", File});
+    Exported.push_back(json::Object{{"directory", Original.Directory},
+                                    {"file", File},
+                                    {"arguments", Command}});
   }
   return writeToOutput(Output, [&](raw_ostream &OS) {
     json::OStream(OS, 2).value(std::move(Exported));

@@ -17,10 +17,12 @@ public:
   static std::optional<std::string> discover(llvm::StringRef Root);
 
   /// The flags of the file's first entry, if it has one.
-  llvm::Expected<std::optional<CompileFlags>> flagsFor(llvm::StringRef RealPath) const;
+  llvm::Expected<std::optional<CompileFlags>>
+  flagsFor(llvm::StringRef RealPath) const;
   /// Writes the translated commands, for stock clang-tidy. \p Extra goes into
   /// those for CUDA.
-  llvm::Error exportTo(llvm::StringRef Output, llvm::ArrayRef<std::string> Extra) const;
+  llvm::Error exportTo(llvm::StringRef Output,
+                       llvm::ArrayRef<std::string> Extra) const;
 
 private:
   struct Entry {

@@ -25,12 +25,20 @@ Language languageOf(StringRef Path) {
 
 std::vector<std::string> CompileFlags::languageArguments() const {
   if (In == Language::Cuda && !Toolkit.empty())
-    return {"-xcuda", "--cuda-host-only", "-nogpulib", "--cuda-path=" + Toolkit,
-            "-Wno-unknown-cuda-version", "-isystem" + Toolkit + "/include/cccl"};
+    return {"-xcuda",
+            "--cuda-host-only",
+            "-nogpulib",
+            "--cuda-path=" + Toolkit,
+            "-Wno-unknown-cuda-version",
+            "-isystem" + Toolkit + "/include/cccl"};
   // HIP before version 6 needs a macro that Clang has since stopped defining.
   if (In == Language::Hip && !Toolkit.empty())
-    return {"-xhip", "--cuda-host-only", "-nogpulib", "--rocm-path=" + Toolkit,
-            "-D__HIP_PLATFORM_AMD__", "-D__AMDGCN_WAVEFRONT_SIZE=64"};
+    return {"-xhip",
+            "--cuda-host-only",
+            "-nogpulib",
+            "--rocm-path=" + Toolkit,
+            "-D__HIP_PLATFORM_AMD__",
+            "-D__AMDGCN_WAVEFRONT_SIZE=64"};
   return {In == Language::C ? "-xc" : "-xc++"};
 }
 
@@ -76,14 +84,46 @@ Error Translator::expand(Arguments &Given) {
 
 /// Whether an option of nvcc's that is otherwise dropped has a value after it.
 static bool takesValue(StringRef Option) {
-  return is_contained(
-      {"-o", "--output-file", "-odir", "-MF", "-MT", "-L", "-l", "-ccbin", "--compiler-bindir",
-       "-arch", "--gpu-architecture", "-code", "--gpu-code", "-gencode", "--generate-code",
-       "-Werror", "--Werror", "-t", "--threads", "-Xptxas", "--ptxas-options", "-Xlinker",
-       "--linker-options", "-Xnvlink", "--nvlink-options", "-Xarchive", "-Xfatbin", "-Xcudafe",
-       "-Xcicc", "-rdc", "--relocatable-device-code", "-maxrregcount", "--maxrregcount",
-       "-cudart", "--cudart", "-keep-dir", "--keep-dir", "-diag-suppress", "--diag-suppress"},
-      Option);
+  return is_contained({"-o",
+                       "--output-file",
+                       "-odir",
+                       "-MF",
+                       "-MT",
+                       "-L",
+                       "-l",
+                       "-ccbin",
+                       "--compiler-bindir",
+                       "-arch",
+                       "--gpu-architecture",
+                       "-code",
+                       "--gpu-code",
+                       "-gencode",
+                       "--generate-code",
+                       "-Werror",
+                       "--Werror",
+                       "-t",
+                       "--threads",
+                       "-Xptxas",
+                       "--ptxas-options",
+                       "-Xlinker",
+                       "--linker-options",
+                       "-Xnvlink",
+                       "--nvlink-options",
+                       "-Xarchive",
+                       "-Xfatbin",
+                       "-Xcudafe",
+                       "-Xcicc",
+                       "-rdc",
+                       "--relocatable-device-code",
+                       "-maxrregcount",
+                       "--maxrregcount",
+                       "-cudart",
+                       "--cudart",
+                       "-keep-dir",
+                       "--keep-dir",
+                       "-diag-suppress",
+                       "--diag-suppress"},
+                      Option);
 }
 
 /// Splits a list as nvcc does: at commas that are neither quoted nor escaped.
@@ -108,25 +148,29 @@ Error Translator::fromNvcc(Arguments Given, Arguments &Into, unsigned Depth) {
     return createStringError("options files include each other");
   for (size_t I = 0; I != Given.size(); ++I) {
     auto [Option, Value] = StringRef(Given[I]).split('=');
-    const bool IsJoined = Option.size() > 2 && is_contained({"-I", "-D", "-U"}, Option.take_front(2));
+    const bool IsJoined =
+        Option.size() > 2 &&
+        is_contained({"-I", "-D", "-U"}, Option.take_front(2));
     if (IsJoined) {
       Value = StringRef(Given[I]).drop_front(2);
       Option = Option.take_front(2);
     }
-    const StringRef As = StringSwitch<StringRef>(Option)
-                             .Cases({"-I", "--include-path"}, "-I")
-                             .Cases({"-isystem", "--system-include"}, "-isystem")
-                             .Cases({"-D", "--define-macro"}, "-D")
-                             .Cases({"-U", "--undefine-macro"}, "-U")
-                             .Cases({"-include", "--pre-include"}, "-include")
-                             .Cases({"-std", "--std"}, "-std=")
-                             .Cases({"-x", "--x"}, "-x")
-                             .Cases({"-optf", "--options-file"}, "@")
-                             .Cases({"-Xcompiler", "--compiler-options"}, "host")
-                             .Cases({"-default-stream", "--default-stream"}, "stream")
-                             .Default("");
+    const StringRef As =
+        StringSwitch<StringRef>(Option)
+            .Cases({"-I", "--include-path"}, "-I")
+            .Cases({"-isystem", "--system-include"}, "-isystem")
+            .Cases({"-D", "--define-macro"}, "-D")
+            .Cases({"-U", "--undefine-macro"}, "-U")
+            .Cases({"-include", "--pre-include"}, "-include")
+            .Cases({"-std", "--std"}, "-std=")
+            .Cases({"-x", "--x"}, "-x")
+            .Cases({"-optf", "--options-file"}, "@")
+            .Cases({"-Xcompiler", "--compiler-options"}, "host")
+            .Cases({"-default-stream", "--default-stream"}, "stream")
+            .Default("");
     const bool HasValue = IsJoined || StringRef(Given[I]).contains('=');
-    if (!HasValue && (!As.empty() || takesValue(Option)) && I + 1 != Given.size())
+    if (!HasValue && (!As.empty() || takesValue(Option)) &&
+        I + 1 != Given.size())
       Value = Given[++I];
     if (As == "stream" && Value == "per-thread")
       Into.push_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
@@ -136,9 +180,12 @@ Error Translator::fromNvcc(Arguments Given, Arguments &Into, unsigned Depth) {
       if (As == "host") {
         cl::TokenizeGNUCommandLine(Item, Strings, Into);
       } else if (As != "@") {
-        Into.push_back(Strings.save(As + (As == "-x" && Item == "cu" ? "cuda" : Item)).data());
+        Into.push_back(
+            Strings.save(As + (As == "-x" && Item == "cu" ? "cuda" : Item))
+                .data());
       } else if (!sys::fs::exists(absolute(Item))) {
-        return createStringError("cannot read the options file '" + absolute(Item) + "'");
+        return createStringError("cannot read the options file '" +
+                                 absolute(Item) + "'");
       } else {
         Arguments Inner{Strings.save(As + Item).data()};
         if (Error Failed = expand(Inner))
@@ -169,7 +216,8 @@ void Translator::keepAllowed(const Arguments &Given) {
     case OPT_isysroot:
     case OPT__sysroot_EQ:
     case OPT_gcc_toolchain:
-      Result.Arguments.push_back(Option.getPrefixedName().str() + absolute(Value));
+      Result.Arguments.push_back(Option.getPrefixedName().str() +
+                                 absolute(Value));
       break;
     case OPT_D:
       Result.Definitions.push_back(Value.str());
@@ -192,8 +240,8 @@ void Translator::keepAllowed(const Arguments &Given) {
         break;
       [[fallthrough]];
     case OPT_include:
-      Result.ForcedIncludes.push_back(sys::fs::exists(absolute(Value)) ? absolute(Value)
-                                                                       : Value.str());
+      Result.ForcedIncludes.push_back(
+          sys::fs::exists(absolute(Value)) ? absolute(Value) : Value.str());
       break;
     case OPT_x:
       Result.In = StringSwitch<Language>(Value)
@@ -226,9 +274,11 @@ void Translator::findToolkit(StringRef Compiler) {
     return;
   for (const std::string &Root :
        {Named, Around(Compiler), Around(IsCuda ? "nvcc" : "hipcc"),
-        std::string(IsCuda ? "/usr/local/cuda" : "/opt/rocm"), std::string("/usr")}) {
-    if (!Root.empty() && sys::fs::exists(Root + (IsCuda ? "/include/cuda_runtime.h"
-                                                        : "/include/hip/hip_runtime.h"))) {
+        std::string(IsCuda ? "/usr/local/cuda" : "/opt/rocm"),
+        std::string("/usr")}) {
+    if (!Root.empty() &&
+        sys::fs::exists(Root + (IsCuda ? "/include/cuda_runtime.h"
+                                       : "/include/hip/hip_runtime.h"))) {
       Result.Toolkit = Root;
       return;
     }
@@ -237,7 +287,8 @@ void Translator::findToolkit(StringRef Compiler) {
 
 Expected<CompileFlags> Translator::run(ArrayRef<std::string> Command) {
   Command = Command.drop_while([](StringRef Program) {
-    return is_contained({"ccache", "sccache", "distcc", "icecc"}, path::filename(Program));
+    return is_contained({"ccache", "sccache", "distcc", "icecc"},
+                        path::filename(Program));
   });
   if (Command.empty())
     return createStringError("the command is empty");
@@ -265,8 +316,8 @@ Expected<CompileFlags> Translator::run(ArrayRef<std::string> Command) {
   return std::move(Result);
 }
 
-Expected<CompileFlags> translate(ArrayRef<std::string> Command, StringRef Directory,
-                                 StringRef File) {
+Expected<CompileFlags> translate(ArrayRef<std::string> Command,
+                                 StringRef Directory, StringRef File) {
   return Translator(Directory, File).run(Command);
 }
 

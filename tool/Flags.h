@@ -37,7 +37,8 @@ struct CompileFlags {
 /// Translates a command, compiler first, by allow-list. Nothing that loads a
 /// plugin, runs a program or writes a file gets through.
 llvm::Expected<CompileFlags> translate(llvm::ArrayRef<std::string> Command,
-                                       llvm::StringRef Directory, llvm::StringRef File);
+                                       llvm::StringRef Directory,
+                                       llvm::StringRef File);
 
 } // namespace gpu_tidy
 

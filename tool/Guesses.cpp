@@ -18,7 +18,8 @@ Names::Names(const Plan &P) {
   for (const std::shared_ptr<const Outline> &File : P.Files) {
     for (const Chunk &Macro : File->Macros)
       Macros.insert(Macro.Defines.front());
-    for (const Chunk &C : concat<const Chunk>(File->Declarations, File->Macros)) {
+    for (const Chunk &C :
+         concat<const Chunk>(File->Declarations, File->Macros)) {
       Declared.insert_range(C.Defines);
       if (P.Needed.contains(&C))
         Mentioned.insert_range(C.Mentions);
@@ -35,39 +36,50 @@ static std::optional<Family> familyOfName(StringRef Name) {
     return Row->From;
   if (Name.starts_with("CUmemPoolProps"))
     return Family::Driver;
-  return is_contained(poolPropertiesTypes(), Name) ? familyOf(Name) : std::nullopt;
+  return is_contained(poolPropertiesTypes(), Name) ? familyOf(Name)
+                                                   : std::nullopt;
 }
 
-static std::string guessApis(const Plan &P, const Names &Known, bool HasBareCuda) {
+static std::string guessApis(const Plan &P, const Names &Known,
+                             bool HasBareCuda) {
   const Language In = P.Flags ? P.Flags->In : languageOf(P.main().Path);
   SmallSetVector<Family, 4> Used;
   for (const StringRef Name : Known.Mentioned)
-    if (const std::optional<Family> F = familyOfName(Name); F && !Known.Macros.contains(Name))
+    if (const std::optional<Family> F = familyOfName(Name);
+        F && !Known.Macros.contains(Name))
       Used.insert(*F);
-  const bool IsHip = In == Language::Hip || (Used.size() == 1 && Used.front() == Family::Hip);
+  const bool IsHip =
+      In == Language::Hip || (Used.size() == 1 && Used.front() == Family::Hip);
 
   std::string Text;
   if (IsHip && HasBareCuda)
     Text += "#define __HIP_PLATFORM_AMD__ 1\n#define __HIPCC__ 1\n";
   else if (In == Language::Cuda && HasBareCuda)
-    Text += "#define __CUDACC__ 1\n#define __NVCC__ 1\n#define __CUDACC_VER_MAJOR__ 13\n"
+    Text += "#define __CUDACC__ 1\n#define __NVCC__ 1\n#define "
+            "__CUDACC_VER_MAJOR__ 13\n"
             "#define __CUDACC_VER_MINOR__ 0\n";
   // The compilers include their runtimes without being asked.
-  const bool IsImplied = HasBareCuda && (In == Language::Cuda || In == Language::Hip);
+  const bool IsImplied =
+      HasBareCuda && (In == Language::Cuda || In == Language::Hip);
   const Family Implied = IsHip ? Family::Hip : Family::Runtime;
   if (P.Flags && !IsImplied)
     return Text;
-  for (const Family F : {Family::Driver, Family::Runtime, Family::Hip, Family::UnifiedRuntime}) {
-    const bool IsMissing = Used.contains(F) && !P.StandIns.contains(headerOf(F).str());
-    if ((IsMissing || (IsImplied && F == Implied)) && !Known.Declared.contains(statusTypeOf(F)) &&
-        !(P.Flags && F != Implied))
+  for (const Family F :
+       {Family::Driver, Family::Runtime, Family::Hip, Family::UnifiedRuntime}) {
+    const bool IsMissing =
+        Used.contains(F) && !P.StandIns.contains(headerOf(F).str());
+    if ((IsMissing || (IsImplied && F == Implied)) &&
+        !Known.Declared.contains(statusTypeOf(F)) && !(P.Flags && F != Implied))
       Text += include(headerOf(F));
   }
-  if (Known.Mentioned.contains("__global__") && !Known.Macros.contains("__global__") && HasBareCuda)
+  if (Known.Mentioned.contains("__global__") &&
+      !Known.Macros.contains("__global__") && HasBareCuda)
     Text += include("gpu/language.h");
-  if (any_of(Known.Mentioned, [](StringRef Name) {
-        return isPoolClass(Name) || Name == "memory_pool_properties";
-      }) && !Known.Declared.contains("memory_pool_properties") && HasBareCuda)
+  if (any_of(Known.Mentioned,
+             [](StringRef Name) {
+               return isPoolClass(Name) || Name == "memory_pool_properties";
+             }) &&
+      !Known.Declared.contains("memory_pool_properties") && HasBareCuda)
     Text += include("cuda/cccl.h");
   return Text;
 }
@@ -79,15 +91,19 @@ static StringRef guessFramework(const Plan &P, const Names &Known) {
              !Known.Declared.contains(Name);
     });
   };
-  const auto Includes = [&](const char *StandIn) { return P.StandIns.contains(StandIn); };
-  if (Includes("gtest/gtest.h") || Includes("catch2/catch.hpp") || Includes("doctest/doctest.h") ||
+  const auto Includes = [&](const char *StandIn) {
+    return P.StandIns.contains(StandIn);
+  };
+  if (Includes("gtest/gtest.h") || Includes("catch2/catch.hpp") ||
+      Includes("doctest/doctest.h") ||
       (P.Flags ? P.Flags->In : languageOf(P.main().Path)) == Language::C)
     return "";
   if (Lacks({"SUBCASE", "TEST_CASE_FIXTURE"}))
     return "doctest/doctest.h";
   if (Lacks({"TEST_CASE", "TEMPLATE_TEST_CASE", "SECTION", "REQUIRE"}))
     return "catch2/catch.hpp";
-  if (Lacks({"TEST", "TEST_F", "TEST_P", "TYPED_TEST", "ASSERT_EQ", "EXPECT_EQ", "GTEST_SKIP"}))
+  if (Lacks({"TEST", "TEST_F", "TEST_P", "TYPED_TEST", "ASSERT_EQ", "EXPECT_EQ",
+             "GTEST_SKIP"}))
     return "gtest/gtest.h";
   return "";
 }
@@ -118,14 +134,18 @@ static std::string guessMacros(const Plan &P, const Names &Known) {
       Uses.try_emplace(Use.Name, Use.Is);
   // A header that does define one of these comes later, and redefines it.
   for (const auto &[Name, Use] : Uses)
-    if (!Known.Macros.contains(Name) && (Use != MacroUse::Word || !Known.Declared.contains(Name)))
-      Text += ("#ifndef " + Name + "\n#define " + Name + definitionFor(Use) + "\n#endif\n").str();
+    if (!Known.Macros.contains(Name) &&
+        (Use != MacroUse::Word || !Known.Declared.contains(Name)))
+      Text += ("#ifndef " + Name + "\n#define " + Name + definitionFor(Use) +
+               "\n#endif\n")
+                  .str();
   return Text;
 }
 
 std::string guessMissingContext(const Plan &P, bool HasBareCuda) {
   const Names Known(P);
-  std::string Text = include("gpu/missing.h") + guessApis(P, Known, HasBareCuda);
+  std::string Text =
+      include("gpu/missing.h") + guessApis(P, Known, HasBareCuda);
   if (P.Flags) {
     for (const std::string &Header : P.Flags->ForcedIncludes)
       Text += "#include \"" + Header + "\"\n";
@@ -148,7 +168,8 @@ HiddenBranches::HiddenBranches(const Plan &P) {
       const auto LeadsToCall = [&](StringRef Name) {
         return ((concernsOf(Name) | P.Concerns.lookup(Name)) & Cared) != 0;
       };
-      if (any_of(B.Mentions, LeadsToCall) && any_of(File->Declarations, IsNeeded))
+      if (any_of(B.Mentions, LeadsToCall) &&
+          any_of(File->Declarations, IsNeeded))
         Candidates.emplace_back(File.get(), &B);
     }
   }
@@ -158,8 +179,9 @@ HiddenBranches::HiddenBranches(const Plan &P) {
 /// configured.
 static bool isCompilerState(StringRef Name) {
   return Name.starts_with("__has_") ||
-         is_contained({"__CUDA_ARCH__", "__HIP_DEVICE_COMPILE__", "__CUDACC_RTC__",
-                       "__HIPCC_RTC__", "__cplusplus", "true", "false"},
+         is_contained({"__CUDA_ARCH__", "__HIP_DEVICE_COMPILE__",
+                       "__CUDACC_RTC__", "__HIPCC_RTC__", "__cplusplus", "true",
+                       "false"},
                       Name);
 }
 
@@ -169,7 +191,8 @@ bool HiddenBranches::choose(const Outline &File, const Branch &B) {
   std::map<StringRef, int64_t> Values;
   for (const Branch *Level = &B; Level;
        Level = Level->Parent ? &File.Branches[*Level->Parent] : nullptr) {
-    for (std::optional<size_t> I = Level->Previous; I; I = File.Branches[*I].Previous)
+    for (std::optional<size_t> I = Level->Previous; I;
+         I = File.Branches[*I].Previous)
       for (const auto &Wanted : File.Branches[*I].Wants)
         Needs.try_emplace(Wanted.first, false);
     for (const StringRef Name : Level->Shuns)
@@ -197,7 +220,8 @@ bool HiddenBranches::choose(const Outline &File, const Branch &B) {
   return true;
 }
 
-bool HiddenBranches::update(ActivityTest IsActive, function_ref<bool(StringRef)> IsDefined) {
+bool HiddenBranches::update(ActivityTest IsActive,
+                            function_ref<bool(StringRef)> IsDefined) {
   if (std::exchange(IsFirstParse, false))
     for (const auto &Candidate : Candidates)
       for (const Branch &Any : Candidate.first->Branches)
@@ -205,14 +229,17 @@ bool HiddenBranches::update(ActivityTest IsActive, function_ref<bool(StringRef)>
           if (IsDefined(Wanted.first))
             Fixed.insert(Wanted.first);
   std::erase_if(Candidates, [&](const Hidden &H) {
-    return IsActive(*H.first, *H.second) || all_of(H.second->Wants, [&](const auto &Wanted) {
-             return Fixed.contains(Wanted.first) || isCompilerState(Wanted.first);
+    return IsActive(*H.first, *H.second) ||
+           all_of(H.second->Wants, [&](const auto &Wanted) {
+             return Fixed.contains(Wanted.first) ||
+                    isCompilerState(Wanted.first);
            });
   });
   Remaining = Candidates;
   Promised.clear();
   const auto Before = Defined;
-  std::erase_if(Candidates, [&](const Hidden &H) { return choose(*H.first, *H.second); });
+  std::erase_if(Candidates,
+                [&](const Hidden &H) { return choose(*H.first, *H.second); });
   return Defined != Before || !Candidates.empty();
 }
 

@@ -19,10 +19,12 @@ public:
   explicit HiddenBranches(const Plan &P);
 
   using Hidden = std::pair<const Outline *, const Branch *>;
-  using ActivityTest = llvm::function_ref<bool(const Outline &, const Branch &)>;
+  using ActivityTest =
+      llvm::function_ref<bool(const Outline &, const Branch &)>;
 
   /// Takes in one parse, and says whether another could show more.
-  bool update(ActivityTest IsActive, llvm::function_ref<bool(llvm::StringRef)> IsDefined);
+  bool update(ActivityTest IsActive,
+              llvm::function_ref<bool(llvm::StringRef)> IsDefined);
   /// The definitions for the next parse.
   std::string definitions() const;
   /// Those that the last update() has chosen to reveal, or left for later.

@@ -45,39 +45,49 @@ private:
 static bool isWordCharacter(char C) { return isAlnum(C) || C == '_'; }
 
 static bool endsInWord(StringRef Text, ArrayRef<StringRef> Words) {
-  return is_contained(Words, Text.substr(Text.rtrim("abcdefghijklmnopqrstuvwxyz_").size()));
+  return is_contained(
+      Words, Text.substr(Text.rtrim("abcdefghijklmnopqrstuvwxyz_").size()));
 }
 
 static bool isDriverType(StringRef Name) {
   return Name.size() > 2 && Name.starts_with("CU") && isLower(Name[2]);
 }
 
-static bool looksLikeType(StringRef Name, Surroundings Around, const Scope *In) {
+static bool looksLikeType(StringRef Name, Surroundings Around,
+                          const Scope *In) {
   const auto [Before, After] = Around;
-  if (After.starts_with("::") || After.starts_with("<") || After.starts_with("."))
+  if (After.starts_with("::") || After.starts_with("<") ||
+      After.starts_with("."))
     return false;
   if (In && In->isClassInheritanceScope())
     return true;
-  if (Name.ends_with("_t") || isDriverType(Name) || After.starts_with("{") || endsInWord(Before, {"const", "public", "new", "typedef"}))
+  if (Name.ends_with("_t") || isDriverType(Name) || After.starts_with("{") ||
+      endsInWord(Before, {"const", "public", "new", "typedef"}))
     return true;
   const StringRef Declarator = After.ltrim("*& \t");
   const bool IsPointer = Declarator.size() != After.size();
-  if (!IsPointer && !After.empty() && (isAlpha(After.front()) || After.front() == '_'))
+  if (!IsPointer && !After.empty() &&
+      (isAlpha(After.front()) || After.front() == '_'))
     return true;
   if (IsPointer && (Declarator.starts_with(")") || Declarator.starts_with(">")))
     return true;
   // `a * b` is a product, except where only a declaration can start.
-  const bool StartsDeclaration = Before.empty() || StringRef(";{}").contains(Before.back()) ||
-                                 (In && In->isFunctionPrototypeScope()) ||
-                                 endsInWord(Before, {"static", "inline", "extern"});
-  const bool Follows = Before.ends_with(",") || (Before.ends_with("<") && !Before.ends_with("<<"));
+  const bool StartsDeclaration =
+      Before.empty() || StringRef(";{}").contains(Before.back()) ||
+      (In && In->isFunctionPrototypeScope()) ||
+      endsInWord(Before, {"static", "inline", "extern"});
+  const bool Follows = Before.ends_with(",") ||
+                       (Before.ends_with("<") && !Before.ends_with("<<"));
   const bool IsTemplateArgument =
       Follows && ((After.starts_with(">") && !After.starts_with(">>>")) ||
-                  (After.starts_with(",") && Before.ends_with("<") && isWordCharacter(Before.drop_back().back())));
-  const bool IsUnnamedParameter = In && In->isFunctionPrototypeScope() &&
-                                  (Before.ends_with("(") || Before.ends_with(",")) &&
-                                  (Declarator.starts_with(",") || Declarator.starts_with(")"));
-  const bool IsAlias = Before.ends_with("=") && Before.rsplit('\n').second.ltrim().starts_with("using ");
+                  (After.starts_with(",") && Before.ends_with("<") &&
+                   isWordCharacter(Before.drop_back().back())));
+  const bool IsUnnamedParameter =
+      In && In->isFunctionPrototypeScope() &&
+      (Before.ends_with("(") || Before.ends_with(",")) &&
+      (Declarator.starts_with(",") || Declarator.starts_with(")"));
+  const bool IsAlias = Before.ends_with("=") &&
+                       Before.rsplit('\n').second.ltrim().starts_with("using ");
   return (StartsDeclaration && IsPointer && !Declarator.empty() &&
           isWordCharacter(Declarator.front())) ||
          IsTemplateArgument || IsUnnamedParameter || IsAlias;
@@ -101,50 +111,64 @@ QualType MissingDeclarations::typeNamed(StringRef Name) const {
 
 NamedDecl *MissingDeclarations::declareType(IdentifierInfo &Name) {
   const QualType Missing = typeNamed(cxx::MissingTypeName);
-  return Missing.isNull() ? nullptr
-                          : TypedefDecl::Create(Context, &Global, {}, {}, &Name,
-                                                Context.getTrivialTypeSourceInfo(Missing));
+  return Missing.isNull()
+             ? nullptr
+             : TypedefDecl::Create(Context, &Global, {}, {}, &Name,
+                                   Context.getTrivialTypeSourceInfo(Missing));
 }
 
-NamedDecl *MissingDeclarations::declareFunction(IdentifierInfo &Name, QualType Status) {
+NamedDecl *MissingDeclarations::declareFunction(IdentifierInfo &Name,
+                                                QualType Status) {
   FunctionProtoType::ExtProtoInfo Signature;
   Signature.Variadic = true;
   const QualType Type = Context.getFunctionType(Status, {}, Signature);
   return FunctionDecl::Create(Context, &Global, {}, {}, &Name, Type,
-                              Context.getTrivialTypeSourceInfo(Type), SC_Extern);
+                              Context.getTrivialTypeSourceInfo(Type),
+                              SC_Extern);
 }
 
-NamedDecl *MissingDeclarations::declareConstant(IdentifierInfo &Name, QualType Status) {
+NamedDecl *MissingDeclarations::declareConstant(IdentifierInfo &Name,
+                                                QualType Status) {
   // Distinct from each other and from the real ones. The lowest bit is clear,
   // as it is the one flag that the model reads.
   constexpr uint32_t Mask = 0x0ffffffe, Base = 0x10000000;
-  const APSInt Number(APInt(32, (xxh3_64bits(Name.getName()) & Mask) | Base), false);
+  const APSInt Number(APInt(32, (xxh3_64bits(Name.getName()) & Mask) | Base),
+                      false);
   const bool IsError = Name.getName().contains_insensitive("error");
   EnumDecl *Owner = Status->getAsEnumDecl();
   return Owner ? EnumConstantDecl::Create(Context, Owner, {}, &Name,
-                                          IsError ? Status : Context.IntTy, nullptr, Number)
+                                          IsError ? Status : Context.IntTy,
+                                          nullptr, Number)
                : nullptr;
 }
 
 NamedDecl *MissingDeclarations::declareVariable(IdentifierInfo &Name) {
   const QualType Missing = typeNamed(cxx::MissingTypeName);
-  return Missing.isNull() ? nullptr
-                          : VarDecl::Create(Context, &Global, {}, {}, &Name, Missing,
-                                            Context.getTrivialTypeSourceInfo(Missing), SC_Extern);
+  return Missing.isNull()
+             ? nullptr
+             : VarDecl::Create(Context, &Global, {}, {}, &Name, Missing,
+                               Context.getTrivialTypeSourceInfo(Missing),
+                               SC_Extern);
 }
 
-NamedDecl *MissingDeclarations::declare(IdentifierInfo &Identifier, Surroundings Around) {
+NamedDecl *MissingDeclarations::declare(IdentifierInfo &Identifier,
+                                        Surroundings Around) {
   const StringRef Name = Identifier.getName();
-  if (Around.After.starts_with("::") || (Around.After.starts_with("<") && !Around.After.starts_with("< ") &&
-                                         !Around.After.starts_with("<=") && !Around.After.starts_with("<< ")))
+  if (Around.After.starts_with("::") ||
+      (Around.After.starts_with("<") && !Around.After.starts_with("< ") &&
+       !Around.After.starts_with("<=") && !Around.After.starts_with("<< ")))
     return nullptr;
   const std::optional<Family> Vendor = vendorOf(Name);
-  const QualType Status = Vendor ? typeNamed(statusTypeOf(*Vendor)) : QualType();
+  const QualType Status =
+      Vendor ? typeNamed(statusTypeOf(*Vendor)) : QualType();
   // Clang keeps any other unknown call as it was written, which is best.
   if (Around.After.starts_with("(") || findApi(Name))
-    return familyOf(Name) && !Status.isNull() ? declareFunction(Identifier, Status) : nullptr;
-  return Status.isNull() || Around.After.starts_with(".") ? declareVariable(Identifier)
-                                                          : declareConstant(Identifier, Status);
+    return familyOf(Name) && !Status.isNull()
+               ? declareFunction(Identifier, Status)
+               : nullptr;
+  return Status.isNull() || Around.After.starts_with(".")
+             ? declareVariable(Identifier)
+             : declareConstant(Identifier, Status);
 }
 
 bool MissingDeclarations::LookupUnqualified(LookupResult &Result, Scope *In) {
@@ -156,12 +180,15 @@ bool MissingDeclarations::LookupUnqualified(LookupResult &Result, Scope *In) {
   if (Sources.isInSystemHeader(Sources.getExpansionLoc(Result.getNameLoc())))
     return false;
 
-  const auto [File, Offset] = Sources.getDecomposedSpellingLoc(Result.getNameLoc());
+  const auto [File, Offset] =
+      Sources.getDecomposedSpellingLoc(Result.getNameLoc());
   const StringRef Text = Sources.getBufferData(File);
-  const Surroundings Around{Text.take_front(Offset).rtrim(),
-                            Text.substr(Offset + Name->getLength()).ltrim(" \t\r\n\\")};
+  const Surroundings Around{
+      Text.take_front(Offset).rtrim(),
+      Text.substr(Offset + Name->getLength()).ltrim(" \t\r\n\\")};
   NamedDecl *Found = Declared.lookup(Name);
-  if (!isa_and_present<TypeDecl>(Found) && looksLikeType(Name->getName(), Around, In))
+  if (!isa_and_present<TypeDecl>(Found) &&
+      looksLikeType(Name->getName(), Around, In))
     Found = declareType(*Name);
   else if (!Found || (isa<VarDecl>(Found) && Around.After.starts_with("(")))
     Found = declare(*Name, Around);

@@ -8,9 +8,10 @@ using namespace llvm;
 namespace gpu_tidy {
 
 const Chunk *Outline::declarationAt(unsigned Offset) const {
-  const auto Found =
-      partition_point(Declarations, [Offset](const Chunk &C) { return C.End <= Offset; });
-  return Found != Declarations.end() && Found->Begin <= Offset ? &*Found : nullptr;
+  const auto Found = partition_point(
+      Declarations, [Offset](const Chunk &C) { return C.End <= Offset; });
+  return Found != Declarations.end() && Found->Begin <= Offset ? &*Found
+                                                               : nullptr;
 }
 
 static bool opens(const RawToken &T) {
@@ -30,7 +31,8 @@ namespace {
 
 class Outliner {
 public:
-  Outliner(Outline &File, ArrayRef<RawToken> Tokens) : File(File), Tokens(Tokens) {}
+  Outliner(Outline &File, ArrayRef<RawToken> Tokens)
+      : File(File), Tokens(Tokens) {}
 
   /// Pairs the brackets, and says whether they all have a partner.
   bool matchBrackets();
@@ -44,7 +46,9 @@ private:
     static const RawToken None;
     return I < Tokens.size() ? Tokens[I] : None;
   }
-  unsigned offsetOf(const char *At) const { return At - File.Text->getBufferStart(); }
+  unsigned offsetOf(const char *At) const {
+    return At - File.Text->getBufferStart();
+  }
   bool opensScope(size_t Brace) const;
   size_t readDeclaration(size_t First);
   void addName(Chunk &Into, size_t First, size_t I) const;
@@ -66,8 +70,10 @@ bool Outliner::matchBrackets() {
     if (opens(T)) {
       Open.push_back(I);
       if (Open.size() > MaxBracketDepth)
-        File.Problem = "its brackets nest more than " + std::to_string(MaxBracketDepth) + " deep";
-    } else if (closes(T) && !Open.empty() && closerOf(Tokens[Open.back()]) == T.Text.front()) {
+        File.Problem = "its brackets nest more than " +
+                       std::to_string(MaxBracketDepth) + " deep";
+    } else if (closes(T) && !Open.empty() &&
+               closerOf(Tokens[Open.back()]) == T.Text.front()) {
       Partner[Open.back()] = I;
       Open.pop_back();
     } else if (closes(T)) {
@@ -84,7 +90,8 @@ bool Outliner::opensScope(size_t Brace) const {
   if (at(Brace - 1).is(tok::string_literal))
     return true;
   size_t I = Brace - 1;
-  while ((at(I).isWord() && at(I).Text != "namespace") || at(I).is(tok::coloncolon))
+  while ((at(I).isWord() && at(I).Text != "namespace") ||
+         at(I).is(tok::coloncolon))
     --I;
   return at(I).Text == "namespace";
 }
@@ -104,11 +111,12 @@ void Outliner::addName(Chunk &Into, size_t First, size_t I) const {
   } else if (Next.is(tok::coloncolon)) {
     if (Word.Text != "std")
       Into.Defines.push_back(Word.Text);
-  } else if (Next.isOneOf(tok::l_paren, tok::semi, tok::equal, tok::comma, tok::l_square,
-                          tok::l_brace, tok::colon, tok::less) ||
+  } else if (Next.isOneOf(tok::l_paren, tok::semi, tok::equal, tok::comma,
+                          tok::l_square, tok::l_brace, tok::colon, tok::less) ||
              is_contained({"class", "struct", "union"}, at(I - 1).Text)) {
     // The framework calls these, on the class that the definition names too.
-    if (Word.Text != "SetUp" && Word.Text != "TearDown" && Word.Text != "template")
+    if (Word.Text != "SetUp" && Word.Text != "TearDown" &&
+        Word.Text != "template")
       Into.Defines.push_back(Word.Text);
   }
 }
@@ -132,9 +140,16 @@ size_t Outliner::readDeclaration(size_t First) {
     if (!opens(T))
       continue;
     const size_t Opening = std::exchange(I, Partner[I]);
-    // An operator is called wherever its operands' types are named.
+    // An operator is called wherever its operands' types are named, but one
+    // that prints is never followed.
+    if (IsOperator && at(Opening - 1).is(tok::lessless) &&
+        at(Opening + 3).Text == "ostream") {
+      IsOperator = false;
+      New.Defines.clear();
+    }
     for (size_t J = Opening; IsOperator && T.is(tok::l_paren) && J < I; ++J)
-      if (Tokens[J].isWord() && at(J + 1).isOneOf(tok::amp, tok::less, tok::raw_identifier) &&
+      if (Tokens[J].isWord() &&
+          at(J + 1).isOneOf(tok::amp, tok::less, tok::raw_identifier) &&
           Tokens[J].Text != "const")
         New.Defines.push_back(Tokens[J].Text);
     IsClass &= !T.is(tok::l_paren) || !at(I + 1).is(tok::l_brace);
@@ -143,7 +158,8 @@ size_t Outliner::readDeclaration(size_t First) {
         !Next.isOneOf(tok::comma, tok::l_brace, tok::semi, tok::l_paren))
       break;
   }
-  const ArrayRef Own = Tokens.slice(First, std::min(I + 1, Tokens.size()) - First);
+  const ArrayRef Own =
+      Tokens.slice(First, std::min(I + 1, Tokens.size()) - First);
   New.Begin = offsetOf(Own.front().Text.begin());
   New.End = offsetOf(Own.back().Text.end());
   addMentions(New, Own);
@@ -161,26 +177,32 @@ void Outliner::findMacroUses() {
   for (const auto &[I, T] : enumerate(Tokens)) {
     File.HasChevrons |= T.is(tok::lesslessless);
     File.NeedsCxx20 |=
-        T.isWord() && (is_contained({"concept", "requires", "consteval"}, T.Text) ||
-                       (at(I - 2).Text == "std" &&
-                        is_contained({"span", "ranges", "views", "jthread"}, T.Text)));
+        T.isWord() &&
+        (is_contained({"concept", "requires", "consteval"}, T.Text) ||
+         (at(I - 2).Text == "std" &&
+          is_contained({"span", "ranges", "views", "jthread"}, T.Text)));
     if (!isInCapitals(T))
       continue;
     const RawToken &Before = at(I - 1);
     const bool HasArguments = at(I + 1).is(tok::l_paren);
     const RawToken &After = at((HasArguments ? Partner[I + 1] : I) + 1);
-    const bool IsFirst = Before.isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::eof) ||
-                         (T.StartsLine && (Before.is(tok::r_paren) || isInCapitals(Before)));
+    const bool IsFirst =
+        Before.isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::eof) ||
+        (T.StartsLine && (Before.is(tok::r_paren) || isInCapitals(Before)));
     const bool PrecedesDeclaration =
-        is_contained({"void", "int", "bool", "auto", "static", "inline", "constexpr",
-                      "explicit", "template", "struct", "class", "namespace", "friend"},
+        is_contained({"void", "int", "bool", "auto", "static", "inline",
+                      "constexpr", "explicit", "template", "struct", "class",
+                      "namespace", "friend"},
                      After.Text) ||
         is_contained({"class", "struct"}, Before.Text);
     if (HasArguments && IsFirst && After.is(tok::l_brace))
+      File.MacroUses.push_back({T.Text, AtNamespaceScope[I]
+                                            ? MacroUse::TestHead
+                                            : MacroUse::BlockHead});
+    else if (After.isWord() &&
+             ((IsFirst && After.StartsLine) || PrecedesDeclaration))
       File.MacroUses.push_back(
-          {T.Text, AtNamespaceScope[I] ? MacroUse::TestHead : MacroUse::BlockHead});
-    else if (After.isWord() && ((IsFirst && After.StartsLine) || PrecedesDeclaration))
-      File.MacroUses.push_back({T.Text, HasArguments ? MacroUse::Statement : MacroUse::Word});
+          {T.Text, HasArguments ? MacroUse::Statement : MacroUse::Word});
   }
 }
 
@@ -197,23 +219,27 @@ std::string Outliner::repaired() const {
     const size_t At = offsetOf(Tokens[Next - 1].Text.end());
     Result += Text.slice(std::exchange(Copied, At), At);
     for (; Open.size() > Depth; Open.pop_back())
-      Result += Tokens[Open.back()].is(tok::l_brace) ? ";};" : std::string(1, closerOf(Tokens[Open.back()]));
+      Result += Tokens[Open.back()].is(tok::l_brace)
+                    ? ";};"
+                    : std::string(1, closerOf(Tokens[Open.back()]));
     Result += ';';
   };
   for (const auto &[I, T] : enumerate(Tokens)) {
     const bool InFirstColumn = I != 0 && T.Text.data()[-1] == '\n';
     if (InFirstColumn && T.is(tok::r_brace))
       CloseDownTo(1, I);
-    else if (InFirstColumn && T.isWord() && !at(I + 1).is(tok::colon) && !Open.empty() &&
-             Tokens[Open.front()].is(tok::l_brace))
+    else if (InFirstColumn && T.isWord() && !at(I + 1).is(tok::colon) &&
+             !Open.empty() && Tokens[Open.front()].is(tok::l_brace))
       CloseDownTo(0, I);
     if (T.InAlternative)
       continue;
     if (opens(T) && !(Open.empty() && opensScope(I)))
       Open.push_back(I);
-    while (T.is(tok::r_brace) && !Open.empty() && !Tokens[Open.back()].is(tok::l_brace))
+    while (T.is(tok::r_brace) && !Open.empty() &&
+           !Tokens[Open.back()].is(tok::l_brace))
       CloseDownTo(Open.size() - 1, I);
-    if (closes(T) && !Open.empty() && closerOf(Tokens[Open.back()]) == T.Text.front())
+    if (closes(T) && !Open.empty() &&
+        closerOf(Tokens[Open.back()]) == T.Text.front())
       Open.pop_back();
   }
   CloseDownTo(0, Tokens.size());
@@ -229,12 +255,14 @@ static StringRef encodingProblem(StringRef Text) {
 }
 
 /// Whether the brackets pair up when every #if takes its first branch.
-static bool balancesInOneConfiguration(Outline &File, std::vector<RawToken> Tokens) {
+static bool balancesInOneConfiguration(Outline &File,
+                                       std::vector<RawToken> Tokens) {
   std::erase_if(Tokens, [](const RawToken &T) { return T.InAlternative; });
   return Outliner(File, Tokens).matchBrackets();
 }
 
-static Outline outline(StringRef Path, std::unique_ptr<MemoryBuffer> Text, bool IsRepaired) {
+static Outline outline(StringRef Path, std::unique_ptr<MemoryBuffer> Text,
+                       bool IsRepaired) {
   Outline File;
   File.Path = Path;
   File.Text = std::move(Text);
@@ -249,7 +277,8 @@ static Outline outline(StringRef Path, std::unique_ptr<MemoryBuffer> Text, bool 
   if (!File.Problem.empty())
     return File;
   if (!Balanced && !IsRepaired && !balancesInOneConfiguration(File, Tokens)) {
-    Outline Repaired = outline(Path, MemoryBuffer::getMemBufferCopy(Reader.repaired(), Path), true);
+    Outline Repaired = outline(
+        Path, MemoryBuffer::getMemBufferCopy(Reader.repaired(), Path), true);
     if (Repaired.IsRepaired)
       return Repaired;
   }

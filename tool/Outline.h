@@ -2,7 +2,8 @@
 /// What can be told about a file from its tokens alone.
 ///
 /// An outline takes a thousandth of the time of a parse. It errs towards too
-/// many definitions and mentions, so what it shows cannot matter can be skipped.
+/// many definitions and mentions, so what it shows cannot matter can be
+/// skipped.
 
 #ifndef GPU_TIDY_TOOL_OUTLINE_H
 #define GPU_TIDY_TOOL_OUTLINE_H

@@ -5,18 +5,18 @@
 #include "Rewriter.h"
 #include "StandIns.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
+#include "cxx/UnitLinter.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/StmtCXX.h"
-#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "clang/Tooling/Core/Diagnostic.h"
-#include "cxx/UnitLinter.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
@@ -28,12 +28,15 @@ namespace {
 /// One parse of a file, under one choice of macros.
 class LintAction final : public ASTFrontendAction, public DiagnosticConsumer {
 public:
-  LintAction(const Plan &P, const ParseOptions &Options, HiddenBranches &Hidden, Rewriter *Respell, FileResult &Result)
-      : P(P), Options(Options), Hidden(Hidden), Respell(Respell), Result(Result) {}
+  LintAction(const Plan &P, const ParseOptions &Options, HiddenBranches &Hidden,
+             Rewriter *Respell, FileResult &Result)
+      : P(P), Options(Options), Hidden(Hidden), Respell(Respell),
+        Result(Result) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override;
-  void HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) override;
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override;
 
   bool isSkipped(SourceLocation At);
   bool shouldSkip(const Decl &Function);
@@ -73,11 +76,13 @@ private:
 class InactiveRecorder final : public PPCallbacks {
 public:
   explicit InactiveRecorder(LintAction &Action) : Action(Action) {}
-  void SourceRangeSkipped(SourceRange Range, SourceLocation /*Endif*/) override {
+  void SourceRangeSkipped(SourceRange Range,
+                          SourceLocation /*Endif*/) override {
     Action.noteInactive(Range);
   }
-  void LexedFileChanged(FileID File, LexedFileChangeReason /*Why*/, SrcMgr::CharacteristicKind Kind,
-                        FileID /*Previous*/, SourceLocation /*At*/) override {
+  void LexedFileChanged(FileID File, LexedFileChangeReason /*Why*/,
+                        SrcMgr::CharacteristicKind Kind, FileID /*Previous*/,
+                        SourceLocation /*At*/) override {
     if (Kind == SrcMgr::C_User)
       Action.Inactive.try_emplace(File);
   }
@@ -90,8 +95,12 @@ class LintConsumer final : public SemaConsumer {
 public:
   explicit LintConsumer(LintAction &Action) : Action(Action) {}
   void InitializeSema(Sema &S) override { declareMissingNames(S); }
-  bool shouldSkipFunctionBody(Decl *Function) override { return Action.shouldSkip(*Function); }
-  void HandleTranslationUnit(ASTContext &Context) override { Action.lintUnit(Context); }
+  bool shouldSkipFunctionBody(Decl *Function) override {
+    return Action.shouldSkip(*Function);
+  }
+  void HandleTranslationUnit(ASTContext &Context) override {
+    Action.lintUnit(Context);
+  }
 
 private:
   LintAction &Action;
@@ -111,8 +120,10 @@ const Outline *LintAction::outlineOf(FileID File) {
   const auto [Slot, IsNew] = Outlines.try_emplace(File);
   if (IsNew) {
     const std::string Path = realPathOf(File, *Sources);
-    const auto Found = find_if(P.Files, [&](const auto &O) { return O->Path == Path; });
-    Slot->second = Found == P.Files.end() || Path.empty() ? nullptr : Found->get();
+    const auto Found =
+        find_if(P.Files, [&](const auto &O) { return O->Path == Path; });
+    Slot->second =
+        Found == P.Files.end() || Path.empty() ? nullptr : Found->get();
   }
   return Slot->second;
 }
@@ -139,8 +150,8 @@ void LintAction::noteInactive(SourceRange Range) {
     Reading->second.emplace_back(Begin, Sources->getFileOffset(Range.getEnd()));
 }
 
-std::unique_ptr<ASTConsumer> LintAction::CreateASTConsumer(CompilerInstance &Compiler,
-                                                           StringRef /*File*/) {
+std::unique_ptr<ASTConsumer>
+LintAction::CreateASTConsumer(CompilerInstance &Compiler, StringRef /*File*/) {
   Preprocessor &PP = Compiler.getPreprocessor();
   Sources = &Compiler.getSourceManager();
   skipMissingIncludes(PP, Result.MissingIncludes);
@@ -152,34 +163,40 @@ std::unique_ptr<ASTConsumer> LintAction::CreateASTConsumer(CompilerInstance &Com
 }
 
 static bool isUnknownName(const Diagnostic &Error) {
-  return is_contained<unsigned>({diag::err_undeclared_var_use, diag::err_no_member,
-                                 diag::err_no_template, diag::err_no_member_template,
-                                 diag::err_typename_nested_not_found,
-                                 diag::err_unknown_nested_typename_suggest,
-                                 diag::err_expected_class_name},
-                                Error.getID());
+  return is_contained<unsigned>(
+      {diag::err_undeclared_var_use, diag::err_no_member, diag::err_no_template,
+       diag::err_no_member_template, diag::err_typename_nested_not_found,
+       diag::err_unknown_nested_typename_suggest,
+       diag::err_expected_class_name},
+      Error.getID());
 }
 
-void LintAction::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
+void LintAction::HandleDiagnostic(DiagnosticsEngine::Level Level,
+                                  const Diagnostic &Info) {
   if (Level < DiagnosticsEngine::Error)
     return;
   SmallString<128> Text;
   Info.FormatDiagnostic(Text);
   if (Options.Debug)
-    errs() << (Sources ? Info.getLocation().printToString(*Sources) : "") << ": error: " << Text << '\n';
+    errs() << (Sources ? Info.getLocation().printToString(*Sources) : "")
+           << ": error: " << Text << '\n';
   if (!Linter)
     return;
   const ir::Location At = cxx::toLocation(Info.getLocation());
   Linter->Errors.push_back({At, std::string(Text)});
   if (Respell && Info.getLocation().isValid() && isUnknownName(Info)) {
-    const auto [File, Offset] = Sources->getDecomposedSpellingLoc(Info.getLocation());
+    const auto [File, Offset] =
+        Sources->getDecomposedSpellingLoc(Info.getLocation());
     if (const Outline *In = outlineOf(File))
       Respell->noteUnknownName(*In, Offset);
   }
   const auto StopsAt = [&](const char *Why, const char *Cure) {
     Gap &Stop = Linter->Gaps.emplace_back();
     Stop.Where = At;
-    Stop.Text = std::string("the code from here on may not have been analysed, because ") + Why;
+    Stop.Text =
+        std::string(
+            "the code from here on may not have been analysed, because ") +
+        Why;
     Stop.Cure = Cure;
   };
   if (Info.getID() == diag::err_pp_include_too_deep)
@@ -193,34 +210,37 @@ void LintAction::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnost
 }
 
 Message LintAction::message(ir::Location Where, StringRef Text) {
-  const auto [File, Offset] = Sources->getDecomposedLoc(cxx::fileLocation(Where, *Sources));
+  const auto [File, Offset] =
+      Sources->getDecomposedLoc(cxx::fileLocation(Where, *Sources));
   // The outline has the text as it was before any respelling.
   const Outline *In = outlineOf(File);
-  return messageAt(realPathOf(File, *Sources), In ? In->Text->getBuffer() : Sources->getBufferData(File), Offset, Text);
+  return messageAt(realPathOf(File, *Sources),
+                   In ? In->Text->getBuffer() : Sources->getBufferData(File),
+                   Offset, Text);
 }
 
 bool LintAction::hasNoLint(const Finding &F) {
   const DiagnosticStorage NoArguments{};
-  const Diagnostic At(&Sources->getDiagnostics(), cxx::fileLocation(F.Where, *Sources), 0,
-                      NoArguments, "");
+  const Diagnostic At(&Sources->getDiagnostics(),
+                      cxx::fileLocation(F.Where, *Sources), 0, NoArguments, "");
   SmallVector<tooling::Diagnostic, 0> Unmatched;
-  return NoLint.shouldSuppress(DiagnosticsEngine::Warning, At, F.By->Name, Unmatched,
+  return NoLint.shouldSuppress(DiagnosticsEngine::Warning, At, F.By->Name,
+                               Unmatched,
                                /*AllowIO=*/true, /*EnableNoLintBlocks=*/true);
 }
 
 void LintAction::add(const Finding &F, bool IsSuppressed) {
-  Report &R = Result.Reports.emplace_back();
-  R.Check = F.By->Name;
-  R.Warning = message(F.Where, F.Text);
-  R.Subject = F.Subject;
-  R.IsSuppressed = IsSuppressed;
-  for (const Note &N : F.Notes)
-    R.Notes.push_back(message(N.Where, N.Text));
+  Result.Reports.push_back(
+      toReport(F, IsSuppressed, [this](ir::Location Where, StringRef Text) {
+        return message(Where, Text);
+      }));
 }
 
 /// Whether some reading of the file took in the text between these offsets.
 bool LintAction::isActive(const Outline &File, unsigned Begin, unsigned End) {
-  const auto Covers = [&](const auto &Range) { return Range.first <= Begin && End <= Range.second; };
+  const auto Covers = [&](const auto &Range) {
+    return Range.first <= Begin && End <= Range.second;
+  };
   return any_of(Inactive, [&](const auto &Reading) {
     return outlineOf(Reading.first) == &File && none_of(Reading.second, Covers);
   });
@@ -246,12 +266,13 @@ void LintAction::findDroppedLoops(ASTContext &Context) {
 
   SmallPtrSet<const Outline *, 4> Broken;
   for (const Note &Error : Linter->Errors)
-    Broken.insert(outlineOf(Sources->getFileID(cxx::fileLocation(Error.Where, *Sources))));
+    Broken.insert(outlineOf(
+        Sources->getFileID(cxx::fileLocation(Error.Where, *Sources))));
   Broken.erase(nullptr);
   for (const Outline *File : Broken)
     Respell->noteRangeLoops(*File, [&](unsigned Offset) {
-      return P.Needed.contains(File->declarationAt(Offset)) && !Kept.contains({File, Offset}) &&
-             isActive(*File, Offset, Offset);
+      return P.Needed.contains(File->declarationAt(Offset)) &&
+             !Kept.contains({File, Offset}) && isActive(*File, Offset, Offset);
     });
 }
 
@@ -259,7 +280,8 @@ void LintAction::lintUnit(ASTContext &Context) {
   WasParsed = true;
   if (Respell && !Linter->Errors.empty()) {
     // Loops come second, as respelling the names brings most of them back.
-    NeedsRewriting = Respell->takeNews() || (findDroppedLoops(Context), Respell->takeNews());
+    NeedsRewriting =
+        Respell->takeNews() || (findDroppedLoops(Context), Respell->takeNews());
     if (NeedsRewriting)
       return;
   }
@@ -273,12 +295,14 @@ void LintAction::lintUnit(ASTContext &Context) {
     // A header that was not read is not hidden by its own conditions.
     return isActive(File, B.Begin, B.End) || !isActive(File, 0, ~0U);
   };
-  HidesMore = Hidden.update(
-      IsActive, [&](StringRef Name) { return Context.Idents.get(Name).hadMacroDefinition(); });
+  HidesMore = Hidden.update(IsActive, [&](StringRef Name) {
+    return Context.Idents.get(Name).hadMacroDefinition();
+  });
 }
 
 /// Makes the plan's includes findable, as one-line headers that name them.
-static std::map<std::string, std::string> mapIncludes(const Plan &P, HeaderSearchOptions &Search) {
+static std::map<std::string, std::string>
+mapIncludes(const Plan &P, HeaderSearchOptions &Search) {
   std::map<std::string, std::string> Forwarders;
   const auto Mount = [&](StringRef Folder, const auto &Includes) {
     for (const auto &[Spelled, Target] : Includes) {
@@ -287,47 +311,53 @@ static std::map<std::string, std::string> mapIncludes(const Plan &P, HeaderSearc
       Forwarders[std::string(Path)] = "#include \"" + Target + "\"\n";
     }
   };
-  const auto MountAndSearch = [&](StringRef Name, frontend::IncludeDirGroup Group,
+  const auto MountAndSearch = [&](StringRef Name,
+                                  frontend::IncludeDirGroup Group,
                                   const auto &Includes) {
     // The depth leaves room for includes that start with "../".
-    const std::string Folder = (VirtualRoot + "/" + Name + "/1/2/3/4/5/6/").str();
+    const std::string Folder =
+        (VirtualRoot + "/" + Name + "/1/2/3/4/5/6/").str();
     Mount(Folder, Includes);
-    Search.AddPath(Folder, Group, /*IsFramework=*/false, /*IgnoreSysRoot=*/true);
+    Search.AddPath(Folder, Group, /*IsFramework=*/false,
+                   /*IgnoreSysRoot=*/true);
   };
   Mount("", P.ReplacedFiles);
-  MountAndSearch("quoted", P.Flags ? frontend::Angled : frontend::Quoted, P.QuotedIncludes);
+  MountAndSearch("quoted", P.Flags ? frontend::Angled : frontend::Quoted,
+                 P.QuotedIncludes);
   MountAndSearch("angled", frontend::Angled, P.AngledIncludes);
   // With a compile command, the real headers come first.
-  MountAndSearch("replaced", P.Flags ? frontend::After : frontend::Angled, P.StandInIncludes);
+  MountAndSearch("replaced", P.Flags ? frontend::After : frontend::Angled,
+                 P.StandInIncludes);
   return Forwarders;
 }
 
-FileResult lintFile(const Plan &P, const Toolchain &T, const ParseOptions &Options) {
+FileResult lintFile(const Plan &P, const Toolchain &T,
+                    const ParseOptions &Options) {
   constexpr llvm::StringLiteral GuessesPath = "/gpu-tidy/guesses.h";
   constexpr unsigned MostConfigurations = 4, MostRewrites = 4;
   const std::string Context = guessMissingContext(P, T.HasBareCuda);
-  const auto NotAnalysed = [&](const Outline &File, unsigned Offset, const Twine &Why) {
-    return Report{notAnalysedCheck().Name.str(),
-                  messageAt(File.Path, File.Text->getBuffer(), Offset, Why), {}, "", false};
-  };
   FileResult Result;
   HiddenBranches Hidden(P);
   Rewriter Respell;
   unsigned Rewrites = 0;
   for (unsigned Configuration = 0; Configuration != MostConfigurations;) {
     const std::string Guesses = Hidden.definitions() + Context;
-    VirtualFiles Virtual{{PreludePath.str(), T.Prelude}, {GuessesPath.str(), Guesses}};
+    VirtualFiles Virtual{{PreludePath.str(), T.Prelude},
+                         {GuessesPath.str(), Guesses}};
     std::deque<std::string> Rewritten;
     for (const std::shared_ptr<const Outline> &File : P.Files) {
       if (!File->Problem.empty())
         Virtual.emplace_back(File->Path, "");
-      else if (auto Text = File->Path.empty() ? std::nullopt : Respell.rewrite(*File))
-        Virtual.emplace_back(File->Path, Rewritten.emplace_back(std::move(*Text)));
+      else if (auto Text =
+                   File->Path.empty() ? std::nullopt : Respell.rewrite(*File))
+        Virtual.emplace_back(File->Path,
+                             Rewritten.emplace_back(std::move(*Text)));
       else if (File->IsRepaired)
         Virtual.emplace_back(File->Path, File->Text->getBuffer());
     }
 
-    const std::shared_ptr<CompilerInvocation> Invocation = invocationFor(T, P.main().Path);
+    const std::shared_ptr<CompilerInvocation> Invocation =
+        invocationFor(T, P.main().Path);
     PreprocessorOptions &Preprocessing = Invocation->getPreprocessorOpts();
     if (T.Precompiled) {
       Virtual.emplace_back(PrecompiledPath, T.Precompiled->Contents);
@@ -338,22 +368,25 @@ FileResult lintFile(const Plan &P, const Toolchain &T, const ParseOptions &Optio
     }
     Preprocessing.Includes.emplace_back(GuessesPath);
 
-    LintAction Action(P, Options, Hidden, Rewrites < MostRewrites ? &Respell : nullptr, Result);
+    LintAction Action(P, Options, Hidden,
+                      Rewrites < MostRewrites ? &Respell : nullptr, Result);
     const auto Forwarders = mapIncludes(P, Invocation->getHeaderSearchOpts());
     append_range(Virtual, Forwarders);
     compile(Invocation, withFiles(fileSystem(), Virtual), Action, Action);
     if (!Action.WasParsed)
-      reportFatalUsageError("Clang could not start on '" + Twine(P.main().Path) + "'");
+      reportFatalUsageError("Clang could not start on '" +
+                            Twine(P.main().Path) + "'");
     if (!Action.NeedsRewriting && !Action.HidesMore)
       return Result;
     ++(Action.NeedsRewriting ? Rewrites : Configuration);
   }
   if (P.Options.isEnabled(notAnalysedCheck()))
     for (const auto &[File, B] : Hidden.remaining())
-      Result.Reports.push_back(NotAnalysed(
-          *File, B->Begin,
-          "this branch was not analysed, because the file has too many configurations; "
-          "choose one with '-p BUILD_DIR' or '-- -D MACRO'"));
+      Result.Reports.push_back(notAnalysed(
+          messageAt(File->Path, File->Text->getBuffer(), B->Begin,
+                    "this branch was not analysed, because the file has too "
+                    "many configurations; "
+                    "choose one with '-p BUILD_DIR' or '-- -D MACRO'")));
   return Result;
 }
 

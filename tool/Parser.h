@@ -16,7 +16,8 @@ struct ParseOptions {
 };
 
 /// Parses and lints one file.
-FileResult lintFile(const Plan &P, const Toolchain &T, const ParseOptions &Options);
+FileResult lintFile(const Plan &P, const Toolchain &T,
+                    const ParseOptions &Options);
 
 /// Writes the toolchain's prelude, precompiled, as a cache entry.
 void precompilePrelude(const Toolchain &T, llvm::raw_ostream &OS);

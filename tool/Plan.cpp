@@ -12,11 +12,13 @@ Expected<std::shared_ptr<const Outline>> Planner::read(StringRef Path) {
   if (std::shared_ptr<const Outline> Known = Headers.lookup(Path))
     return Known;
   // Volatile, so that a file which is cut short meanwhile cannot fault.
-  auto Text = Path.starts_with(StandInFolder)
-                  ? fileSystem()->getBufferForFile(Path)
-                  : MemoryBuffer::getFile(Path, false, true, /*IsVolatile=*/true);
+  auto Text =
+      Path.starts_with(StandInFolder)
+          ? fileSystem()->getBufferForFile(Path)
+          : MemoryBuffer::getFile(Path, false, true, /*IsVolatile=*/true);
   if (!Text)
-    return createStringError("cannot read '" + Path + "': " + Text.getError().message());
+    return createStringError("cannot read '" + Path +
+                             "': " + Text.getError().message());
   return std::make_shared<const Outline>(outline(Path, std::move(*Text)));
 }
 
@@ -38,8 +40,8 @@ static bool isLibraryCopy(StringRef Path) {
 }
 
 /// Returns the header to outline for an include, if it has one.
-std::optional<std::string> Planner::resolve(Plan &Into, const Include &Directive,
-                                            StringRef Includer) {
+std::optional<std::string>
+Planner::resolve(Plan &Into, const Include &Directive, StringRef Includer) {
   const StringRef Name = Directive.Name;
   const std::optional<StandIn> Substitute = standInFor(Name);
   const auto UseSubstitute = [&]() -> std::optional<std::string> {
@@ -51,7 +53,8 @@ std::optional<std::string> Planner::resolve(Plan &Into, const Include &Directive
     return std::nullopt;
   };
 
-  std::optional<std::string> Found = path::is_absolute(Name) ? realFile(Name) : std::nullopt;
+  std::optional<std::string> Found =
+      path::is_absolute(Name) ? realFile(Name) : std::nullopt;
   if (!Found && !Directive.IsAngled)
     Found = realFile(path::parent_path(Includer) + "/" + Name);
   if (Into.Flags)
@@ -71,7 +74,8 @@ std::optional<std::string> Planner::resolve(Plan &Into, const Include &Directive
 
   Found = Project.findHeader(Name, Includer);
   if (Found && (!Directive.IsAngled || !IsSystemHeader(Name))) {
-    (Directive.IsAngled ? Into.AngledIncludes : Into.QuotedIncludes).try_emplace(Name.str(), *Found);
+    (Directive.IsAngled ? Into.AngledIncludes : Into.QuotedIncludes)
+        .try_emplace(Name.str(), *Found);
     return realFile(*Found);
   }
   return Substitute ? UseSubstitute() : std::nullopt;
@@ -81,10 +85,13 @@ std::optional<std::string> Planner::resolve(Plan &Into, const Include &Directive
 static std::shared_ptr<const Outline> outlineOf(const CompileFlags &Flags) {
   std::string Text;
   for (const StringRef Definition : Flags.Definitions)
-    Text += ("#define " + Definition.split('=').first + " " + Definition.split('=').second + "\n").str();
+    Text += ("#define " + Definition.split('=').first + " " +
+             Definition.split('=').second + "\n")
+                .str();
   for (const std::string &Header : Flags.ForcedIncludes)
     Text += "#include \"" + Header + "\"\n";
-  return std::make_shared<const Outline>(outline("", MemoryBuffer::getMemBufferCopy(Text)));
+  return std::make_shared<const Outline>(
+      outline("", MemoryBuffer::getMemBufferCopy(Text)));
 }
 
 Expected<Plan> Planner::plan(StringRef Path, std::optional<CompileFlags> Flags,
@@ -102,10 +109,12 @@ Expected<Plan> Planner::plan(StringRef Path, std::optional<CompileFlags> Flags,
   for (size_t I = 0; I != Result.Files.size(); ++I) {
     const Outline &Includer = *Result.Files[I];
     for (const Include &Directive : Includer.Includes) {
-      const std::optional<std::string> Header = resolve(Result, Directive, Includer.Path);
+      const std::optional<std::string> Header =
+          resolve(Result, Directive, Includer.Path);
       if (!Header || !Seen.insert(*Header).second)
         continue;
-      if (Error Unreadable = read(*Header).moveInto(Result.Files.emplace_back()))
+      if (Error Unreadable =
+              read(*Header).moveInto(Result.Files.emplace_back()))
         return Unreadable;
       Headers[*Header] = Result.Files.back();
     }
@@ -115,11 +124,15 @@ Expected<Plan> Planner::plan(StringRef Path, std::optional<CompileFlags> Flags,
 }
 
 bool Plan::offersGpuCode() const {
-  return any_of(main().Declarations, [&](const Chunk &C) {
-    return any_of(C.Defines, [&](StringRef Name) {
-      return (Concerns.lookup(Name) & Options.concerns()) != 0;
-    });
-  }) || any_of(main().Macros, [&](const Chunk &C) { return (C.Concerns & Options.concerns()) != 0; });
+  return any_of(main().Declarations,
+                [&](const Chunk &C) {
+                  return any_of(C.Defines, [&](StringRef Name) {
+                    return (Concerns.lookup(Name) & Options.concerns()) != 0;
+                  });
+                }) ||
+         any_of(main().Macros, [&](const Chunk &C) {
+           return (C.Concerns & Options.concerns()) != 0;
+         });
 }
 
 bool Plan::uses(StringRef Header) const {
@@ -129,7 +142,8 @@ bool Plan::uses(StringRef Header) const {
            });
   };
   return any_of(Files, [&](const std::shared_ptr<const Outline> &File) {
-    return File->Path == Header && (any_of(File->Declarations, IsUsed) || any_of(File->Macros, IsUsed));
+    return File->Path == Header &&
+           (any_of(File->Declarations, IsUsed) || any_of(File->Macros, IsUsed));
   });
 }
 

@@ -21,7 +21,8 @@ struct Plan {
   Settings Options;
 
   /// What to read for includes that Clang would not find, or should not.
-  std::map<std::string, std::string> QuotedIncludes, AngledIncludes, StandInIncludes, ReplacedFiles;
+  std::map<std::string, std::string> QuotedIncludes, AngledIncludes,
+      StandInIncludes, ReplacedFiles;
   /// The stand-ins that its includes name.
   llvm::StringSet<> StandIns;
 
@@ -51,7 +52,8 @@ public:
   Planner(Repository &Project, SystemLookup IsSystemHeader)
       : Project(Project), IsSystemHeader(std::move(IsSystemHeader)) {}
 
-  llvm::Expected<Plan> plan(llvm::StringRef Path, std::optional<CompileFlags> Flags,
+  llvm::Expected<Plan> plan(llvm::StringRef Path,
+                            std::optional<CompileFlags> Flags,
                             Settings Options);
 
 private:

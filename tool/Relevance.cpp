@@ -41,7 +41,8 @@ private:
 
 MentionGraph::MentionGraph(Plan &P) : P(P) {
   for (const std::shared_ptr<const Outline> &File : P.Files) {
-    for (const Chunk &C : concat<const Chunk>(File->Declarations, File->Macros)) {
+    for (const Chunk &C :
+         concat<const Chunk>(File->Declarations, File->Macros)) {
       AnyMacroPastes |= C.Pastes;
       for (const StringRef Name : C.Defines)
         Definitions[Name].push_back(&C);
@@ -57,7 +58,9 @@ unsigned MentionGraph::vertexOf(const Chunk &C) {
 }
 
 void MentionGraph::link(unsigned From, StringRef Name) {
-  if (const Api *Wrapped = P.Options.Wrappers.empty() ? nullptr : P.Options.Wrappers.lookup(Name)) {
+  if (const Api *Wrapped = P.Options.Wrappers.empty()
+                               ? nullptr
+                               : P.Options.Wrappers.lookup(Name)) {
     Vertices[From].Has |= Wrapped->features();
     Vertices[From].Concerns |= Wrapped->concerns();
   }
@@ -88,7 +91,8 @@ void MentionGraph::linkPastedNames(unsigned From) {
   for (size_t I = 0; I != InSight.size(); ++I)
     for (const StringRef Name : InSight[I]->Mentions)
       if (const auto Found = Definitions.find(Name); Found != Definitions.end())
-        InSight.insert_range(make_filter_range(Found->second, [](const Chunk *C) { return C->IsMacro; }));
+        InSight.insert_range(make_filter_range(
+            Found->second, [](const Chunk *C) { return C->IsMacro; }));
   if (none_of(InSight, [](const Chunk *C) { return C->Pastes; }))
     return;
 
@@ -103,7 +107,8 @@ void MentionGraph::linkPastedNames(unsigned From) {
   for (const Chunk *C : InSight)
     Pieces.insert_range(C->Mentions);
   for (const StringRef First : Pieces) {
-    for (auto It = upper_bound(Targets, First); It != Targets.end() && It->starts_with(First); ++It) {
+    for (auto It = upper_bound(Targets, First);
+         It != Targets.end() && It->starts_with(First); ++It) {
       if (!isMadeOf(It->drop_front(First.size()), Pieces))
         continue;
       Vertices[From].Has |= featuresOf(*It);

@@ -5,15 +5,37 @@ using namespace llvm;
 
 namespace gpu_tidy {
 
-Message messageAt(StringRef Path, StringRef Contents, size_t Offset, const Twine &Text) {
+Message messageAt(StringRef Path, StringRef Contents, size_t Offset,
+                  const Twine &Text) {
   StringRef Before = Contents.take_front(Offset);
   Before.consume_front("\xef\xbb\xbf");
   const StringRef InLine = Before.substr(Before.find_last_of("\r\n") + 1);
-  const StringRef Rest =
-      Contents.substr(Offset).take_until([](char C) { return C == '\r' || C == '\n'; });
-  const size_t LineEnds = Before.count('\n') + Before.count('\r') - Before.count("\r\n");
+  const StringRef Rest = Contents.substr(Offset).take_until(
+      [](char C) { return C == '\r' || C == '\n'; });
+  const size_t LineEnds =
+      Before.count('\n') + Before.count('\r') - Before.count("\r\n");
   return {Path.str(), static_cast<int64_t>(LineEnds + 1),
-          static_cast<int64_t>(InLine.size() + 1), Text.str(), (InLine + Rest).str()};
+          static_cast<int64_t>(InLine.size() + 1), Text.str(),
+          (InLine + Rest).str()};
+}
+
+Report toReport(const Finding &F, bool IsSuppressed,
+                function_ref<Message(ir::Location, StringRef)> Place) {
+  Report R;
+  R.Check = F.By->Name;
+  R.Warning = Place(F.Where, F.Text);
+  R.Subject = F.Subject;
+  R.IsSuppressed = IsSuppressed;
+  for (const Note &N : F.Notes)
+    R.Notes.push_back(Place(N.Where, N.Text));
+  return R;
+}
+
+Report notAnalysed(Message Why) {
+  Report R;
+  R.Check = notAnalysedCheck().Name;
+  R.Warning = std::move(Why);
+  return R;
 }
 
 static auto placeOf(const Report &R) {
@@ -29,22 +51,29 @@ void sortAndMerge(std::vector<Report> &Reports) {
     return std::tuple(R.IsSuppressed, R.Warning.Text, Notes);
   };
   llvm::sort(Reports, [&](const Report &A, const Report &B) {
-    return placeOf(A) != placeOf(B) ? placeOf(A) < placeOf(B) : Details(A) < Details(B);
+    return placeOf(A) != placeOf(B) ? placeOf(A) < placeOf(B)
+                                    : Details(A) < Details(B);
   });
-  Reports.erase(
-      llvm::unique(Reports, [](const Report &A, const Report &B) { return placeOf(A) == placeOf(B); }),
-      Reports.end());
+  Reports.erase(llvm::unique(Reports,
+                             [](const Report &A, const Report &B) {
+                               return placeOf(A) == placeOf(B);
+                             }),
+                Reports.end());
 }
 
 // Paths and source lines are bytes, which JSON's strings cannot always hold.
-static bool mapBytes(json::ObjectMapper &O, StringLiteral Key, std::string &Bytes) {
+static bool mapBytes(json::ObjectMapper &O, StringLiteral Key,
+                     std::string &Bytes) {
   std::string Hex;
   return O.map(Key, Hex) && tryGetFromHex(Hex, Bytes);
 }
 
 json::Value toJSON(const Message &M) {
-  return json::Object{{"path", toHex(M.Path)}, {"line", M.Line}, {"column", M.Column},
-                      {"text", toHex(M.Text)}, {"excerpt", toHex(M.Excerpt)}};
+  return json::Object{{"path", toHex(M.Path)},
+                      {"line", M.Line},
+                      {"column", M.Column},
+                      {"text", toHex(M.Text)},
+                      {"excerpt", toHex(M.Excerpt)}};
 }
 
 bool fromJSON(const json::Value &V, Message &M, json::Path P) {
@@ -55,8 +84,11 @@ bool fromJSON(const json::Value &V, Message &M, json::Path P) {
 }
 
 json::Value toJSON(const Report &R) {
-  return json::Object{{"check", R.Check}, {"warning", R.Warning}, {"notes", R.Notes},
-                      {"subject", toHex(R.Subject)}, {"suppressed", R.IsSuppressed}};
+  return json::Object{{"check", R.Check},
+                      {"warning", R.Warning},
+                      {"notes", R.Notes},
+                      {"subject", toHex(R.Subject)},
+                      {"suppressed", R.IsSuppressed}};
 }
 
 bool fromJSON(const json::Value &V, Report &R, json::Path P) {
@@ -72,7 +104,8 @@ json::Value toJSON(const FileResult &R) {
 
 bool fromJSON(const json::Value &V, FileResult &R, json::Path P) {
   json::ObjectMapper O(V, P);
-  return O && O.map("reports", R.Reports) && O.map("missing", R.MissingIncludes);
+  return O && O.map("reports", R.Reports) &&
+         O.map("missing", R.MissingIncludes);
 }
 
 } // namespace gpu_tidy

@@ -4,6 +4,7 @@
 #ifndef GPU_TIDY_TOOL_REPORT_H
 #define GPU_TIDY_TOOL_REPORT_H
 
+#include "Check.h"
 #include "llvm/Support/JSON.h"
 #include <string>
 #include <vector>
@@ -39,6 +40,14 @@ struct FileResult {
 /// A message about the byte at \p Offset in a file's \p Contents.
 Message messageAt(llvm::StringRef Path, llvm::StringRef Contents, size_t Offset,
                   const llvm::Twine &Text);
+
+/// Makes the record of a finding, given how to place its messages.
+Report
+toReport(const Finding &F, bool IsSuppressed,
+         llvm::function_ref<Message(ir::Location, llvm::StringRef Text)> Place);
+
+/// The record for a file, or a part of one, that never reached the model.
+Report notAnalysed(Message Why);
 
 /// Sorts by place, and keeps one report of each check at each.
 void sortAndMerge(std::vector<Report> &Reports);

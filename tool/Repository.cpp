@@ -3,8 +3,8 @@
 #include "Workers.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -14,18 +14,20 @@ namespace fs = llvm::sys::fs;
 namespace gpu_tidy {
 
 bool isCxxFile(StringRef Path) {
-  return isHeader(Path) || is_contained({".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".cu", ".hip"},
+  return isHeader(Path) || is_contained({".c", ".cc", ".cpp", ".cxx", ".c++",
+                                         ".C", ".cu", ".hip"},
                                         path::extension(Path));
 }
 
 static bool isVendoredName(StringRef Folder) {
-  return is_contained({"third_party", "third-party", "thirdparty", "3rdparty", "external",
-                       "vendor", "_deps"},
+  return is_contained({"third_party", "third-party", "thirdparty", "3rdparty",
+                       "external", "vendor", "_deps"},
                       Folder);
 }
 
 bool Repository::isVendored(StringRef Path) const {
-  const StringRef Folders = path::parent_path(relativeTo(Root, Path).value_or(""));
+  const StringRef Folders =
+      path::parent_path(relativeTo(Root, Path).value_or(""));
   return std::any_of(path::begin(Folders), path::end(Folders), isVendoredName);
 }
 
@@ -36,9 +38,9 @@ const StringSet<> &Repository::ignored() {
   if (!fs::exists(Root + "/.git"))
     return *Ignored;
   // A file-system monitor is a program that the repository could name.
-  const std::string Listed =
-      outputOf({"git", "-C", Root, "-c", "core.fsmonitor=false", "ls-files", "-z", "--others",
-                "--ignored", "--exclude-standard", "--directory"});
+  const std::string Listed = outputOf(
+      {"git", "-C", Root, "-c", "core.fsmonitor=false", "ls-files", "-z",
+       "--others", "--ignored", "--exclude-standard", "--directory"});
   for (const StringRef Entry : split(Listed, '\0'))
     Ignored->insert((Root + "/" + Entry.rtrim('/')).str());
   return *Ignored;
@@ -46,7 +48,8 @@ const StringSet<> &Repository::ignored() {
 
 void Repository::walk(StringRef Folder, Listing &Into) {
   std::error_code Failure;
-  for (fs::directory_iterator Entry(Folder, Failure, /*follow_symlinks=*/false), End;
+  for (fs::directory_iterator Entry(Folder, Failure, /*follow_symlinks=*/false),
+       End;
        Entry != End && !Failure; Entry.increment(Failure)) {
     const StringRef Path = Entry->path();
     const StringRef Name = path::filename(Path);
@@ -66,7 +69,8 @@ void Repository::walk(StringRef Folder, Listing &Into) {
       Into.Files.push_back(Path.str());
   }
   if (Failure)
-    Into.Errors.push_back(("cannot read '" + Folder + "': " + Failure.message()).str());
+    Into.Errors.push_back(
+        ("cannot read '" + Folder + "': " + Failure.message()).str());
 }
 
 Repository::Listing Repository::list(StringRef Folder) {
@@ -86,11 +90,14 @@ ArrayRef<std::string> Repository::allFiles() {
 }
 
 /// How many leading folders two paths share, and then how many folder names.
-static std::pair<size_t, size_t> closeness(StringRef Candidate, StringRef Includer) {
+static std::pair<size_t, size_t> closeness(StringRef Candidate,
+                                           StringRef Includer) {
   const SmallVector<StringRef> Ours(split(path::parent_path(Includer), '/'));
   const SmallVector<StringRef> Theirs(split(path::parent_path(Candidate), '/'));
   const size_t Leading =
-      std::mismatch(Ours.begin(), Ours.end(), Theirs.begin(), Theirs.end()).first - Ours.begin();
+      std::mismatch(Ours.begin(), Ours.end(), Theirs.begin(), Theirs.end())
+          .first -
+      Ours.begin();
   const size_t Shared =
       count_if(drop_begin(Theirs, Leading), [&](StringRef Name) {
         return is_contained(drop_begin(Ours, Leading), Name);
@@ -98,7 +105,8 @@ static std::pair<size_t, size_t> closeness(StringRef Candidate, StringRef Includ
   return {Leading + Shared, Leading};
 }
 
-std::optional<std::string> Repository::findHeader(StringRef Name, StringRef Includer) {
+std::optional<std::string> Repository::findHeader(StringRef Name,
+                                                  StringRef Includer) {
   std::ignore = allFiles();
   while (Name.consume_front("../") || Name.consume_front("./"))
     ;
@@ -109,7 +117,8 @@ std::optional<std::string> Repository::findHeader(StringRef Name, StringRef Incl
     if (!Candidate.ends_with(Suffix) || Candidate == Includer)
       continue;
     const auto Order = Best.empty() ? std::strong_ordering::greater
-                                    : closeness(Candidate, Includer) <=> closeness(Best, Includer);
+                                    : closeness(Candidate, Includer) <=>
+                                          closeness(Best, Includer);
     if (Order >= 0) {
       IsTied = Order == 0;
       Best = Candidate;
@@ -118,19 +127,21 @@ std::optional<std::string> Repository::findHeader(StringRef Name, StringRef Incl
   return Best.empty() || IsTied ? std::nullopt : std::optional(Best.str());
 }
 
-std::vector<StringRef> Repository::possibleIncluders(ArrayRef<StringRef> Headers) {
+std::vector<StringRef>
+Repository::possibleIncluders(ArrayRef<StringRef> Headers) {
   if (Headers.empty())
     return {};
   StringMap<SmallVector<StringRef>> Includers;
   for (const std::string &File : make_filter_range(allFiles(), isCxxFile)) {
-    const auto Text = MemoryBuffer::getFile(File, false, /*RequiresNullTerminator=*/false);
+    const auto Text =
+        MemoryBuffer::getFile(File, false, /*RequiresNullTerminator=*/false);
     StringRef Rest = Text ? (*Text)->getBuffer() : "";
     while (!(Rest = Rest.split('#').second).empty()) {
       StringRef Line = Rest.ltrim(" \t");
       if (Line.consume_front("include"))
-        Includers[path::filename(Line.ltrim(" \t<\"").take_until(
-                      [](char C) { return C == '>' || C == '"' || C == '\n'; }))]
-            .push_back(File);
+        Includers[path::filename(Line.ltrim(" \t<\"").take_until([](char C) {
+          return C == '>' || C == '"' || C == '\n';
+        }))].push_back(File);
     }
   }
   SetVector<StringRef> Reached(from_range, Headers);

@@ -34,9 +34,11 @@ public:
 
   /// The file that ends in \p Name and lies closest to \p Includer. There is
   /// none if several are equally close.
-  std::optional<std::string> findHeader(llvm::StringRef Name, llvm::StringRef Includer);
+  std::optional<std::string> findHeader(llvm::StringRef Name,
+                                        llvm::StringRef Includer);
   /// The sources that may include one of \p Headers, going by file names alone.
-  std::vector<llvm::StringRef> possibleIncluders(llvm::ArrayRef<llvm::StringRef> Headers);
+  std::vector<llvm::StringRef>
+  possibleIncluders(llvm::ArrayRef<llvm::StringRef> Headers);
   bool isVendored(llvm::StringRef Path) const;
 
   const std::string Root;

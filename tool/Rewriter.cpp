@@ -11,30 +11,40 @@ static bool isWordCharacter(char C) { return isAlnum(C) || C == '_'; }
 
 void Rewriter::noteUnknownName(const Outline &File, unsigned Offset) {
   const StringRef Text = File.Text->getBuffer();
-  const size_t End = Offset + Text.substr(Offset).take_while(isWordCharacter).size();
+  const size_t End =
+      Offset + Text.substr(Offset).take_while(isWordCharacter).size();
   size_t Begin = Offset;
-  while (Begin != 0 && (isWordCharacter(Text[Begin - 1]) || Text[Begin - 1] == ':'))
+  while (Begin != 0 &&
+         (isWordCharacter(Text[Begin - 1]) || Text[Begin - 1] == ':'))
     --Begin;
-  const StringRef Name = Text.slice(Begin, End).ltrim(':'), After = Text.substr(End);
-  if (End != Offset && (Name.contains("::") || After.starts_with("::") || After.starts_with("<")))
+  const StringRef Name = Text.slice(Begin, End).ltrim(':'),
+                  After = Text.substr(End);
+  if (End != Offset && (Name.contains("::") || After.starts_with("::") ||
+                        After.starts_with("<")))
     HasNews |= UnknownNames.insert(Name).second;
 }
 
-void Rewriter::noteRangeLoops(const Outline &File, function_ref<bool(unsigned)> WasDropped) {
+void Rewriter::noteRangeLoops(const Outline &File,
+                              function_ref<bool(unsigned)> WasDropped) {
   const StringRef Text = File.Text->getBuffer();
   const std::vector<RawToken> Tokens = lex(Text);
-  const auto OffsetOf = [&](size_t I) { return static_cast<unsigned>(Tokens[I].Text.data() - Text.data()); };
+  const auto OffsetOf = [&](size_t I) {
+    return static_cast<unsigned>(Tokens[I].Text.data() - Text.data());
+  };
   for (size_t For = 0; For != Tokens.size(); ++For) {
     if (Tokens[For].Text != "for" || !WasDropped(OffsetOf(For)))
       continue;
     size_t Colon = 0, I = For + 2;
-    for (int Depth = 0; I < Tokens.size() && (Depth != 0 || !Tokens[I].is(tok::r_paren)); ++I) {
+    for (int Depth = 0;
+         I < Tokens.size() && (Depth != 0 || !Tokens[I].is(tok::r_paren));
+         ++I) {
       Depth += Tokens[I].is(tok::l_paren) - Tokens[I].is(tok::r_paren);
       if (Colon == 0 && Tokens[I].is(tok::colon))
         Colon = I;
     }
     if (Colon != 0 && I < Tokens.size())
-      HasNews |= Ranges[&File].insert({OffsetOf(Colon) + 1, OffsetOf(I)}).second;
+      HasNews |=
+          Ranges[&File].insert({OffsetOf(Colon) + 1, OffsetOf(I)}).second;
   }
 }
 
@@ -60,13 +70,16 @@ static size_t skipTemplateArguments(ArrayRef<RawToken> Tokens, size_t I) {
 std::optional<std::string> Rewriter::rewrite(const Outline &File) const {
   const StringRef Text = File.Text->getBuffer();
   const auto Own = Ranges.find(&File);
-  if (Own == Ranges.end() &&
-      none_of(UnknownNames.keys(), [&](StringRef Name) { return Text.contains(Name); }))
+  if (Own == Ranges.end() && none_of(UnknownNames.keys(), [&](StringRef Name) {
+        return Text.contains(Name);
+      }))
     return std::nullopt;
   std::string Result = Text.str();
-  const auto Overwrite = [&](const char *Begin, const char *End, char With, bool KeepsWords) {
+  const auto Overwrite = [&](const char *Begin, const char *End, char With,
+                             bool KeepsWords) {
     for (char &C : MutableArrayRef(&Result[Begin - Text.data()], End - Begin))
-      if (!StringRef("\r\n\\").contains(C) && !(KeepsWords && isWordCharacter(C)))
+      if (!StringRef("\r\n\\").contains(C) &&
+          !(KeepsWords && isWordCharacter(C)))
         C = With;
   };
 
@@ -79,16 +92,19 @@ std::optional<std::string> Rewriter::rewrite(const Outline &File) const {
     bool IsUnknown = false;
     size_t End = First;
     for (;; Last = End + 1) {
-      IsUnknown |= UnknownNames.contains(StringRef(Begin, Tokens[Last].Text.end() - Begin));
+      IsUnknown |= UnknownNames.contains(
+          StringRef(Begin, Tokens[Last].Text.end() - Begin));
       End = IsUnknown ? skipTemplateArguments(Tokens, Last + 1) : Last + 1;
-      if (End + 1 >= Tokens.size() || !Tokens[End].is(tok::coloncolon) || !Tokens[End + 1].isWord())
+      if (End + 1 >= Tokens.size() || !Tokens[End].is(tok::coloncolon) ||
+          !Tokens[End + 1].isWord())
         break;
     }
     if (!IsUnknown || (First != 0 && Tokens[First - 1].Text == "namespace"))
       continue;
     Overwrite(Begin, Tokens[Last].Text.end(), '_', /*KeepsWords=*/true);
     Overwrite(Tokens[Last].Text.end(), Tokens[End - 1].Text.end(), ' ', false);
-    if (First != 0 && (Tokens[First - 1].is(tok::coloncolon) || Tokens[First - 1].Text == "typename"))
+    if (First != 0 && (Tokens[First - 1].is(tok::coloncolon) ||
+                       Tokens[First - 1].Text == "typename"))
       Overwrite(Tokens[First - 1].Text.begin(), Begin, ' ', false);
     Last = End - 1;
   }

@@ -22,7 +22,8 @@ public:
   /// Clang did not know the name at this offset.
   void noteUnknownName(const Outline &File, unsigned Offset);
   /// \p WasDropped says whether the `for` at an offset is missing from the AST.
-  void noteRangeLoops(const Outline &File, llvm::function_ref<bool(unsigned)> WasDropped);
+  void noteRangeLoops(const Outline &File,
+                      llvm::function_ref<bool(unsigned)> WasDropped);
 
   /// Whether anything was noted since the last call.
   bool takeNews() { return std::exchange(HasNews, false); }
@@ -33,7 +34,8 @@ private:
   /// Each up to its first unknown part, such as "a" or "known::b".
   llvm::StringSet<> UnknownNames;
   /// The offsets between which the ranges of dropped loops lie.
-  std::map<const Outline *, llvm::DenseSet<std::pair<unsigned, unsigned>>> Ranges;
+  std::map<const Outline *, llvm::DenseSet<std::pair<unsigned, unsigned>>>
+      Ranges;
   bool HasNews = false;
 };
 

@@ -33,9 +33,11 @@ static std::string rootAround(StringRef Path) {
   return (fs::is_directory(Path) ? Path : path::parent_path(Path)).str();
 }
 
-static Expected<std::optional<Database>> databaseFor(const RunRequest &Request, StringRef Root) {
-  const std::optional<std::string> Path =
-      Request.DatabasePath.empty() ? Database::discover(Root) : Request.DatabasePath;
+static Expected<std::optional<Database>> databaseFor(const RunRequest &Request,
+                                                     StringRef Root) {
+  const std::optional<std::string> Path = Request.DatabasePath.empty()
+                                              ? Database::discover(Root)
+                                              : Request.DatabasePath;
   if (!Path || (Request.CompilerFlags && Request.DatabasePath.empty()))
     return std::nullopt;
   return Database::load(*Path);
@@ -46,15 +48,17 @@ namespace {
 class Runner {
 public:
   explicit Runner(const RunRequest &Request)
-      : Request(Request), Config(Request.Checks, Request.Options), Kept(Request.UsesCache),
-        Pool(Request.Jobs, Request.SecondsPerFile), Compilers(Pool, Kept, Request.TakesShortcuts) {}
+      : Request(Request), Config(Request.Checks, Request.Options),
+        Kept(Request.UsesCache), Pool(Request.Jobs, Request.SecondsPerFile),
+        Compilers(Pool, Kept, Request.TakesShortcuts) {}
   Expected<Outcome> run();
 
 private:
   struct Project {
     Project(std::string Root, Toolchains &Compilers)
-        : Files(std::move(Root)),
-          Plans(Files, [&Compilers](StringRef Name) { return Compilers.isSystemHeader(Name); }) {}
+        : Files(std::move(Root)), Plans(Files, [&Compilers](StringRef Name) {
+            return Compilers.isSystemHeader(Name);
+          }) {}
     Repository Files;
     Planner Plans;
     std::optional<Database> Commands;
@@ -62,6 +66,8 @@ private:
     StringSet<> Given;
   };
 
+  bool isExcluded(StringRef File) const;
+  void give(Project &In, StringRef File);
   Error addPath(StringRef Path);
   Expected<Plan> plan(Project &In, StringRef File);
   std::optional<Plan> tryToPlan(Project &In, StringRef File);
@@ -76,15 +82,27 @@ private:
   std::map<std::string, Project> Projects;
   Workers Pool;
   Toolchains Compilers;
-  size_t Started = 0;
+  unsigned Planned = 0, Started = 0;
 };
 
 } // namespace
 
+bool Runner::isExcluded(StringRef File) const {
+  return Request.IsExcluded && Request.IsExcluded(File);
+}
+
+void Runner::give(Project &In, StringRef File) {
+  if (isExcluded(File))
+    ++Done.LeftOut;
+  else
+    In.Given.insert(File);
+}
+
 Error Runner::addPath(StringRef Path) {
   SmallString<128> Real;
   if (const std::error_code Failure = fs::real_path(Path, Real))
-    return createStringError("cannot read '" + Path + "': " + Failure.message());
+    return createStringError("cannot read '" + Path +
+                             "': " + Failure.message());
   const std::string Root = rootAround(Real);
   const auto [Slot, IsNew] = Projects.try_emplace(Root, Root, Compilers);
   Project &In = Slot->second;
@@ -94,16 +112,18 @@ Error Runner::addPath(StringRef Path) {
 
   if (!fs::is_directory(Real)) {
     if (!isCxxFile(Real) || !fs::is_regular_file(Real))
-      return createStringError("'" + Path + "' is not a C, C++, CUDA or HIP file");
-    In.Given.insert(std::string(Real));
+      return createStringError("'" + Path +
+                               "' is not a C, C++, CUDA or HIP file");
+    give(In, Real);
     return Error::success();
   }
   Repository::Listing Listed = In.Files.list(Real);
   Done.LeftOut += Listed.LeftOut;
   append_range(Done.Errors, Listed.Errors);
   for (const std::string &File : make_filter_range(Listed.Files, isCxxFile))
-    In.Given.insert(fs::is_symlink_file(File) && !fs::real_path(File, Real) ? std::string(Real)
-                                                                            : File);
+    give(In, fs::is_symlink_file(File) && !fs::real_path(File, Real)
+                 ? Real.str()
+                 : File);
   return Error::success();
 }
 
@@ -115,7 +135,8 @@ Expected<Plan> Runner::plan(Project &In, StringRef File) {
   if (Request.CompilerFlags) {
     std::vector<std::string> Command{"clang"};
     append_range(Command, *Request.CompilerFlags);
-    if (Error Invalid = translate(Command, workingDirectory(), File).moveInto(Flags))
+    if (Error Invalid =
+            translate(Command, workingDirectory(), File).moveInto(Flags))
       return Invalid;
     Flags->Source = "the command line";
   } else if (In.Commands) {
@@ -126,22 +147,27 @@ Expected<Plan> Runner::plan(Project &In, StringRef File) {
 }
 
 std::optional<Plan> Runner::tryToPlan(Project &In, StringRef File) {
-  Expected<Plan> Planned = plan(In, File);
-  if (Planned)
-    return std::move(*Planned);
-  if (std::string Why = toString(Planned.takeError()); !is_contained(Done.Errors, Why))
+  Expected<Plan> P = plan(In, File);
+  if (P)
+    return std::move(*P);
+  if (std::string Why = toString(P.takeError());
+      !is_contained(Done.Errors, Why))
     Done.Errors.push_back(std::move(Why));
   return std::nullopt;
 }
 
 void Runner::receive(const Project &In, StringRef File, FileResult Result) {
   if (Request.Verbose && !Result.MissingIncludes.empty())
-    errs() << displayPath(File) << ": missing includes: " << join(Result.MissingIncludes, ", ") << '\n';
+    errs() << displayPath(File)
+           << ": missing includes: " << join(Result.MissingIncludes, ", ")
+           << '\n';
   // A file that was parsed for a header's sake reports on given files alone.
   const bool WasGiven = In.Given.contains(File);
   for (Report &R : Result.Reports) {
     const std::string &Path = R.Warning.Path;
-    if (In.Given.contains(Path) || (WasGiven && fs::exists(Path) && !In.Files.isVendored(Path)))
+    if (In.Given.contains(Path) ||
+        (WasGiven && fs::exists(Path) && !In.Files.isVendored(Path) &&
+         !isExcluded(Path)))
       Done.Findings.push_back(std::move(R));
   }
 }
@@ -149,22 +175,32 @@ void Runner::receive(const Project &In, StringRef File, FileResult Result) {
 void Runner::start(Project &In, const Plan &P) {
   const std::string File = P.main().Path;
   const auto Fail = [this, File](Error Why) {
-    Done.Errors.push_back(("'" + displayPath(File) + "' was not analysed: " + toString(std::move(Why))).str());
+    Done.Errors.push_back(("'" + displayPath(File) +
+                           "' was not analysed: " + toString(std::move(Why)))
+                              .str());
   };
-  const bool IsParsed = P.main().Problem.empty() && (P.Matters || !Request.TakesShortcuts);
+  if (Request.OnProgress && In.Given.contains(File))
+    Request.OnProgress(++Planned, Done.Files);
+  const bool IsParsed =
+      P.main().Problem.empty() && (P.Matters || !Request.TakesShortcuts);
   if (Request.Verbose)
-    errs() << displayPath(File) << ": "
-           << (P.Flags ? "flags from " + P.Flags->Source + ": " + join(P.Flags->languageArguments(), " ") +
-                             " " + join(P.Flags->Arguments, " ")
-                       : "no compile command, so built-in flags and stand-in headers")
-           << (IsParsed ? "" : "; not parsed, as no enabled check can fire") << '\n';
+    errs()
+        << displayPath(File) << ": "
+        << (P.Flags
+                ? "flags from " + P.Flags->Source + ": " +
+                      join(P.Flags->languageArguments(), " ") + " " +
+                      join(P.Flags->Arguments, " ")
+                : "no compile command, so built-in flags and stand-in headers")
+        << (IsParsed ? "" : "; not parsed, as no enabled check can fire")
+        << '\n';
 
   FileResult Unreadable;
   for (const std::shared_ptr<const Outline> &Part : P.Files)
-    if (!Part->Problem.empty() && P.Options.isEnabled(notAnalysedCheck()) && Request.Shard == 1)
-      Unreadable.Reports.push_back({notAnalysedCheck().Name.str(),
-                                    {Part->Path, 1, 1, "this file was not analysed, because " + Part->Problem, ""},
-                                    {}, "", false});
+    if (!Part->Problem.empty() && P.Options.isEnabled(notAnalysedCheck()) &&
+        Request.Shard == 1)
+      Unreadable.Reports.push_back(notAnalysed(
+          {Part->Path, 1, 1,
+           "this file was not analysed, because " + Part->Problem, ""}));
   receive(In, File, std::move(Unreadable));
   if (!IsParsed || Started++ % Request.ShardCount != Request.Shard - 1)
     return;
@@ -175,10 +211,12 @@ void Runner::start(Project &In, const Plan &P) {
   ++Done.Parsed;
   Pool.start(
       [&](raw_ostream &OS) {
-        OS << toJSON(lintFile(P, *Compiler, {Request.TakesShortcuts, Request.Debug}));
+        OS << toJSON(
+            lintFile(P, *Compiler, {Request.TakesShortcuts, Request.Debug}));
       },
       [this, &In, File, Fail](Expected<std::string> Output) {
-        Expected<FileResult> Result = Output ? json::parse<FileResult>(*Output) : Output.takeError();
+        Expected<FileResult> Result =
+            Output ? json::parse<FileResult>(*Output) : Output.takeError();
         if (Result)
           receive(In, File, std::move(*Result));
         else
@@ -197,7 +235,8 @@ static void sortBySize(std::vector<std::string> &Files) {
 }
 
 void Runner::lint(Project &In) {
-  std::vector<std::string> Files(In.Given.keys().begin(), In.Given.keys().end());
+  std::vector<std::string> Files(In.Given.keys().begin(),
+                                 In.Given.keys().end());
   Done.Files += Files.size();
   sortBySize(Files);
 
@@ -224,11 +263,13 @@ void Runner::lint(Project &In) {
   for (const std::string &File : Files)
     if (!isHeader(File))
       Lint(File);
-  for (const StringRef Source : In.Files.possibleIncluders(to_vector_of<StringRef>(make_first_range(Headers))))
+  for (const StringRef Source : In.Files.possibleIncluders(
+           to_vector_of<StringRef>(make_first_range(Headers))))
     if (!In.Given.contains(Source))
       Lint(Source);
   for (const auto &[Header, IsUsed] : Headers)
-    if (const std::optional<Plan> Alone = IsUsed ? std::nullopt : tryToPlan(In, Header))
+    if (const std::optional<Plan> Alone =
+            IsUsed ? std::nullopt : tryToPlan(In, Header))
       start(In, *Alone);
 }
 
@@ -240,23 +281,29 @@ Expected<Outcome> Runner::run() {
     lint(In);
   Pool.finish();
   sortAndMerge(Done.Findings);
-  Done.Suppressed = std::erase_if(Done.Findings, [](const Report &R) { return R.IsSuppressed; });
+  Done.Suppressed = std::erase_if(
+      Done.Findings, [](const Report &R) { return R.IsSuppressed; });
   return std::move(Done);
 }
 
-Expected<Outcome> run(const RunRequest &Request) { return Runner(Request).run(); }
+Expected<Outcome> run(const RunRequest &Request) {
+  return Runner(Request).run();
+}
 
 Error exportDatabase(const RunRequest &Request, StringRef Output) {
-  Expected<std::optional<Database>> Commands = databaseFor(Request, rootAround(workingDirectory()));
+  Expected<std::optional<Database>> Commands =
+      databaseFor(Request, rootAround(workingDirectory()));
   if (!Commands)
     return Commands.takeError();
   if (!*Commands)
-    return createStringError("no compile_commands.json was found; name its folder with -p");
+    return createStringError(
+        "no compile_commands.json was found; name its folder with -p");
   // Clang's CUDA headers include this one, which minimal toolkits lack.
   std::vector<std::string> Extra;
   const std::string Folder = Cache(Request.UsesCache).folder().str();
-  if (!Folder.empty() && !errorToBool(writeToOutput(Folder + "/curand_mtgp32_kernel.h",
-                                                    [](raw_ostream &) { return Error::success(); })))
+  if (!Folder.empty() && !errorToBool(writeToOutput(
+                             Folder + "/curand_mtgp32_kernel.h",
+                             [](raw_ostream &) { return Error::success(); })))
     Extra.push_back("-idirafter" + Folder);
   return (*Commands)->exportTo(Output, Extra);
 }

@@ -25,6 +25,10 @@ struct RunRequest {
   bool TakesShortcuts = true;
   bool Verbose = false;
   bool Debug = false;
+  /// If set, says which absolute paths to leave out.
+  std::function<bool(llvm::StringRef)> IsExcluded;
+  /// If set, is told how many of the files are done.
+  std::function<void(unsigned Done, unsigned All)> OnProgress;
 };
 
 struct Outcome {

@@ -17,8 +17,9 @@ const StringMap<StringRef> &embeddedFiles() {
     StringMap<StringRef> Found;
     for (StringRef Path = GpuTidyEmbedded; !Path.empty();) {
       const char *Length = Path.end() + 1;
-      const StringRef Contents(Length + sizeof(uint32_t),
-                               support::endian::read32(Length, endianness::native));
+      const StringRef Contents(
+          Length + sizeof(uint32_t),
+          support::endian::read32(Length, endianness::native));
       Found[Path] = Contents;
       Path = Contents.end() + 1;
     }
@@ -28,25 +29,29 @@ const StringMap<StringRef> &embeddedFiles() {
 }
 
 StringRef headerOf(Family F) {
-  static constexpr std::array Names = {"cuda.h", "cuda_runtime.h", "hip/hip_runtime.h",
-                                       "ur_api.h"};
+  static constexpr std::array Names = {"cuda.h", "cuda_runtime.h",
+                                       "hip/hip_runtime.h", "ur_api.h"};
   return Names[static_cast<size_t>(F)];
 }
 
 StringRef statusTypeOf(Family F) {
-  static constexpr std::array Names = {"CUresult", "cudaError_t", "hipError_t", "ur_result_t"};
+  static constexpr std::array Names = {"CUresult", "cudaError_t", "hipError_t",
+                                       "ur_result_t"};
   return Names[static_cast<size_t>(F)];
 }
 
 static std::string declare(const Api &Row, bool InCxx, bool Typed) {
   SmallVector<std::string> Parameters;
   for (const ApiParameter &P : Row.Parameters) {
-    const bool IsGeneric = Typed && (P.Part == Role::Out || P.Part == Role::Kernel);
-    Parameters.push_back((IsGeneric ? P.Part == Role::Out ? "T**" : "T*" : P.Type) +
-                         (InCxx && !P.Default.empty() ? " = " + P.Default : ""));
+    const bool IsGeneric =
+        Typed && (P.Part == Role::Out || P.Part == Role::Kernel);
+    Parameters.push_back(
+        (IsGeneric ? P.Part == Role::Out ? "T**" : "T*" : P.Type) +
+        (InCxx && !P.Default.empty() ? " = " + P.Default : ""));
   }
-  return ((Typed ? "template <class T> " : "") + statusTypeOf(Row.From) + " " + Row.Name +
-          "(" + (Parameters.empty() ? "void" : join(Parameters, ", ")) + ");\n")
+  return ((Typed ? "template <class T> " : "") + statusTypeOf(Row.From) + " " +
+          Row.Name + "(" +
+          (Parameters.empty() ? "void" : join(Parameters, ", ")) + ");\n")
       .str();
 }
 
@@ -60,7 +65,8 @@ std::string declareFunctions(Family F) {
       InC += declare(Row, /*InCxx=*/false, /*Typed=*/false);
     // The runtimes take any pointer's address, and any kernel.
     const auto Takes = [&](Role Part, StringRef Type) {
-      return Row.position(Part) && Row.Parameters[*Row.position(Part)].Type == Type;
+      return Row.position(Part) &&
+             Row.Parameters[*Row.position(Part)].Type == Type;
     };
     if ((F == Family::Runtime || F == Family::Hip) &&
         ((Row.Does == Effect::Allocate && Takes(Role::Out, "void**")) ||
@@ -78,10 +84,12 @@ IntrusiveRefCntPtr<vfs::FileSystem> fileSystem() {
                       MemoryBuffer::getMemBuffer(File.getValue()));
     for (const auto &[F, Prefix] :
          {std::pair(Family::Driver, "cu"), std::pair(Family::Runtime, "cuda"),
-          std::pair(Family::Hip, "hip"), std::pair(Family::UnifiedRuntime, "ur")})
+          std::pair(Family::Hip, "hip"),
+          std::pair(Family::UnifiedRuntime, "ur")})
       Memory->addFile(StandInFolder + "/gpu/" + Prefix + "_functions.inc", 0,
                       MemoryBuffer::getMemBufferCopy(declareFunctions(F)));
-    auto Overlay = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
+    auto Overlay =
+        makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
     Overlay->pushOverlay(std::move(Memory));
     return Overlay;
   }();
@@ -93,7 +101,8 @@ std::optional<StandIn> standInFor(StringRef Name) {
   const StringRef Folder = sys::path::filename(sys::path::parent_path(Name));
   if (Folder == "gtest" || Folder == "gmock" || Name == "gtest.h")
     return StandIn{"gtest/gtest.h"};
-  if (Name.starts_with("catch2/") || File == "catch.hpp" || File == "catch_amalgamated.hpp")
+  if (Name.starts_with("catch2/") || File == "catch.hpp" ||
+      File == "catch_amalgamated.hpp")
     return StandIn{"catch2/catch.hpp"};
   if (File == "doctest.h")
     return StandIn{"doctest/doctest.h"};
@@ -102,8 +111,9 @@ std::optional<StandIn> standInFor(StringRef Name) {
   if (Name == "cuda.h" || Name == "cudaTypedefs.h")
     return StandIn{headerOf(Family::Driver).str()};
   if (is_contained({"cuda_runtime.h", "cuda_runtime_api.h", "driver_types.h",
-                    "vector_types.h", "builtin_types.h", "device_launch_parameters.h",
-                    "cuda_fp16.h", "cuda_bf16.h", "cooperative_groups.h"},
+                    "vector_types.h", "builtin_types.h",
+                    "device_launch_parameters.h", "cuda_fp16.h", "cuda_bf16.h",
+                    "cooperative_groups.h"},
                    Name))
     return StandIn{headerOf(Family::Runtime).str()};
   // In these libraries' own trees, the real headers are the project's.
@@ -111,7 +121,8 @@ std::optional<StandIn> standInFor(StringRef Name) {
     return StandIn{headerOf(Family::UnifiedRuntime).str(), false};
   if (Name.starts_with("cuda/"))
     return StandIn{"cuda/cccl.h", false};
-  if (embeddedFiles().contains(("standins/" + Name).str()) && Name.starts_with("gputest/"))
+  if (embeddedFiles().contains(("standins/" + Name).str()) &&
+      Name.starts_with("gputest/"))
     return StandIn{Name.str(), false};
   return std::nullopt;
 }

@@ -43,7 +43,8 @@ namespace {
 
 class DirectiveReader {
 public:
-  explicit DirectiveReader(Outline &File) : File(File), Text(File.Text->getBuffer()) {}
+  explicit DirectiveReader(Outline &File)
+      : File(File), Text(File.Text->getBuffer()) {}
   std::vector<RawToken> run();
 
 private:
@@ -72,14 +73,18 @@ void DirectiveReader::include(const RawToken &First) {
   const StringRef Rest = Text.substr(offsetOf(First.Text.data()));
   const bool IsAngled = Rest.starts_with("<");
   if (IsAngled || Rest.starts_with("\""))
-    File.Includes.push_back(
-        {Rest.drop_front().take_until([](char C) { return C == '>' || C == '"' || C == '\n'; }),
-         IsAngled, any_of(Open, [](const OpenBranch &B) { return !B.IsGuard; })});
+    File.Includes.push_back({Rest.drop_front().take_until([](char C) {
+                               return C == '>' || C == '"' || C == '\n';
+                             }),
+                             IsAngled, any_of(Open, [](const OpenBranch &B) {
+                               return !B.IsGuard;
+                             })});
 }
 
 void DirectiveReader::define(ArrayRef<RawToken> Line) {
   const StringRef Name = Line.front().Text;
-  if (!Open.empty() && Code.empty() && is_contained(File.Branches[Open.back().Index].Shuns, Name))
+  if (!Open.empty() && Code.empty() &&
+      is_contained(File.Branches[Open.back().Index].Shuns, Name))
     Open.back().IsGuard = true;
   Chunk &Macro = File.Macros.emplace_back();
   Macro.IsMacro = true;
@@ -88,17 +93,21 @@ void DirectiveReader::define(ArrayRef<RawToken> Line) {
   // It may also define a function or a class wherever it is used.
   for (size_t I = 2; I + 1 < Line.size(); ++I) {
     const RawToken &Before = Line[I - 1];
-    const bool FollowsType = Before.isOneOf(tok::star, tok::amp, tok::greater) ||
-                             (Before.isWord() &&
-                              !is_contained({"return", "else", "do", "new", "throw"}, Before.Text));
-    if (Line[I].isWord() && FollowsType && Line[I + 1].isOneOf(tok::l_paren, tok::l_brace, tok::colon))
+    const bool FollowsType =
+        Before.isOneOf(tok::star, tok::amp, tok::greater) ||
+        (Before.isWord() &&
+         !is_contained({"return", "else", "do", "new", "throw"}, Before.Text));
+    if (Line[I].isWord() && FollowsType &&
+        Line[I + 1].isOneOf(tok::l_paren, tok::l_brace, tok::colon))
       Macro.Defines.push_back(Line[I].Text);
   }
   addMentions(Macro, Line);
-  File.HasChevrons |= any_of(Line, [](const RawToken &T) { return T.is(tok::lesslessless); });
+  File.HasChevrons |=
+      any_of(Line, [](const RawToken &T) { return T.is(tok::lesslessless); });
 }
 
-void DirectiveReader::openBranch(ArrayRef<RawToken> Line, std::optional<size_t> Previous) {
+void DirectiveReader::openBranch(ArrayRef<RawToken> Line,
+                                 std::optional<size_t> Previous) {
   Branch New;
   New.Begin = offsetOf(Line.back().Text.end());
   New.Previous = Previous;
@@ -112,13 +121,15 @@ void DirectiveReader::openBranch(ArrayRef<RawToken> Line, std::optional<size_t> 
     if (!T.isWord() || T.Text == "defined")
       continue;
     int64_t Bound = 1;
-    const bool IsCompared = I + 2 < Line.size() && Line[I + 2].is(tok::numeric_constant) &&
-                            !Line[I + 2].Text.rtrim("uUlL").getAsInteger(0, Bound);
+    const bool IsCompared =
+        I + 2 < Line.size() && Line[I + 2].is(tok::numeric_constant) &&
+        !Line[I + 2].Text.rtrim("uUlL").getAsInteger(0, Bound);
     if (Negated)
       New.Shuns.push_back(T.Text);
     else
-      New.Wants.emplace_back(T.Text, Bound + (IsCompared && Line[I + 1].isOneOf(
-                                                                tok::greater, tok::exclaimequal)));
+      New.Wants.emplace_back(
+          T.Text, Bound + (IsCompared && Line[I + 1].isOneOf(
+                                             tok::greater, tok::exclaimequal)));
   }
   if (Previous)
     for (const StringRef Name : File.Branches[*Previous].Shuns)
@@ -161,7 +172,8 @@ std::vector<RawToken> DirectiveReader::run() {
       Code.emplace_back(T).InAlternative = OpenAlternatives != 0;
       continue;
     }
-    const ArrayRef Line = Rest.take_until([](const RawToken &Next) { return Next.StartsLine; });
+    const ArrayRef Line =
+        Rest.take_until([](const RawToken &Next) { return Next.StartsLine; });
     Rest = Rest.drop_front(Line.size());
     if (!Line.empty())
       directive(Line);
@@ -177,10 +189,14 @@ std::vector<RawToken> lex(StringRef Text) {
   std::vector<RawToken> Tokens;
   for (Token T; Raw.LexFromRawLexer(T), T.isNot(tok::eof);)
     Tokens.push_back({{Raw.getBufferLocation() - T.getLength(), T.getLength()},
-                      T.getKind(), T.isAtStartOfLine(), false});
+                      T.getKind(),
+                      T.isAtStartOfLine(),
+                      false});
   return Tokens;
 }
 
-std::vector<RawToken> readTokens(Outline &File) { return DirectiveReader(File).run(); }
+std::vector<RawToken> readTokens(Outline &File) {
+  return DirectiveReader(File).run();
+}
 
 } // namespace gpu_tidy

@@ -17,7 +17,9 @@ struct RawToken {
   bool InAlternative = false;
 
   bool is(clang::tok::TokenKind K) const { return Kind == K; }
-  template <typename... Kinds> bool isOneOf(Kinds... Ks) const { return (is(Ks) || ...); }
+  template <typename... Kinds> bool isOneOf(Kinds... Ks) const {
+    return (is(Ks) || ...);
+  }
   bool isWord() const { return is(clang::tok::raw_identifier); }
 };
 

@@ -11,19 +11,21 @@ using namespace llvm;
 
 namespace gpu_tidy {
 
-static std::shared_ptr<CompilerInvocation> makeInvocation(ArrayRef<std::string> Flags) {
+static std::shared_ptr<CompilerInvocation>
+makeInvocation(ArrayRef<std::string> Flags) {
   // The driver looks for GCC's headers around its own path, and runs nothing.
-  std::vector<const char *> Arguments{"/usr/bin/clang",      "-fsyntax-only",
-                                      "--no-default-config", "-resource-dir",
-                                      ResourceFolder.data(), "-w",
-                                      "-ferror-limit=0",     "-fno-spell-checking"};
+  std::vector<const char *> Arguments{
+      "/usr/bin/clang",  "-fsyntax-only",       "--no-default-config",
+      "-resource-dir",   ResourceFolder.data(), "-w",
+      "-ferror-limit=0", "-fno-spell-checking"};
   for (const std::string &Flag : Flags)
     Arguments.push_back(Flag.c_str());
   Arguments.push_back("-");
   DiagnosticOptions Quiet;
   CreateInvocationOptions Options;
   Options.VFS = fileSystem();
-  Options.Diags = CompilerInstance::createDiagnostics(*Options.VFS, Quiet, new IgnoringDiagConsumer);
+  Options.Diags = CompilerInstance::createDiagnostics(*Options.VFS, Quiet,
+                                                      new IgnoringDiagConsumer);
   Options.RecoverOnError = true;
   return createInvocation(Arguments, std::move(Options));
 }
@@ -31,18 +33,21 @@ static std::shared_ptr<CompilerInvocation> makeInvocation(ArrayRef<std::string> 
 bool Toolchains::isSystemHeader(StringRef Name) {
   if (!Plain)
     Plain = makeInvocation({"-xc++"});
-  return Plain && any_of(Plain->getHeaderSearchOpts().UserEntries, [&](const auto &Folder) {
-           return fileSystem()->exists(Folder.Path + "/" + Name);
-         });
+  return Plain &&
+         any_of(Plain->getHeaderSearchOpts().UserEntries,
+                [&](const auto &Folder) {
+                  return fileSystem()->exists(Folder.Path + "/" + Name);
+                });
 }
 
 /// With a compile command, the heavy headers that the file is sure to include.
 static std::string preludeOf(const Plan &P) {
   const auto Configures = [](const Chunk &Macro) {
     const StringRef Name = Macro.Defines.front();
-    return Macro.IsObjectMacro && (Name.contains("PER_THREAD") || Name.starts_with("GTEST_") ||
-                                   Name.starts_with("_GLIBCXX") || Name.starts_with("__HIP") ||
-                                   Name.starts_with("__CUDA") || Name.ends_with("_SOURCE"));
+    return Macro.IsObjectMacro &&
+           (Name.contains("PER_THREAD") || Name.starts_with("GTEST_") ||
+            Name.starts_with("_GLIBCXX") || Name.starts_with("__HIP") ||
+            Name.starts_with("__CUDA") || Name.ends_with("_SOURCE"));
   };
   // The file without a path holds the command line's macros.
   if (any_of(P.Files, [&](const auto &File) {
@@ -50,10 +55,15 @@ static std::string preludeOf(const Plan &P) {
       }))
     return "";
   std::string Prelude;
-  for (const StringRef Name : {"cuda.h", "cuda_runtime.h", "hip/hip_runtime.h", "gtest/gtest.h"}) {
-    const auto IsSure = [&](const Include &I) { return I.Name == Name && !I.IsConditional; };
+  for (const StringRef Name :
+       {"cuda.h", "cuda_runtime.h", "hip/hip_runtime.h", "gtest/gtest.h"}) {
+    const auto IsSure = [&](const Include &I) {
+      return I.Name == Name && !I.IsConditional;
+    };
     if (any_of(P.main().Includes, IsSure))
-      Prelude += ("#if __has_include(<" + Name + ">)\n#include <" + Name + ">\n#endif\n").str();
+      Prelude += ("#if __has_include(<" + Name + ">)\n#include <" + Name +
+                  ">\n#endif\n")
+                     .str();
   }
   return Prelude;
 }
@@ -68,30 +78,37 @@ Expected<const Toolchain &> Toolchains::toolchainFor(const Plan &P) {
   if (P.Flags) {
     Flags = P.Flags->languageArguments();
     append_range(Flags, P.Flags->Arguments);
-    T->HasBareCuda = In == Language::Cxx ? InAnyFile(&Outline::HasChevrons)
-                                         : In != Language::C && P.Flags->Toolkit.empty();
+    T->HasBareCuda = In == Language::Cxx
+                         ? InAnyFile(&Outline::HasChevrons)
+                         : In != Language::C && P.Flags->Toolkit.empty();
     T->Prelude = T->HasBareCuda ? "" : preludeOf(P);
   } else if (In == Language::C && !InAnyFile(&Outline::HasChevrons)) {
     Flags = {"-xc", "-std=gnu17", "-D_GNU_SOURCE"};
   } else {
-    // In C++20 most of the standard library is constexpr, which cannot be skipped.
-    Flags = {"-xc++", InAnyFile(&Outline::NeedsCxx20) ? "-std=gnu++20" : "-std=gnu++17"};
+    // In C++20 most of the standard library is constexpr, which cannot be
+    // skipped.
+    Flags = {"-xc++",
+             InAnyFile(&Outline::NeedsCxx20) ? "-std=gnu++20" : "-std=gnu++17"};
     T->HasBareCuda = true;
     T->Prelude = embeddedFiles().at("standins/prelude.h");
   }
 
-  const std::string Key = join(Flags, "\n") + (T->HasBareCuda ? "\ncuda\n" : "\n") + T->Prelude;
-  if (const auto Known = find_if(Made, [&](const auto &E) { return E.first == Key; });
+  const std::string Key =
+      join(Flags, "\n") + (T->HasBareCuda ? "\ncuda\n" : "\n") + T->Prelude;
+  if (const auto Known =
+          find_if(Made, [&](const auto &E) { return E.first == Key; });
       Known != Made.end()) {
     std::rotate(Known, Known + 1, Made.end());
     return *Made.back().second;
   }
   const std::shared_ptr<CompilerInvocation> Invocation = makeInvocation(Flags);
   if (!Invocation)
-    return createStringError("Clang does not accept the flags '" + join(Flags, " ") + "'");
+    return createStringError("Clang does not accept the flags '" +
+                             join(Flags, " ") + "'");
   Invocation->getLangOpts().CUDA |= T->HasBareCuda ? 1 : 0;
   T->Invocation = Invocation;
-  if (Precompiles && (!T->Prelude.empty() || (Invocation->getLangOpts().CUDA && !T->HasBareCuda)))
+  if (Precompiles && (!T->Prelude.empty() ||
+                      (Invocation->getLangOpts().CUDA && !T->HasBareCuda)))
     precompile(*T, Key);
 
   constexpr size_t MostKept = 8;
@@ -102,12 +119,13 @@ Expected<const Toolchain &> Toolchains::toolchainFor(const Plan &P) {
 
 void Toolchains::precompile(Toolchain &T, StringRef Flags) {
   // The driver's answer changes with the environment and the installed GCC.
-  const std::string Key = Flags.str() + join(T.Invocation->getCC1CommandLine(), "\n");
+  const std::string Key =
+      Flags.str() + join(T.Invocation->getCC1CommandLine(), "\n");
   T.Precompiled = Kept.find(Key);
   if (T.Precompiled)
     return;
-  const std::optional<std::string> Entry =
-      expectedToOptional(Pool.run([&](raw_ostream &OS) { precompilePrelude(T, OS); }));
+  const std::optional<std::string> Entry = expectedToOptional(
+      Pool.run([&](raw_ostream &OS) { precompilePrelude(T, OS); }));
   if (!Entry)
     return;
   T.Precompiled = CacheEntry::open(MemoryBuffer::getMemBufferCopy(*Entry));

@@ -17,7 +17,8 @@ namespace gpu_tidy {
 /// Counts reserved stack too, so it is well above what a job really uses.
 static constexpr rlim_t MemoryLimit = rlim_t{4} << 30;
 
-[[noreturn]] static void runChild(Workers::Job Work, int Pipe, unsigned Seconds) {
+[[noreturn]] static void runChild(Workers::Job Work, int Pipe,
+                                  unsigned Seconds) {
   const rlimit Memory{MemoryLimit, MemoryLimit}, NoCoreFile{0, 0};
   setrlimit(RLIMIT_DATA, &Memory);
   setrlimit(RLIMIT_CORE, &NoCoreFile);
@@ -36,7 +37,8 @@ void Workers::start(Job Work, Receiver Receive) {
   std::array<int, 2> Pipe{};
   const int Process = pipe2(Pipe.data(), O_CLOEXEC) == 0 ? fork() : -1;
   if (Process < 0)
-    return Receive(createStringError("no process could be started: " + sys::StrError()));
+    return Receive(
+        createStringError("no process could be started: " + sys::StrError()));
   if (Process == 0)
     runChild(Work, Pipe[1], SecondsEach);
   close(Pipe[1]);
@@ -45,7 +47,8 @@ void Workers::start(Job Work, Receiver Receive) {
 
 Expected<std::string> Workers::run(Job Work) {
   std::optional<Expected<std::string>> Result;
-  start(Work, [&](Expected<std::string> Given) { Result.emplace(std::move(Given)); });
+  start(Work,
+        [&](Expected<std::string> Given) { Result.emplace(std::move(Given)); });
   while (!Result)
     collect();
   return std::move(*Result);
@@ -63,12 +66,15 @@ void Workers::reap(Running Ended) const {
   if (Status == 0)
     Ended.Receive(std::move(Ended.Output));
   else if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGALRM)
-    Ended.Receive(createStringError("it took more than %u s (see --timeout)", SecondsEach));
+    Ended.Receive(createStringError("it took more than %u s (see --timeout)",
+                                    SecondsEach));
   else if (WIFSIGNALED(Status))
-    Ended.Receive(createStringError("the analysis crashed or ran out of memory (%s)",
-                                    strsignal(WTERMSIG(Status))));
+    Ended.Receive(
+        createStringError("the analysis crashed or ran out of memory (%s)",
+                          strsignal(WTERMSIG(Status))));
   else
-    Ended.Receive(createStringError("the analysis ended with status %d", WEXITSTATUS(Status)));
+    Ended.Receive(createStringError("the analysis ended with status %d",
+                                    WEXITSTATUS(Status)));
 }
 
 void Workers::collect() {
@@ -81,7 +87,8 @@ void Workers::collect() {
     if (Pipes[I].revents == 0)
       continue;
     std::array<char, 1 << 16> Block;
-    const ssize_t Size = sys::RetryAfterSignal(-1, read, Pipes[I].fd, Block.data(), Block.size());
+    const ssize_t Size = sys::RetryAfterSignal(-1, read, Pipes[I].fd,
+                                               Block.data(), Block.size());
     if (Size > 0) {
       Children[I].Output.append(Block.data(), Size);
       continue;

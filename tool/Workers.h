@@ -20,7 +20,8 @@ public:
   /// Runs in the parent, with the result or why there is none.
   using Receiver = llvm::unique_function<void(llvm::Expected<std::string>)>;
 
-  Workers(unsigned Count, unsigned SecondsEach) : Count(Count), SecondsEach(SecondsEach) {}
+  Workers(unsigned Count, unsigned SecondsEach)
+      : Count(Count), SecondsEach(SecondsEach) {}
   ~Workers() { finish(); }
   Workers(const Workers &) = delete;
   Workers &operator=(const Workers &) = delete;

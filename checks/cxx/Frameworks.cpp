@@ -55,7 +55,8 @@ static Macro googleTestMacro(StringRef Name) {
   if (Name.consume_front("EXPECT_"))
     return assertion(Name, 0);
   return StringSwitch<Macro>(Name)
-      .Cases({"FAIL", "FAIL_AT", "FATAL_FAILURE_"}, plain(Macro::Fails, ir::Returns))
+      .Cases({"FAIL", "FAIL_AT", "FATAL_FAILURE_"},
+             plain(Macro::Fails, ir::Returns))
       .Cases({"ADD_FAILURE", "ADD_FAILURE_AT", "NONFATAL_FAILURE_"},
              plain(Macro::Fails))
       .Cases({"SKIP", "SKIP_"}, plain(Macro::Skips, ir::Returns))
@@ -83,7 +84,8 @@ static Macro catchMacro(StringRef Name) {
 /// A project's own CHECK or FAIL means what its definition says.
 static std::optional<Macro> classify(StringRef Name, StringRef DefinedIn) {
   const StringRef File = sys::path::filename(DefinedIn);
-  const StringRef Folder = sys::path::filename(sys::path::parent_path(DefinedIn));
+  const StringRef Folder =
+      sys::path::filename(sys::path::parent_path(DefinedIn));
   if ((File.starts_with("gtest") || File.starts_with("gmock")) &&
       is_contained({"gtest", "gmock", "internal"}, Folder))
     return googleTestMacro(Name);
@@ -116,7 +118,8 @@ std::optional<Macro> Frameworks::owner(SourceLocation Token) {
   if (const auto Known = Owners.find(Expansion); Known != Owners.end())
     return Known->second;
 
-  const SourceLocation Use = Sources.getImmediateExpansionRange(Token).getBegin();
+  const SourceLocation Use =
+      Sources.getImmediateExpansionRange(Token).getBegin();
   std::optional<Macro> Result = owner(Use);
   if (!Result) {
     Result = classify(textAt(Use),

@@ -57,7 +57,8 @@ public:
   decomposedOperator(const clang::Stmt &S, const FrameworkMacro &Macro);
 
   /// The names of the macros that produced this token, innermost first.
-  llvm::SmallVector<llvm::StringRef> expandedFrom(clang::SourceLocation Token) const;
+  llvm::SmallVector<llvm::StringRef>
+  expandedFrom(clang::SourceLocation Token) const;
 
   llvm::StringRef textAt(clang::SourceLocation Token) const;
 

@@ -22,9 +22,9 @@ void Lowering::resolve(Call &C, const OverloadExpr &Candidates) {
         F && accepts(*F, C.Arguments.size()))
       Viable.push_back(F);
   // A library's overloads are all summarised alike.
-  if (Viable.size() == 1 || (!Viable.empty() && none_of(Viable, [&](const auto *F) {
-                               return isVisible(*F);
-                             })))
+  if (Viable.size() == 1 ||
+      (!Viable.empty() &&
+       none_of(Viable, [&](const auto *F) { return isVisible(*F); })))
     C.Target = Viable.front();
 }
 
@@ -38,9 +38,11 @@ Lowering::Call Lowering::describe(const Expr &Whole, const Expr &Written,
   C.Whole = &Whole;
   C.Arguments.assign(Arguments);
   const Expr *Callee = Written.IgnoreParenImpCasts();
-  const auto SetObject = [&](const Expr *Base, QualType BaseType, bool IsArrow) {
+  const auto SetObject = [&](const Expr *Base, QualType BaseType,
+                             bool IsArrow) {
     C.Object = objectOf(Base, IsArrow);
-    C.ObjectType = objectType(Base ? Base->IgnoreParenBaseCasts()->getType() : BaseType, IsArrow);
+    C.ObjectType = objectType(
+        Base ? Base->IgnoreParenBaseCasts()->getType() : BaseType, IsArrow);
   };
 
   if (const auto *Reference = dyn_cast<DeclRefExpr>(Callee)) {
@@ -59,7 +61,8 @@ Lowering::Call Lowering::describe(const Expr &Whole, const Expr &Written,
               Overloaded->getBaseType(), Overloaded->isArrow());
   } else if (const auto *Lookup = dyn_cast<OverloadExpr>(Callee)) {
     resolve(C, *Lookup);
-  } else if (const auto *Dependent = dyn_cast<CXXDependentScopeMemberExpr>(Callee)) {
+  } else if (const auto *Dependent =
+                 dyn_cast<CXXDependentScopeMemberExpr>(Callee)) {
     C.Name = Unit.save(Dependent->getMember().getAsString());
     SetObject(Dependent->isImplicitAccess() ? nullptr : Dependent->getBase(),
               Dependent->getBaseType(), Dependent->isArrow());
@@ -127,11 +130,12 @@ Lowering::Result Lowering::call(const CallExpr &E) {
                  ? assignment(*Arguments[0], *Arguments[1])
                  : address(B.store(place(*Arguments[0]), giveUp(E)));
     const Node Left = value(*Arguments[0]);
-    return {operation(BinaryOperator::getOverloadedOpcode(Operator->getOperator()),
-                      Left, value(*Arguments[1]))};
+    return {
+        operation(BinaryOperator::getOverloadedOpcode(Operator->getOperator()),
+                  Left, value(*Arguments[1]))};
   }
   if (!E.getDirectCallee())
-    return Operator->getOperator() == OO_Amp ? Result{place(*Arguments[0])}
+    return Operator->getOperator() == OO_Amp    ? Result{place(*Arguments[0])}
            : Operator->getOperator() == OO_Star ? address(value(*Arguments[0]))
                                                 : Result{giveUp(E)};
 
@@ -185,15 +189,17 @@ Lowering::Result Lowering::call(const Call &C) {
           (Flags & ir::ByReference) != 0};
 }
 
-Lowering::Node Lowering::apiNamed(StringRef Name, const FunctionDecl *Declared) {
+Lowering::Node Lowering::apiNamed(StringRef Name,
+                                  const FunctionDecl *Declared) {
   const Api *Row = Options.Wrappers.lookup(Name);
   // The file's own function of that name is a mock or a lookalike.
   if (!Row && Declared) {
     const FunctionDecl *Definition = definitionOf(*Declared);
-    const bool IsGlobal = Declared->isExternC() ||
-                          Declared->getDeclContext()->getRedeclContext()->isTranslationUnit();
-    if ((Definition && inMainFile(*Definition)) || isa<CXXMethodDecl>(Declared) ||
-        (!IsGlobal && Definition))
+    const bool IsGlobal =
+        Declared->isExternC() ||
+        Declared->getDeclContext()->getRedeclContext()->isTranslationUnit();
+    if ((Definition && inMainFile(*Definition)) ||
+        isa<CXXMethodDecl>(Declared) || (!IsGlobal && Definition))
       return nullptr;
   }
   if (!Row)
@@ -212,8 +218,9 @@ Lowering::Node Lowering::launch(const Expr &Kernel, Node Stream,
 
 std::optional<Lowering::Result> Lowering::gpuCall(const Call &C) {
   const Expressions Given = C.Arguments;
-  const bool IsFree = !C.Object && (C.Target || !C.Callee ||
-                                    isa<RecoveryExpr>(C.Callee->IgnoreParenImpCasts()));
+  const bool IsFree =
+      !C.Object && (C.Target || !C.Callee ||
+                    isa<RecoveryExpr>(C.Callee->IgnoreParenImpCasts()));
   if (!IsFree && !Options.Wrappers.contains(C.Name))
     return std::nullopt;
   if (const Node Modelled = apiNamed(C.Name, C.Target))
@@ -223,16 +230,19 @@ std::optional<Lowering::Result> Lowering::gpuCall(const Call &C) {
   if (C.Name == "hipLaunchKernelGGL" && Given.size() >= 5)
     return Result{launch(*Given[0], value(*Given[4]), Given.drop_front(5))};
   if (C.Name == "hipExtLaunchKernelGGL" && Given.size() >= 8)
-    return Result{B.sequence({launch(*Given[0], value(*Given[4]), Given.drop_front(8)),
-                              B.make(Op::Escape, place(*Given[6]))})};
+    return Result{
+        B.sequence({launch(*Given[0], value(*Given[4]), Given.drop_front(8)),
+                    B.make(Op::Escape, place(*Given[6]))})};
   if (C.Name == "cudaLaunchKernelEx" && Given.size() >= 2)
     return Result{B.sequence(
         {launch(*Given[1], B.load(B.field(value(*Given[0]), "stream")),
                 Given.drop_front(2)),
          B.make(Op::Library, {}, ir::ReturnsStatus)})};
-  if (C.Name.starts_with("make_") && C.Name.ends_with("PitchedPtr") && !Given.empty())
+  if (C.Name.starts_with("make_") && C.Name.ends_with("PitchedPtr") &&
+      !Given.empty())
     return address(B.let(B.make(Op::New), [&](Node Pitched) {
-      return B.sequence({B.store(B.field(Pitched, "ptr"), value(*Given[0])), Pitched});
+      return B.sequence(
+          {B.store(B.field(Pitched, "ptr"), value(*Given[0])), Pitched});
     }));
 
   // A missing macro that is given an API's name, a message and its arguments.
@@ -249,7 +259,8 @@ std::optional<Lowering::Result> Lowering::gpuCall(const Call &C) {
   }
 
   // The project's own function may merely be named like the vendor's.
-  const bool IsVendors = !C.Target || !isVisible(*C.Target) || C.Target->isImplicit() ||
+  const bool IsVendors = !C.Target || !isVisible(*C.Target) ||
+                         C.Target->isImplicit() ||
                          (C.Target->isExternC() && !definitionOf(*C.Target));
   if (familyOf(C.Name) && IsVendors) {
     const bool HasStatus = !C.Target || isStatus(C.Target->getReturnType());
@@ -266,15 +277,17 @@ static bool isLibc(const FunctionDecl &F) {
           (F.hasAttr<NoThrowAttr>() ||
            F.getExceptionSpecType() == EST_BasicNoexcept ||
            F.getExceptionSpecType() == EST_NoexceptTrue ||
-           is_contained({"read", "write", "open", "close", "sleep", "usleep", "puts",
-                         "fflush", "fclose", "fgets", "perror", "putchar"},
+           is_contained({"read", "write", "open", "close", "sleep", "usleep",
+                         "puts", "fflush", "fclose", "fgets", "perror",
+                         "putchar"},
                         nameOf(F))));
 }
 
 std::optional<Lowering::Result> Lowering::systemCall(const Call &C) {
-  const bool Ends = is_contained({"exit", "_exit", "_Exit", "quick_exit", "abort",
-                                  "terminate", "__assert_fail", "__builtin_unreachable"},
-                                 C.Name);
+  const bool Ends =
+      is_contained({"exit", "_exit", "_Exit", "quick_exit", "abort",
+                    "terminate", "__assert_fail", "__builtin_unreachable"},
+                   C.Name);
   if (Ends && !C.Object)
     return Result{B.make(Op::Exit)};
   // Clang puts a trap before an object that is passed to a variadic function.
@@ -282,9 +295,12 @@ std::optional<Lowering::Result> Lowering::systemCall(const Call &C) {
     return Result{B.nothing()};
   if (!C.Target)
     return std::nullopt;
-  if (C.Target->isNoReturn() && !(isVisible(*C.Target) && definitionOf(*C.Target)))
+  if (C.Target->isNoReturn() &&
+      !(isVisible(*C.Target) && definitionOf(*C.Target)))
     return Result{B.make(Op::Throw)};
-  if (isStandard(*C.Target) || C.Target->getBuiltinID() != 0 ||
+  const bool Prints = C.Operator == OO_LessLess && !C.Arguments.empty() &&
+                      isClassNamed(C.Arguments[0]->getType(), "basic_ostream");
+  if (Prints || isStandard(*C.Target) || C.Target->getBuiltinID() != 0 ||
       (!isVisible(*C.Target) && isLibc(*C.Target)))
     return standardFunction(C);
   return std::nullopt;
@@ -298,34 +314,41 @@ Lowering::Node Lowering::argument(const Expr &E, bool ByValue) {
   const SaveAndRestore Unnamed(Current.Initialising, Subject());
   const auto Here = at(E.getExprLoc());
   const QualType T = E.getType();
-  const bool IsFunction = T->isFunctionType() || isa<OverloadExpr>(E.IgnoreParens());
+  const bool IsFunction =
+      T->isFunctionType() || isa<OverloadExpr>(E.IgnoreParens());
   const bool ByReference =
       !ByValue && !IsFunction && !isa<clang::StringLiteral>(E) &&
-      (E.isGLValue() || T->isRecordType()) && !(T->isArrayType() && E.isGLValue() &&
-                                                isa<DeclRefExpr, MemberExpr>(E));
-  const QualType Pointee = T->isArrayType() ? elementType(T) : withoutPointer(T);
+      (E.isGLValue() || T->isRecordType()) &&
+      !(T->isArrayType() && E.isGLValue() && isa<DeclRefExpr, MemberExpr>(E));
+  const QualType Pointee =
+      T->isArrayType() ? elementType(T) : withoutPointer(T);
   const bool PointsToMutable =
       (T->isPointerType() || T->isArrayType()) && !Pointee.isConstQualified();
-  const bool IsMutableReference = ByReference && E.isGLValue() && !T.isConstQualified();
+  const bool IsMutableReference =
+      ByReference && E.isGLValue() && !T.isConstQualified();
 
   unsigned Flags = ByReference ? ir::ByReference : 0;
-  if (PointsToMutable || IsMutableReference || (T->isDependentType() && !ByReference))
+  if (PointsToMutable || IsMutableReference ||
+      (T->isDependentType() && !ByReference))
     Flags |= ir::Writable;
   if (isPoolProperties(Pointee))
     Flags |= ir::PoolProperties;
-  return B.named(Op::Argument, subjectOf(E), ByReference ? place(E) : value(E), Flags);
+  return B.named(Op::Argument, subjectOf(E), ByReference ? place(E) : value(E),
+                 Flags);
 }
 
 ir::Nodes Lowering::arguments(const Call &C, bool ByValue) {
   ir::Nodes Given;
   for (const auto [I, E] : enumerate(C.Arguments)) {
     // Where Clang applied no conversions, the parameter still shows how.
-    const bool TakesValue = C.Target && I < C.Target->getNumParams() &&
-                            C.Target->getParamDecl(I)->getType()->isScalarType();
+    const bool TakesValue =
+        C.Target && I < C.Target->getNumParams() &&
+        C.Target->getParamDecl(I)->getType()->isScalarType();
     Given.push_back(argument(*E, ByValue || TakesValue));
   }
   if (C.Target && C.Arguments.size() < C.Target->getNumParams())
-    for (const ParmVarDecl *Omitted : C.Target->parameters().drop_front(Given.size()))
+    for (const ParmVarDecl *Omitted :
+         C.Target->parameters().drop_front(Given.size()))
       if (Omitted->hasDefaultArg() && !Omitted->hasUnparsedDefaultArg())
         Given.push_back(argument(Omitted->hasUninstantiatedDefaultArg()
                                      ? *Omitted->getUninstantiatedDefaultArg()
@@ -344,13 +367,15 @@ unsigned Lowering::callFlags(const Call &C) const {
                        : 0;
   if (C.Target && C.Target->getReturnType()->isReferenceType())
     Flags |= ir::ByReference;
-  if (any_of(C.Arguments,
-             [](const Expr *E) { return lacksCap(withoutPointer(E->getType())); }))
+  if (any_of(C.Arguments, [](const Expr *E) {
+        return lacksCap(withoutPointer(E->getType()));
+      }))
     Flags |= ir::CannotCap;
 
   const QualType Returned = C.Whole->getType();
-  const bool Waits = any_of(ArrayRef<StringRef>{"sync", "wait", "finish", "flush"},
-                            [&](StringRef Word) { return C.Name.contains_insensitive(Word); });
+  const bool Waits =
+      any_of(ArrayRef<StringRef>{"sync", "wait", "finish", "flush"},
+             [&](StringRef Word) { return C.Name.contains_insensitive(Word); });
   if (C.Whole != Current.Unused && !Waits && !isStatus(Returned) &&
       (Returned->isDependentType() || Returned->isArithmeticType() ||
        Returned->isEnumeralType()))

@@ -12,7 +12,9 @@ namespace gpu_tidy::cxx {
 
 using ir::Op;
 
-static bool isGputest(const Decl &D) { return outermostNamespace(D) == "gputest"; }
+static bool isGputest(const Decl &D) {
+  return outermostNamespace(D) == "gputest";
+}
 
 bool Lowering::isVisible(const Decl &D) const {
   if (isGputest(D))
@@ -117,13 +119,15 @@ void Lowering::define(ir::Function &Into, const FunctionDecl &F) {
   Steps.push_back(statement(F.getBody()));
   Into.Body = B.make(Op::Scope, Steps);
   Into.End.Point = F.getBody()->getEndLoc().getRawEncoding();
-  Extents.emplace_back(SourceRange(F.getBeginLoc(), F.getBody()->getEndLoc()), &Into);
+  Extents.emplace_back(SourceRange(F.getBeginLoc(), F.getBody()->getEndLoc()),
+                       &Into);
 }
 
 std::string Lowering::overrideKey(const CXXMethodDecl &Method) {
   return isa<CXXDestructorDecl>(Method)
              ? "~"
-             : Method.getNameAsString() + "/" + std::to_string(Method.getNumParams());
+             : Method.getNameAsString() + "/" +
+                   std::to_string(Method.getNumParams());
 }
 
 ir::Class &Lowering::classOf(const CXXRecordDecl &Record) {
@@ -138,7 +142,8 @@ ir::Class &Lowering::classOf(const CXXRecordDecl &Record) {
   for (const CXXRecordDecl *Class : lineageOf(Record))
     for (const CXXMethodDecl *Method : Class->methods())
       if ((Method->isVirtual() || Method->hasAttr<OverrideAttr>()) &&
-          !isFramework(*Method) && !New.Overriders.contains(overrideKey(*Method))) {
+          !isFramework(*Method) &&
+          !New.Overriders.contains(overrideKey(*Method))) {
         const ir::Function &Overrider = function(*Method);
         New.Overriders[overrideKey(*Method)] = &Overrider;
       }
@@ -222,12 +227,12 @@ Lowering::Node Lowering::initialise(Node Place, const VarDecl &Variable) {
                          Construction->getConstructor()->isTrivial() &&
                          !Construction->requiresZeroInitialization();
   if (!Init || Trivially)
-    return B.store(Place, Variable.isInvalidDecl() || isUnknown(T)
-                              ? B.unknown()
-                              : blank(Variable.hasGlobalStorage()
-                                          ? Op::Zero
-                                          : Op::Uninitialised,
-                                      T));
+    return B.store(
+        Place,
+        Variable.isInvalidDecl() || isUnknown(T)
+            ? B.unknown()
+            : blank(Variable.hasGlobalStorage() ? Op::Zero : Op::Uninitialised,
+                    T));
 
   // These are constructor arguments that Clang could not match to one.
   const bool IsDirect = Variable.getInitStyle() != VarDecl::CInit;
@@ -235,7 +240,8 @@ Lowering::Node Lowering::initialise(Node Place, const VarDecl &Variable) {
       (IsDirect && isa<RecoveryExpr, InitListExpr>(Init) &&
        (Init->isTypeDependent() || Init->getType()->isVoidType() ||
         Variable.isInvalidDecl() || isa<RecoveryExpr>(Init)))) {
-    return construct(Place, Variable.isInvalidDecl() ? QualType() : T, childrenOf(*Init));
+    return construct(Place, Variable.isInvalidDecl() ? QualType() : T,
+                     childrenOf(*Init));
   }
   return initialise(Place, *Init);
 }
@@ -257,15 +263,16 @@ Lowering::Node Lowering::declare(const VarDecl &Variable) {
     const Expr *Init = Variable.getInit();
     if (const auto *Full = dyn_cast<FullExpr>(Init))
       Init = Full->getSubExpr();
-    const SaveAndRestore Named(Current.Initialising,
-                               Subject{nameOf(Variable), Variable.getLocation()});
+    const SaveAndRestore Named(
+        Current.Initialising,
+        Subject{nameOf(Variable), Variable.getLocation()});
     Steps.push_back(B.bind(Id, place(*Init)));
   } else {
     Steps = {B.bind(Id, B.make(Op::New)), initialise(B.variable(Id), Variable),
              destroyLater(B.variable(Id), T)};
     // Whatever is put into an object of a missing class is in its hands.
     if (Variable.isInvalidDecl() || isUnknown(T))
-        Steps.push_back(B.make(Op::Defer, B.make(Op::Escape, B.variable(Id))));
+      Steps.push_back(B.make(Op::Defer, B.make(Op::Escape, B.variable(Id))));
   }
   if (const auto *Decomposed = dyn_cast<DecompositionDecl>(&Variable))
     Steps.push_back(decompose(*Decomposed));
@@ -286,8 +293,9 @@ Lowering::Node Lowering::decompose(const DecompositionDecl &Whole) {
 Lowering::Node Lowering::lambda(const LambdaExpr &E) {
   const FunctionDecl *Operator = E.getCallOperator();
   if (const FunctionTemplateDecl *Generic = E.getDependentCallOperator()) {
-    const auto Instances = to_vector(make_filter_range(
-        Generic->specializations(), [](const FunctionDecl *F) { return F->hasBody(); }));
+    const auto Instances = to_vector(
+        make_filter_range(Generic->specializations(),
+                          [](const FunctionDecl *F) { return F->hasBody(); }));
     if (Instances.size() == 1)
       Operator = Instances.front();
   }
@@ -306,8 +314,7 @@ Lowering::Node Lowering::lambda(const LambdaExpr &E) {
     // It is destroyed with the enclosing scope, as closures have no lifetime.
     const Node Own = B.variable(idOf(Captured));
     Captures.push_back(B.bind(
-        idOf(Captured),
-        B.sequence({declare(*cast<VarDecl>(Captured)), Own})));
+        idOf(Captured), B.sequence({declare(*cast<VarDecl>(Captured)), Own})));
   }
 
   ir::Function &Code = addFunction(*Operator);
@@ -336,7 +343,8 @@ Lowering::Node Lowering::lambda(const LambdaExpr &E) {
                                                ? B.temporary(B.load(Original))
                                                : Original));
   }
-  if (none_of(E.captures(), [](const LambdaCapture &C) { return C.capturesThis(); }) &&
+  if (none_of(E.captures(),
+              [](const LambdaCapture &C) { return C.capturesThis(); }) &&
       !Operator->isDependentContext())
     Captures.erase(Captures.begin());
   return B.function(Code, Captures);

@@ -12,7 +12,8 @@ namespace gpu_tidy::cxx {
 
 using ir::Op;
 
-Lowering::Lowering(ASTContext &Context, const Settings &Options, ir::Module &Unit)
+Lowering::Lowering(ASTContext &Context, const Settings &Options,
+                   ir::Module &Unit)
     : Context(Context), Sources(Context.getSourceManager()), Options(Options),
       Unit(Unit), B(Unit), Macros(Context), TestParameter(Unit.addGlobal()) {}
 
@@ -51,7 +52,8 @@ void Lowering::collect(const Decl &D) {
     return collect(*Record);
   if (const auto *Variable = dyn_cast<VarDecl>(&D))
     return collect(*Variable);
-  if (const auto *Friend = dyn_cast<FriendDecl>(&D); Friend && Friend->getFriendDecl())
+  if (const auto *Friend = dyn_cast<FriendDecl>(&D);
+      Friend && Friend->getFriendDecl())
     return collect(*Friend->getFriendDecl());
   if (const auto *Template = dyn_cast<FunctionTemplateDecl>(&D)) {
     for (const FunctionDecl *Instance : Template->specializations())
@@ -68,7 +70,8 @@ void Lowering::collect(const FunctionDecl &F) {
   if (!F.doesThisDeclarationHaveABody() && !F.hasSkippedBody())
     return;
   HoldsTests |= isTestBody(F);
-  if (F.getBody() && !F.isDefaulted() && !Macros.owner(F.getBody()->getEndLoc()))
+  if (F.getBody() && !F.isDefaulted() &&
+      !Macros.owner(F.getBody()->getEndLoc()))
     Defined.push_back(&F);
 }
 
@@ -99,7 +102,8 @@ void Lowering::collect(const VarDecl &Variable) {
   if (!Variable.isThisDeclarationADefinition() || Variable.isTemplated() ||
       Macros.owner(Variable.getLocation()))
     return;
-  const auto Statement = within(Variable.getSourceRange(), Variable.getLocation());
+  const auto Statement =
+      within(Variable.getSourceRange(), Variable.getLocation());
   if (isPoolProperties(Variable.getType()) && !Options.IsHeader)
     Startup.push_back(B.global(global(Variable)));
   else if (Variable.hasInit() && !Macros.owner(Variable.getEndLoc()) &&
@@ -155,7 +159,8 @@ void Lowering::addFixtureRun(const CXXRecordDecl &Fixture,
   const bool IsGoogleTest = !Test || nameOf(*Test) == "TestBody";
   const auto Later = [&](Node Action) { return B.make(Op::Defer, Action); };
   const auto UnlessStopped = [&](ArrayRef<Node> Steps) {
-    const Node Stopped = B.numbered(Op::Stopped, ir::Skipped | ir::FatallyFailed);
+    const Node Stopped =
+        B.numbered(Op::Stopped, ir::Skipped | ir::FatallyFailed);
     return B.branch(B.negate(Stopped), B.make(Op::Scope, Steps));
   };
   SmallVector<StringRef> SetUp{"SetUp"}, TearDown{"TearDown"};
@@ -171,7 +176,8 @@ void Lowering::addFixtureRun(const CXXRecordDecl &Fixture,
          UnlessStopped(Test ? invoke(*Test, Object) : B.nothing())});
     return B.make(
         Op::Scope,
-        {Later(callHook(Fixture, nullptr, {"TearDownTestSuite", "TearDownTestCase"}, {})),
+        {Later(callHook(Fixture, nullptr,
+                        {"TearDownTestSuite", "TearDownTestCase"}, {})),
          callHook(Fixture, nullptr, {"SetUpTestSuite", "SetUpTestCase"}, {}),
          UnlessStopped({constructByDefault(Object, Fixture),
                         Later(B.call("", B.function(destructorOf(Fixture)),
@@ -213,7 +219,8 @@ void Lowering::run() {
   for (const FunctionDecl *F : Defined)
     if (F->isTemplateInstantiation())
       Instantiated.insert(F->getTemplateInstantiationPattern());
-  for (const FunctionDecl *F : SetVector<const FunctionDecl *>(from_range, Defined))
+  for (const FunctionDecl *F :
+       SetVector<const FunctionDecl *>(from_range, Defined))
     if (!Instantiated.contains(F))
       addRoot(*F);
   for (const CXXRecordDecl *Fixture : Fixtures)

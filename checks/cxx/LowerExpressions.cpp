@@ -30,7 +30,8 @@ Lowering::Node Lowering::place(const Expr &E) {
 
 Lowering::Node Lowering::constant(const Expr &E) {
   Expr::EvalResult Folded;
-  if (E.isInstantiationDependent() || !E.getType()->isIntegralOrEnumerationType() ||
+  if (E.isInstantiationDependent() ||
+      !E.getType()->isIntegralOrEnumerationType() ||
       !E.EvaluateAsInt(Folded, Context))
     return nullptr;
   return B.integer(Folded.Val.getInt().extOrTrunc(64).getSExtValue());
@@ -43,7 +44,8 @@ Lowering::Result Lowering::expression(const Expr &E) {
         Last->Expansion == Macro->Expansion)
       return {generate(E, *Macro)};
   }
-  const auto Here = at(isa<CallExpr, RecoveryExpr>(E) ? E.getBeginLoc() : E.getExprLoc());
+  const auto Here =
+      at(isa<CallExpr, RecoveryExpr>(E) ? E.getBeginLoc() : E.getExprLoc());
   return plainExpression(E);
 }
 
@@ -65,27 +67,31 @@ Lowering::Result Lowering::plainExpression(const Expr &E) {
   case Stmt::DeclRefExprClass: {
     const ValueDecl &D = *cast<DeclRefExpr>(E).getDecl();
     const auto *Variable = dyn_cast<VarDecl>(&D);
-    if (Variable && Variable->getType().isConstQualified() && !isa<ParmVarDecl>(D))
+    if (Variable && Variable->getType().isConstQualified() &&
+        !isa<ParmVarDecl>(D))
       if (const Node Folded = constant(E))
         return {Folded};
     return reference(D);
   }
   case Stmt::MemberExprClass: {
     const auto &Access = cast<MemberExpr>(E);
-    return member(objectOf(Access.getBase(), Access.isArrow()), *Access.getMemberDecl());
+    return member(objectOf(Access.getBase(), Access.isArrow()),
+                  *Access.getMemberDecl());
   }
   case Stmt::CXXDependentScopeMemberExprClass: {
     const auto &Access = cast<CXXDependentScopeMemberExpr>(E);
-    return address(B.field(
-        objectOf(Access.isImplicitAccess() ? nullptr : Access.getBase(), Access.isArrow()),
-        Access.getMember().getAsString()));
+    return address(
+        B.field(objectOf(Access.isImplicitAccess() ? nullptr : Access.getBase(),
+                         Access.isArrow()),
+                Access.getMember().getAsString()));
   }
   case Stmt::UnresolvedLookupExprClass: {
     const auto &Lookup = cast<UnresolvedLookupExpr>(E);
     if (const Node Modelled = apiNamed(Lookup.getName().getAsString(), nullptr))
       return {Modelled};
-    const FunctionDecl *Only =
-        Lookup.getNumDecls() == 1 ? Lookup.decls_begin()->getAsFunction() : nullptr;
+    const FunctionDecl *Only = Lookup.getNumDecls() == 1
+                                   ? Lookup.decls_begin()->getAsFunction()
+                                   : nullptr;
     return Only ? reference(*Only) : Result{B.unknown()};
   }
   case Stmt::ArraySubscriptExprClass: {
@@ -94,10 +100,10 @@ Lowering::Result Lowering::plainExpression(const Expr &E) {
     const bool IsContainer = recordOf(Base.getType()) != nullptr;
     const Node First = IsContainer ? place(Base) : value(Base);
     const Node Key = value(*Subscript.getRHS());
-    return address(IsContainer && shapeOf(Base.getType()) != Shape::Own
-                       ? B.index(First, Key)
-                       : B.binary(BinaryOp::Add,
-                                  IsContainer ? B.unknown() : First, Key));
+    return address(
+        IsContainer && shapeOf(Base.getType()) != Shape::Own
+            ? B.index(First, Key)
+            : B.binary(BinaryOp::Add, IsContainer ? B.unknown() : First, Key));
   }
   case Stmt::UnaryOperatorClass:
     return unary(cast<UnaryOperator>(E));
@@ -105,7 +111,8 @@ Lowering::Result Lowering::plainExpression(const Expr &E) {
     return {B.variable(ir::ThisVariable)};
   case Stmt::StringLiteralClass: {
     const auto &Text = cast<clang::StringLiteral>(E);
-    return {Text.getCharByteWidth() == 1 ? B.string(Text.getString()) : B.unknown()};
+    return {Text.getCharByteWidth() == 1 ? B.string(Text.getString())
+                                         : B.unknown()};
   }
   case Stmt::CXXNullPtrLiteralExprClass:
   case Stmt::GNUNullExprClass:
@@ -188,10 +195,12 @@ Lowering::Node Lowering::giveUp(const Stmt &S) {
 
 Lowering::Result Lowering::reference(const ValueDecl &D) {
   if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(&D)) {
-    ir::Node *Number = B.integer(Enumerator->getInitVal().extOrTrunc(64).getSExtValue());
+    ir::Node *Number =
+        B.integer(Enumerator->getInitVal().extOrTrunc(64).getSExtValue());
     if (Number->Int != 0 && isStatus(D.getType()))
       Number->Flags = ir::ErrorCode;
-    return {Enumerator->getDeclContext()->isDependentContext() ? B.unknown() : Number};
+    return {Enumerator->getDeclContext()->isDependentContext() ? B.unknown()
+                                                               : Number};
   }
   if (const auto *F = dyn_cast<FunctionDecl>(&D)) {
     const Node Modelled = apiNamed(nameOf(*F), F);
@@ -238,7 +247,8 @@ Lowering::Result Lowering::conversion(const CastExpr &E) {
   case CK_PointerToBoolean:
     return {B.truth(value(From))};
   case CK_IntegralCast:
-    return {From.getType()->isBooleanType() ? B.truth(value(From)) : value(From)};
+    return {From.getType()->isBooleanType() ? B.truth(value(From))
+                                            : value(From)};
   case CK_IntegralToFloating:
   case CK_FloatingToIntegral:
   case CK_FloatingToBoolean:
@@ -253,8 +263,9 @@ Lowering::Result Lowering::conversion(const CastExpr &E) {
 Lowering::Result Lowering::step(Node Place, bool Up, bool Postfix) {
   const Node Code = B.let(Place, [&](Node Counter) {
     return B.let(B.load(Counter), [&](Node Old) {
-      const Node Stored = B.store(
-          Counter, B.binary(Up ? BinaryOp::Add : BinaryOp::Subtract, Old, B.integer(1)));
+      const Node Stored =
+          B.store(Counter, B.binary(Up ? BinaryOp::Add : BinaryOp::Subtract,
+                                    Old, B.integer(1)));
       return Postfix ? B.sequence({Stored, Old}) : Stored;
     });
   });
@@ -266,7 +277,8 @@ Lowering::Result Lowering::unary(const UnaryOperator &E) {
   if (E.isIncrementDecrementOp())
     return step(place(Operand), E.isIncrementOp(), E.isPostfix());
   const auto IsFunction = [](const Expr &Of) {
-    return Of.getType()->isFunctionType() || isa<OverloadExpr>(Of.IgnoreParens());
+    return Of.getType()->isFunctionType() ||
+           isa<OverloadExpr>(Of.IgnoreParens());
   };
   switch (E.getOpcode()) {
   case UO_AddrOf:
@@ -284,11 +296,12 @@ Lowering::Result Lowering::unary(const UnaryOperator &E) {
   }
 }
 
-Lowering::Node Lowering::operation(BinaryOperatorKind Kind, Node Left, Node Right,
-                                   bool Unsigned) {
+Lowering::Node Lowering::operation(BinaryOperatorKind Kind, Node Left,
+                                   Node Right, bool Unsigned) {
   const BinaryOp Less = Unsigned ? BinaryOp::UnsignedLess : BinaryOp::Less;
   const auto Greater = [&] {
-    return B.let(Left, [&](Node First) { return B.binary(Less, Right, First); });
+    return B.let(Left,
+                 [&](Node First) { return B.binary(Less, Right, First); });
   };
   const auto Plain = [&](BinaryOp Op) { return B.binary(Op, Left, Right); };
   switch (Kind) {
@@ -344,7 +357,8 @@ Lowering::Result Lowering::assignment(const Expr &Left, const Expr &Right) {
   const auto *Construction = dyn_cast<CXXConstructExpr>(Source);
   const bool IsEmpty =
       isPoolProperties(Left.getType()) &&
-      (List ? (List->getSyntacticForm() ? List->getSyntacticForm() : List)->getNumInits() == 0
+      (List ? (List->getSyntacticForm() ? List->getSyntacticForm() : List)
+                      ->getNumInits() == 0
             : Construction && Construction->getNumArgs() == 0);
   const Node Stored = IsEmpty ? blank(Op::Zero, {}) : value(Right);
   return address(B.named(Op::Store, subjectOf(Left), {place(Left), Stored}));
@@ -363,9 +377,10 @@ Lowering::Result Lowering::binary(const BinaryOperator &E) {
     return {giveUp(E)};
   if (E.isCompoundAssignmentOp())
     return address(B.let(place(Left), [&](Node Target) {
-      return B.store(Target,
-                     operation(BinaryOperator::getOpForCompoundAssignment(E.getOpcode()),
-                               B.named(Op::Load, subjectOf(Left), Target), value(Right)));
+      return B.store(
+          Target,
+          operation(BinaryOperator::getOpForCompoundAssignment(E.getOpcode()),
+                    B.named(Op::Load, subjectOf(Left), Target), value(Right)));
     }));
   const Node First = value(Left);
   return {operation(E.getOpcode(), First, value(Right),
@@ -406,11 +421,13 @@ Lowering::Result Lowering::recover(const RecoveryExpr &E) {
     if (Parts.size() == 1 && isValidAsciiIdentifier(Last))
       return address(
           B.field(objectOf(&First, First.getType()->isPointerType()), Last));
-    const std::optional<Token> Next = Lexer::findNextToken(
-        Sources.getSpellingLoc(First.getEndLoc()), Sources, Context.getLangOpts());
+    const std::optional<Token> Next =
+        Lexer::findNextToken(Sources.getSpellingLoc(First.getEndLoc()), Sources,
+                             Context.getLangOpts());
     if (Parts.size() == 2 && Next && Next->is(tok::equal))
       return assignment(First, *Parts.back());
-    if (Parts.size() == 2 && Next && Next->isOneOf(tok::equalequal, tok::exclaimequal)) {
+    if (Parts.size() == 2 && Next &&
+        Next->isOneOf(tok::equalequal, tok::exclaimequal)) {
       const Node Left = value(First);
       return {operation(Next->is(tok::equalequal) ? BO_EQ : BO_NE, Left,
                         value(*Parts.back()))};

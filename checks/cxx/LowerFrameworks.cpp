@@ -32,11 +32,13 @@ Lowering::Node Lowering::asserted(const Stmt &S, const Macro &M) {
     const Node First = Operand(0);
     return B.sequence({First, Operand(1), B.unknown()});
   }
-  const std::optional<BinaryOperatorKind> Torn = Macros.decomposedOperator(S, M);
+  const std::optional<BinaryOperatorKind> Torn =
+      Macros.decomposedOperator(S, M);
   // Where Clang gave up on the pieces, Catch2 repeats the whole at the end.
-  const bool IsBroken = !Torn && Operands.size() > 2 &&
-                        Sources.getSpellingLoc(Operands.front()->getBeginLoc()) ==
-                            Sources.getSpellingLoc(Operands.back()->getBeginLoc());
+  const bool IsBroken =
+      !Torn && Operands.size() > 2 &&
+      Sources.getSpellingLoc(Operands.front()->getBeginLoc()) ==
+          Sources.getSpellingLoc(Operands.back()->getBeginLoc());
   const Node Holds = Torn && *Torn != BO_Shl
                          ? Compare(*Torn)
                          : Operand(IsBroken ? Operands.size() - 1 : 0);
@@ -44,7 +46,9 @@ Lowering::Node Lowering::asserted(const Stmt &S, const Macro &M) {
 }
 
 Lowering::Node Lowering::frameworkStatement(const Stmt &S, const Macro &M) {
-  const auto Assert = [&](Node Holds) { return B.make(Op::Assert, Holds, M.Leaves); };
+  const auto Assert = [&](Node Holds) {
+    return B.make(Op::Assert, Holds, M.Leaves);
+  };
   const auto Statements = [&] {
     ir::Nodes Steps;
     for (const Stmt *Operand : Macros.operands(S, M))
@@ -57,7 +61,8 @@ Lowering::Node Lowering::frameworkStatement(const Stmt &S, const Macro &M) {
     // Some macros, such as CHECKED_IF, head a statement of the user's.
     if (const auto *If = dyn_cast<IfStmt>(&S);
         If && !Macros.owner(If->getThen()->getBeginLoc()))
-      return B.branch(B.unknown(), statement(If->getThen()), statement(If->getElse()));
+      return B.branch(B.unknown(), statement(If->getThen()),
+                      statement(If->getElse()));
     return B.nothing();
   case Macro::Evaluates:
     return B.make(Op::Scope, asserted(S, M));
@@ -72,7 +77,8 @@ Lowering::Node Lowering::frameworkStatement(const Stmt &S, const Macro &M) {
     return B.make(Op::Try, {Statements(), Assert(B.integer(0))});
   case Macro::ExpectsNoFatalFailure:
     return B.sequence(
-        {Statements(), Assert(B.negate(B.numbered(Op::Stopped, ir::FatallyFailed)))});
+        {Statements(),
+         Assert(B.negate(B.numbered(Op::Stopped, ir::FatallyFailed)))});
   case Macro::Fails:
     return Assert(B.integer(0));
   case Macro::Skips:

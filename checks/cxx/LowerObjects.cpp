@@ -34,8 +34,10 @@ static const Expr &madeInPlace(const Expr &Init) {
       (Cast->getCastKind() != CK_LValueToRValue ||
        isa<CompoundLiteralExpr>(Cast->getSubExpr()->IgnoreParens())))
     return madeInPlace(*Cast->getSubExpr());
-  if (const auto *Copy = dyn_cast<CXXConstructExpr>(E); Copy && Copy->isElidable())
-    if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(Copy->getArg(0)))
+  if (const auto *Copy = dyn_cast<CXXConstructExpr>(E);
+      Copy && Copy->isElidable())
+    if (const auto *Temporary =
+            dyn_cast<MaterializeTemporaryExpr>(Copy->getArg(0)))
       return madeInPlace(*Temporary->getSubExpr());
   return *E;
 }
@@ -52,11 +54,13 @@ Lowering::Node Lowering::initialise(Node Place, const Expr &Init) {
   if (const auto *List = dyn_cast<CXXParenListInitExpr>(&E))
     return construct(Place, E.getType(), List->getUserSpecifiedInitExprs());
   if (const auto *Named = dyn_cast<CXXUnresolvedConstructExpr>(&E))
-    return construct(Place, Named->getTypeAsWritten(), to_vector(Named->arguments()));
+    return construct(Place, Named->getTypeAsWritten(),
+                     to_vector(Named->arguments()));
   if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(&E)) {
     const Expr &Array = *List->getSubExpr();
-    return B.sequence({B.store(Place, B.load(place(Array))),
-                       B.store(B.size(Place), lengthOf(Place, Array.getType()))});
+    return B.sequence(
+        {B.store(Place, B.load(place(Array))),
+         B.store(B.size(Place), lengthOf(Place, Array.getType()))});
   }
   if (const auto *Choice = dyn_cast<ConditionalOperator>(&E);
       Choice && E.getType()->isRecordType()) {
@@ -69,11 +73,13 @@ Lowering::Node Lowering::initialise(Node Place, const Expr &Init) {
 
 Lowering::Node Lowering::initialiseList(Node Place, const InitListExpr &Written,
                                         bool IsZeroed) {
-  const InitListExpr &List = Written.getSemanticForm() ? *Written.getSemanticForm() : Written;
+  const InitListExpr &List =
+      Written.getSemanticForm() ? *Written.getSemanticForm() : Written;
   const QualType T = List.getType();
   const RecordDecl *Record = T->getAsRecordDecl();
   if (T->isVoidType() || T->isDependentType())
-    return B.store(Place, List.getNumInits() == 0 ? blank(Op::Zero, {}) : giveUp(List));
+    return B.store(Place, List.getNumInits() == 0 ? blank(Op::Zero, {})
+                                                  : giveUp(List));
   if (List.getNumInits() == 1 && List.getInit(0) &&
       (List.isTransparent() || (!Record && !T->isArrayType())))
     return initialise(Place, *List.getInit(0));
@@ -128,7 +134,8 @@ static const Expr *defaultInitialiser(const FieldDecl &Field) {
     return Own;
   // A template's is instantiated only when it is first used.
   const auto *Class = dyn_cast<CXXRecordDecl>(Field.getParent());
-  const CXXRecordDecl *Pattern = Class ? Class->getTemplateInstantiationPattern() : nullptr;
+  const CXXRecordDecl *Pattern =
+      Class ? Class->getTemplateInstantiationPattern() : nullptr;
   if (Pattern && Field.hasInClassInitializer())
     for (const FieldDecl *Original : Pattern->fields())
       if (nameOf(*Original) == nameOf(Field))
@@ -142,9 +149,10 @@ Lowering::Node Lowering::initialiseMember(Node Object, const FieldDecl &Field,
   const auto Statement =
       IsWritten ? within(Init->getSourceRange(), Init->getBeginLoc())
                 : within(Field.getSourceRange(), Field.getLocation());
-  const SaveAndRestore Named(
-      Current.Initialising,
-      Subject{nameOf(Field), IsWritten ? Init->getBeginLoc() : Field.getLocation()});
+  const SaveAndRestore Named(Current.Initialising,
+                             Subject{nameOf(Field), IsWritten
+                                                        ? Init->getBeginLoc()
+                                                        : Field.getLocation()});
   const QualType T = Field.getType();
   const Node Slot = B.field(Object, nameOf(Field));
   if (!Init)
@@ -153,9 +161,10 @@ Lowering::Node Lowering::initialiseMember(Node Object, const FieldDecl &Field,
     return B.nothing();
   if (T->isReferenceType()) {
     const auto *Parenthesised = dyn_cast<ParenListExpr>(Init);
-    return B.store(Slot, place(Parenthesised && Parenthesised->getNumExprs() == 1
-                                   ? *Parenthesised->getExpr(0)
-                                   : *Init));
+    return B.store(Slot,
+                   place(Parenthesised && Parenthesised->getNumExprs() == 1
+                             ? *Parenthesised->getExpr(0)
+                             : *Init));
   }
 
   ir::Nodes Steps;
@@ -168,8 +177,10 @@ Lowering::Node Lowering::initialiseMember(Node Object, const FieldDecl &Field,
   else if (Init && IsWritten)
     Steps.push_back(initialise(Slot, *Init));
   else if (Init)
-    Steps.push_back(withThis(Object, [&] { return initialise(
-        B.field(B.variable(ir::ThisVariable), nameOf(Field)), *Init); }));
+    Steps.push_back(withThis(Object, [&] {
+      return initialise(B.field(B.variable(ir::ThisVariable), nameOf(Field)),
+                        *Init);
+    }));
   else if (Class && !Class->hasTrivialDefaultConstructor())
     Steps.push_back(construct(Slot, T, {}));
   else if (containsPoolProperties(T))
@@ -187,8 +198,9 @@ Lowering::Node Lowering::withThis(Node Object, function_ref<Node()> Lower) {
   return B.call("", B.function(Own), self(Object, /*Writable=*/false));
 }
 
-Lowering::Node Lowering::constructMembers(const CXXRecordDecl &Record,
-                                          const CXXConstructorDecl *Constructor) {
+Lowering::Node
+Lowering::constructMembers(const CXXRecordDecl &Record,
+                           const CXXConstructorDecl *Constructor) {
   const Node This = B.variable(ir::ThisVariable);
   DenseMap<const Decl *, const Expr *> Written;
   if (Constructor)
@@ -196,9 +208,10 @@ Lowering::Node Lowering::constructMembers(const CXXRecordDecl &Record,
       if (Init->isDelegatingInitializer())
         return initialise(This, *Init->getInit());
       if (Init->isWritten())
-        Written[Init->isBaseInitializer()
-                    ? static_cast<const Decl *>(recordOf({Init->getBaseClass(), 0}))
-                    : Init->getAnyMember()] = Init->getInit();
+        Written[Init->isBaseInitializer() ? static_cast<const Decl *>(recordOf(
+                                                {Init->getBaseClass(), 0}))
+                                          : Init->getAnyMember()] =
+            Init->getInit();
     }
 
   ir::Nodes Steps;
@@ -206,8 +219,7 @@ Lowering::Node Lowering::constructMembers(const CXXRecordDecl &Record,
     const CXXRecordDecl *Base = recordOf(Specifier.getType());
     const Expr *Init = Written.lookup(Base);
     if (const auto *List = dyn_cast_if_present<ParenListExpr>(Init))
-      Steps.push_back(construct(This, Specifier.getType(),
-                                childrenOf(*List)));
+      Steps.push_back(construct(This, Specifier.getType(), childrenOf(*List)));
     else if (Init)
       Steps.push_back(initialise(This, *Init));
     else if (Base && shapeOf(Specifier.getType()) == Shape::Own)
@@ -220,7 +232,8 @@ Lowering::Node Lowering::constructMembers(const CXXRecordDecl &Record,
   return B.sequence(Steps);
 }
 
-Lowering::Node Lowering::constructByDefault(Node Place, const CXXRecordDecl &Record) {
+Lowering::Node Lowering::constructByDefault(Node Place,
+                                            const CXXRecordDecl &Record) {
   for (const CXXConstructorDecl *Constructor : Record.ctors())
     if (Constructor->isDefaultConstructor() && Constructor->isUserProvided()) {
       Call C;
@@ -245,9 +258,10 @@ Lowering::Node Lowering::constructPool(const CXXConstructExpr &E) {
   });
   if (Given == E.arg_end())
     return nullptr;
-  const Node Properties = isa<CXXDefaultArgExpr>(*Given)
-                              ? B.temporary(blank(Op::Zero, (*Given)->getType()))
-                              : place(**Given);
+  const Node Properties =
+      isa<CXXDefaultArgExpr>(*Given)
+          ? B.temporary(blank(Op::Zero, (*Given)->getType()))
+          : place(**Given);
   const Api &Create = *findApi("cuMemPoolCreate");
   return B.let(B.make(Op::New), [&](Node Handle) {
     return B.sequence({B.call(nameOf(*E.getConstructor()), B.api(Create),
@@ -263,28 +277,32 @@ Lowering::Node Lowering::construct(Node Place, const CXXConstructExpr &E) {
   C.Arguments.assign(E.arg_begin(), E.arg_end());
   if (Constructor->isDefaultConstructor() &&
       (Constructor->isTrivial() || isPoolProperties(T)))
-    return B.store(Place, blank(E.requiresZeroInitialization() || !Constructor->isTrivial()
-                                    ? Op::Zero
-                                    : Op::Uninitialised,
-                                T));
+    return B.store(
+        Place, blank(E.requiresZeroInitialization() || !Constructor->isTrivial()
+                         ? Op::Zero
+                         : Op::Uninitialised,
+                     T));
   if (T->isArrayType())
     return forEach(Place, T, [&](Node Element) {
       return construct(Element, elementType(T), {});
     });
   if (Constructor->isCopyOrMoveConstructor() && !Constructor->isUserProvided())
-    return copy(Place, T, place(*E.getArg(0)), Constructor->isMoveConstructor());
+    return copy(Place, T, place(*E.getArg(0)),
+                Constructor->isMoveConstructor());
   if (shapeOf(T) != Shape::Own) {
     while (!C.Arguments.empty() && isa<CXXDefaultArgExpr>(C.Arguments.back()))
       C.Arguments.pop_back();
     return construct(Place, T, C.Arguments);
   }
-  if (isPoolClass(nameOf(*Constructor)) && outermostNamespace(*Constructor) == "cuda")
+  if (isPoolClass(nameOf(*Constructor)) &&
+      outermostNamespace(*Constructor) == "cuda")
     if (const Node Created = constructPool(E))
       return Created;
   if (!Constructor->isUserProvided() && Constructor->isDefaultConstructor())
-    return B.sequence(
-        {E.requiresZeroInitialization() ? B.store(Place, blank(Op::Zero, {})) : B.nothing(),
-         constructByDefault(Place, *Constructor->getParent())});
+    return B.sequence({E.requiresZeroInitialization()
+                           ? B.store(Place, blank(Op::Zero, {}))
+                           : B.nothing(),
+                       constructByDefault(Place, *Constructor->getParent())});
 
   const bool Inherits = Constructor->isInheritingConstructor();
   if (Inherits)
@@ -300,15 +318,17 @@ Lowering::Node Lowering::construct(Node Place, const CXXConstructExpr &E) {
 }
 
 /// Constructs an object for which Clang has not chosen a constructor.
-Lowering::Node Lowering::construct(Node Place, QualType T, Expressions Arguments) {
+Lowering::Node Lowering::construct(Node Place, QualType T,
+                                   Expressions Arguments) {
   const CXXRecordDecl *Record = recordOf(T);
   const bool FromOne = Arguments.size() == 1;
   if (isUnknown(T)) {
     if (Arguments.empty() || (FromOne && !T.isNull() && !Record))
       return B.store(Place, FromOne ? value(*Arguments[0]) : B.unknown());
     const bool Copies = FromOne && isUnknown(Arguments[0]->getType());
-    return B.store(Place, Copies ? value(*Arguments[0])
-                                 : unseen(Current.Initialising.Name, Arguments));
+    return B.store(Place, Copies
+                              ? value(*Arguments[0])
+                              : unseen(Current.Initialising.Name, Arguments));
   }
   if (T->isArrayType() && Arguments.empty())
     return forEach(Place, T, [&](Node Element) {
@@ -328,7 +348,8 @@ Lowering::Node Lowering::construct(Node Place, QualType T, Expressions Arguments
   C.Arguments.assign(Arguments);
   unsigned Viable = 0;
   for (const CXXConstructorDecl *Constructor : Record->ctors())
-    if (!Constructor->isCopyOrMoveConstructor() && accepts(*Constructor, Arguments.size())) {
+    if (!Constructor->isCopyOrMoveConstructor() &&
+        accepts(*Constructor, Arguments.size())) {
       C.Target = Constructor;
       ++Viable;
     }
@@ -342,8 +363,9 @@ Lowering::Node Lowering::copy(Node Place, QualType T, Node Source, bool Move) {
   if (Record && Kind == Shape::Own) {
     const CXXConstructorDecl *Chosen = nullptr;
     for (const CXXConstructorDecl *Constructor : Record->ctors())
-      if (Constructor->isMoveConstructor() ? Move
-                                           : Constructor->isCopyConstructor() && !Chosen)
+      if (Constructor->isMoveConstructor()
+              ? Move
+              : Constructor->isCopyConstructor() && !Chosen)
         Chosen = Constructor;
     if (Chosen && Chosen->isUserProvided())
       return invoke(*Chosen, Place, self(Source));
@@ -358,7 +380,8 @@ Lowering::Node Lowering::copy(Node Place, QualType T, Node Source, bool Move) {
       for (const CXXRecordDecl *Part : lineageOf(*Record))
         for (const FieldDecl *Field : Part->fields())
           if (needsDestroying(Field->getType()))
-            Steps.push_back(copy(B.field(Place, nameOf(*Field)), Field->getType(),
+            Steps.push_back(copy(B.field(Place, nameOf(*Field)),
+                                 Field->getType(),
                                  B.field(From, nameOf(*Field)), Move));
     return B.sequence(Steps);
   });
@@ -378,9 +401,9 @@ Lowering::Node Lowering::materialise(const Expr &E) {
   return B.let(B.make(Op::New), [&](Node Temporary) {
     const Node Init = initialise(Temporary, E);
     const bool IsDestroyed = isa<CXXBindTemporaryExpr>(E);
-    return B.sequence({Init,
-                       IsDestroyed ? destroyLater(Temporary, E.getType()) : B.nothing(),
-                       Temporary});
+    return B.sequence(
+        {Init, IsDestroyed ? destroyLater(Temporary, E.getType()) : B.nothing(),
+         Temporary});
   });
 }
 
@@ -389,14 +412,16 @@ Lowering::Node Lowering::allocate(const CXXNewExpr &E) {
   const Expr *Init = E.getInitializer();
   const bool InPlace = E.getNumPlacementArgs() == 1 &&
                        E.getPlacementArg(0)->getType()->isPointerType();
-  return B.let(InPlace ? value(*E.getPlacementArg(0)) : B.make(Op::New), [&](Node Object) {
-    const auto *List = dyn_cast_if_present<ParenListExpr>(Init);
-    const Node Made =
-        List   ? construct(Object, T, childrenOf(*List))
-        : Init ? initialise(Object, *Init)
-               : B.store(Object, blank(Op::Uninitialised, T));
-    return B.sequence({Made, E.isArray() ? B.index(Object, B.integer(0)) : Object});
-  });
+  return B.let(
+      InPlace ? value(*E.getPlacementArg(0)) : B.make(Op::New),
+      [&](Node Object) {
+        const auto *List = dyn_cast_if_present<ParenListExpr>(Init);
+        const Node Made = List   ? construct(Object, T, childrenOf(*List))
+                          : Init ? initialise(Object, *Init)
+                                 : B.store(Object, blank(Op::Uninitialised, T));
+        return B.sequence(
+            {Made, E.isArray() ? B.index(Object, B.integer(0)) : Object});
+      });
 }
 
 bool Lowering::needsDestroying(QualType T) {
@@ -408,17 +433,22 @@ bool Lowering::needsDestroying(QualType T) {
   if (!Record)
     return false;
   const clang::Type *Key = T.getCanonicalType().getTypePtr();
-  if (const auto [Known, IsNew] = NeedsDestroying.try_emplace(Key, true); !IsNew)
+  if (const auto [Known, IsNew] = NeedsDestroying.try_emplace(Key, true);
+      !IsNew)
     return Known->second;
 
   bool Needs = false;
   switch (shapeOf(T)) {
   case Shape::Own:
-    Needs = (Record->getDestructor() && Record->getDestructor()->isUserProvided()) ||
+    Needs = (Record->getDestructor() &&
+             Record->getDestructor()->isUserProvided()) ||
             any_of(Record->fields(),
-                   [&](const FieldDecl *F) { return needsDestroying(F->getType()); }) ||
-            any_of(Record->bases(),
-                   [&](const CXXBaseSpecifier &S) { return needsDestroying(S.getType()); });
+                   [&](const FieldDecl *F) {
+                     return needsDestroying(F->getType());
+                   }) ||
+            any_of(Record->bases(), [&](const CXXBaseSpecifier &S) {
+              return needsDestroying(S.getType());
+            });
     break;
   case Shape::Pointer:
     Needs = true;
@@ -430,7 +460,8 @@ bool Lowering::needsDestroying(QualType T) {
   default:
     Needs = needsDestroying(typeArgument(T, 0)) ||
             (shapeOf(T) != Shape::Sequence &&
-             (needsDestroying(typeArgument(T, 1)) || needsDestroying(typeArgument(T, 2))));
+             (needsDestroying(typeArgument(T, 1)) ||
+              needsDestroying(typeArgument(T, 2))));
   }
   return NeedsDestroying[Key] = Needs;
 }
@@ -475,7 +506,9 @@ Lowering::Node Lowering::destroy(Node Place, QualType T) {
   if (!needsDestroying(T))
     return B.nothing();
   if (T->isArrayType())
-    return forEach(Place, T, [&](Node Element) { return destroy(Element, elementType(T)); });
+    return forEach(Place, T, [&](Node Element) {
+      return destroy(Element, elementType(T));
+    });
   if (shapeOf(T) != Shape::Own)
     return destroyStandard(Place, T);
   const CXXRecordDecl &Record = *recordOf(T);
@@ -483,7 +516,8 @@ Lowering::Node Lowering::destroy(Node Place, QualType T) {
 }
 
 Lowering::Node Lowering::destroyLater(Node Place, QualType T) {
-  return needsDestroying(T) ? B.make(Op::Defer, destroy(Place, T)) : B.nothing();
+  return needsDestroying(T) ? B.make(Op::Defer, destroy(Place, T))
+                            : B.nothing();
 }
 
 Lowering::Node Lowering::deleteObject(Node Pointer, QualType T) {
@@ -493,7 +527,8 @@ Lowering::Node Lowering::deleteObject(Node Pointer, QualType T) {
         (T->isArrayType() && needsDestroying(T)))
       return B.make(Op::Escape, Object);
     if (!Record || !Record->isPolymorphic() || shapeOf(T) != Shape::Own)
-      return needsDestroying(T) ? B.branch(Object, destroy(Object, T)) : B.nothing();
+      return needsDestroying(T) ? B.branch(Object, destroy(Object, T))
+                                : B.nothing();
     const Node Destructor =
         B.named(Op::Method, "~", {Object, B.function(destructorOf(*Record))});
     return B.branch(Object, B.call(nameOf(*Record), Destructor, self(Object)));

@@ -36,7 +36,8 @@ Lowering::Node Lowering::forEach(Node Container, QualType T,
   });
 }
 
-Lowering::Node Lowering::tupleElement(Node Object, QualType T, unsigned Position) {
+Lowering::Node Lowering::tupleElement(Node Object, QualType T,
+                                      unsigned Position) {
   if (shapeOf(T) == Shape::Pair)
     return B.field(Object, Position == 0 ? "first" : "second");
   return B.index(Object, B.integer(Position));
@@ -51,20 +52,21 @@ Lowering::Node Lowering::constructSequence(Node Place, QualType T,
   if (!First.getType()->isIntegerType())
     return nullptr;
   const Expressions Filler = Arguments.drop_front().take_front();
-  const bool IsPlain = !recordOf(Element) || (Filler.empty() && recordOf(Element)->isTrivial());
+  const bool IsPlain =
+      !recordOf(Element) || (Filler.empty() && recordOf(Element)->isTrivial());
   const Node Zero = Filler.empty() ? nullptr : constant(*Filler[0]);
   const bool IsZeroed = Filler.empty() || (Zero && Zero->Int == 0) ||
                         Filler[0]->IgnoreImplicit()->getType()->isNullPtrType();
-  ir::Nodes Steps{B.store(Place, IsZeroed ? blank(Op::Zero, Element) : B.unknown()),
-                  B.store(B.size(Place), value(First))};
+  ir::Nodes Steps{
+      B.store(Place, IsZeroed ? blank(Op::Zero, Element) : B.unknown()),
+      B.store(B.size(Place), value(First))};
   if (!IsPlain)
-    Steps.push_back(
-        forEach(Place, T, [&](Node Slot) { return construct(Slot, Element, Filler); }));
+    Steps.push_back(forEach(
+        Place, T, [&](Node Slot) { return construct(Slot, Element, Filler); }));
   return B.sequence(Steps);
 }
 
-Lowering::Node Lowering::constructPointer(Node Place,
-                                          Expressions Arguments) {
+Lowering::Node Lowering::constructPointer(Node Place, Expressions Arguments) {
   const Expr &First = *Arguments[0];
   if (shapeOf(First.getType()) == Shape::Pointer)
     return copy(Place, First.getType(), place(First), !First.isLValue());
@@ -98,13 +100,15 @@ Lowering::Node Lowering::constructStandard(Node Place, QualType T,
                                            Expressions Arguments) {
   const Shape Kind = shapeOf(T);
   if (Arguments.empty() || isClassNamed(Arguments[0]->getType(), "nullopt_t"))
-    return B.store(Place, Kind == Shape::Inert ? B.unknown() : blank(Op::Zero, {}));
+    return B.store(Place,
+                   Kind == Shape::Inert ? B.unknown() : blank(Op::Zero, {}));
   Node Known = nullptr;
   switch (Kind) {
   case Shape::Scalar:
     if (Arguments.size() == 1)
-      Known = B.store(Place, isClassNamed(T, "reference_wrapper") ? place(*Arguments[0])
-                                                                  : callable(*Arguments[0]));
+      Known = B.store(Place, isClassNamed(T, "reference_wrapper")
+                                 ? place(*Arguments[0])
+                                 : callable(*Arguments[0]));
     break;
   case Shape::Sequence:
     Known = constructSequence(Place, T, Arguments);
@@ -113,10 +117,10 @@ Lowering::Node Lowering::constructStandard(Node Place, QualType T,
     Known = constructPointer(Place, Arguments);
     break;
   case Shape::Optional:
-    Known = B.sequence(
-        {construct(B.field(Place, ValueField), elementType(T),
-                   Arguments.drop_front(isClassNamed(Arguments[0]->getType(), "in_place_t"))),
-         B.store(B.field(Place, EngagedField), B.integer(1))});
+    Known = B.sequence({construct(B.field(Place, ValueField), elementType(T),
+                                  Arguments.drop_front(isClassNamed(
+                                      Arguments[0]->getType(), "in_place_t"))),
+                        B.store(B.field(Place, EngagedField), B.integer(1))});
     break;
   case Shape::Pair:
   case Shape::Tuple: {
@@ -124,7 +128,8 @@ Lowering::Node Lowering::constructStandard(Node Place, QualType T,
       return B.store(Place, value(*Arguments[0]));
     ir::Nodes Steps;
     for (const auto [I, Given] : enumerate(Arguments))
-      Steps.push_back(construct(tupleElement(Place, T, I), typeArgument(T, I), Given));
+      Steps.push_back(
+          construct(tupleElement(Place, T, I), typeArgument(T, I), Given));
     Known = B.sequence(Steps);
     break;
   }
@@ -164,22 +169,26 @@ Lowering::Node Lowering::destroyStandard(Node Place, QualType T) {
   const Node Deleter = B.load(B.field(Place, DeleterField));
   const QualType DeleterType = typeArgument(T, 1);
   const CXXRecordDecl *Functor = recordOf(DeleterType);
-  const Node CallDeleter = B.call("", Deleter, B.argument(Pointer, ir::Writable));
+  const Node CallDeleter =
+      B.call("", Deleter, B.argument(Pointer, ir::Writable));
   if (Functor && shapeOf(DeleterType) == Shape::Own) {
     const CXXMethodDecl *Operator = callOperatorOf(*Functor);
     return B.branch(Pointer,
                     B.branch(Deleter, CallDeleter,
-                             Operator ? invoke(*Operator, B.make(Op::New), B.argument(Pointer))
+                             Operator ? invoke(*Operator, B.make(Op::New),
+                                               B.argument(Pointer))
                                       : B.make(Op::Escape, Pointer)));
   }
-  const bool IsDefault = DeleterType.isNull() || isClassNamed(DeleterType, "default_delete");
+  const bool IsDefault =
+      DeleterType.isNull() || isClassNamed(DeleterType, "default_delete");
   if (!IsDefault)
     return B.branch(Pointer, CallDeleter);
   // A shared_ptr calls its deleter even on a null pointer.
   return B.branch(Deleter, CallDeleter, deleteObject(Pointer, Element));
 }
 
-std::optional<Lowering::Result> Lowering::sequenceMethod(const Call &C, Node Object) {
+std::optional<Lowering::Result> Lowering::sequenceMethod(const Call &C,
+                                                         Node Object) {
   const QualType T = C.ObjectType, Element = elementType(T);
   const auto Slot = [&](Node Key) { return B.index(Object, Key); };
   const auto Length = [&] { return lengthOf(Object, T); };
@@ -199,7 +208,8 @@ std::optional<Lowering::Result> Lowering::sequenceMethod(const Call &C, Node Obj
     return Result{operation(BO_EQ, Length(), B.integer(0))};
   if (isOneOf(C.Name, {"reserve", "shrink_to_fit"}))
     return Result{B.nothing()};
-  const bool IsContiguous = shapeOf(T) == Shape::Array || isClassNamed(T, "vector") ||
+  const bool IsContiguous = shapeOf(T) == Shape::Array ||
+                            isClassNamed(T, "vector") ||
                             isClassNamed(T, "initializer_list");
   if (IsContiguous && isOneOf(C.Name, {"data", "begin", "cbegin"}))
     return Result{Slot(B.integer(0))};
@@ -211,15 +221,18 @@ std::optional<Lowering::Result> Lowering::sequenceMethod(const Call &C, Node Obj
       return B.sequence({construct(Added, Element, Given), Added});
     }));
   if (isOneOf(C.Name, {"pop_back", "pop"}))
-    return Result{B.sequence({destroy(Slot(Last()), Element), B.store(B.size(Object), Last())})};
+    return Result{B.sequence(
+        {destroy(Slot(Last()), Element), B.store(B.size(Object), Last())})};
   if (C.Name == "clear")
-    return Result{B.sequence({destroy(Object, T), B.store(Object, B.integer(0))})};
+    return Result{
+        B.sequence({destroy(Object, T), B.store(Object, B.integer(0))})};
   if (C.Name == "resize" && Given.size() == 1 && !needsDestroying(Element))
     return Result{B.store(B.size(Object), value(*Given[0]))};
   return std::nullopt;
 }
 
-std::optional<Lowering::Result> Lowering::pointerMethod(const Call &C, Node Object) {
+std::optional<Lowering::Result> Lowering::pointerMethod(const Call &C,
+                                                        Node Object) {
   const Node Slot = B.field(Object, PointerField);
   if (C.Operator == OO_Star)
     return address(B.load(Slot));
@@ -237,13 +250,16 @@ std::optional<Lowering::Result> Lowering::pointerMethod(const Call &C, Node Obje
   if (C.Arguments.size() == 2)
     return Result{B.sequence({destroy(Object, C.ObjectType),
                               constructPointer(Object, C.Arguments)})};
-  const bool Empties = C.Arguments.empty() || isa<CXXDefaultArgExpr>(C.Arguments[0]);
-  return Result{B.let(Empties ? B.integer(0) : value(*C.Arguments[0]), [&](Node Next) {
-    return B.sequence({destroy(Object, C.ObjectType), B.store(Slot, Next)});
-  })};
+  const bool Empties =
+      C.Arguments.empty() || isa<CXXDefaultArgExpr>(C.Arguments[0]);
+  return Result{
+      B.let(Empties ? B.integer(0) : value(*C.Arguments[0]), [&](Node Next) {
+        return B.sequence({destroy(Object, C.ObjectType), B.store(Slot, Next)});
+      })};
 }
 
-std::optional<Lowering::Result> Lowering::optionalMethod(const Call &C, Node Object) {
+std::optional<Lowering::Result> Lowering::optionalMethod(const Call &C,
+                                                         Node Object) {
   const Node Held = B.field(Object, ValueField);
   const Node Engaged = B.field(Object, EngagedField);
   if (C.Operator == OO_Star || C.Name == "value")
@@ -253,15 +269,18 @@ std::optional<Lowering::Result> Lowering::optionalMethod(const Call &C, Node Obj
   if (C.Name == "has_value" || isa_and_present<CXXConversionDecl>(C.Target))
     return Result{B.load(Engaged)};
   if (C.Name == "reset")
-    return Result{B.sequence({destroy(Object, C.ObjectType), B.store(Engaged, B.integer(0))})};
+    return Result{B.sequence(
+        {destroy(Object, C.ObjectType), B.store(Engaged, B.integer(0))})};
   if (C.Name == "emplace")
-    return address(B.sequence({destroy(Object, C.ObjectType),
-                               construct(Held, elementType(C.ObjectType), C.Arguments),
-                               B.store(Engaged, B.integer(1)), Held}));
+    return address(
+        B.sequence({destroy(Object, C.ObjectType),
+                    construct(Held, elementType(C.ObjectType), C.Arguments),
+                    B.store(Engaged, B.integer(1)), Held}));
   return std::nullopt;
 }
 
-std::optional<Lowering::Result> Lowering::scalarMethod(const Call &C, Node Object) {
+std::optional<Lowering::Result> Lowering::scalarMethod(const Call &C,
+                                                       Node Object) {
   const bool IsReference = isClassNamed(C.ObjectType, "reference_wrapper");
   const bool Converts = isa_and_present<CXXConversionDecl>(C.Target);
   if (C.Operator == OO_Call) {
@@ -285,8 +304,8 @@ std::optional<Lowering::Result> Lowering::scalarMethod(const Call &C, Node Objec
     return step(Object, C.Operator == OO_PlusPlus, !C.Arguments.empty());
   case OO_Plus:
   case OO_Minus:
-    return Result{operation(C.Operator == OO_Plus ? BO_Add : BO_Sub, B.load(Object),
-                            value(*C.Arguments[0]))};
+    return Result{operation(C.Operator == OO_Plus ? BO_Add : BO_Sub,
+                            B.load(Object), value(*C.Arguments[0]))};
   default:
     return std::nullopt;
   }
@@ -332,7 +351,8 @@ Lowering::Result Lowering::standardMethod(const Call &C) {
     Bound.Arguments.clear();
     Bound.Target = nullptr;
     const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Target);
-    const bool Inspects = Method && Method->isConst() && !C.Whole->isGLValue() &&
+    const bool Inspects = Method && Method->isConst() &&
+                          !C.Whole->isGLValue() &&
                           C.Whole->getType()->isArithmeticType();
     Steps.push_back(Inspects ? B.unknown() : library(Bound));
     return B.sequence(Steps);

@@ -26,7 +26,8 @@ Lowering::Node Lowering::callable(const Expr &E) {
   }
   const Node Object = B.bind(ir::ThisVariable, B.temporary(value(E)));
   const SaveAndRestore Nowhere(B.Where, ir::Location());
-  Adaptor.Body = B.make(Op::Return, invoke(*Operator, B.variable(ir::ThisVariable), Passed));
+  Adaptor.Body = B.make(
+      Op::Return, invoke(*Operator, B.variable(ir::ThisVariable), Passed));
   return B.function(Adaptor, Object);
 }
 
@@ -62,13 +63,16 @@ Lowering::Node Lowering::bind(Expressions CalleeAndArguments) {
         !subjectOf(*E).drop_front().getAsInteger(10, Position)) {
       while (Bound.Parameters.size() < Position)
         Bound.Parameters.push_back({Unit.addId(), true, false});
-      Passed.push_back(self(B.variable(Bound.Parameters[Position - 1].Variable)));
+      Passed.push_back(
+          self(B.variable(Bound.Parameters[Position - 1].Variable)));
     } else {
       const Node Given = forwarded(*E);
-      Passed.push_back(B.named(Op::Argument, Given->Name, Capture(Given), Given->Flags));
+      Passed.push_back(
+          B.named(Op::Argument, Given->Name, Capture(Given), Given->Flags));
     }
   }
-  Bound.Body = B.make(Op::Return, B.call(subjectOf(*CalleeAndArguments.front()), Callee, Passed));
+  Bound.Body = B.make(Op::Return, B.call(subjectOf(*CalleeAndArguments.front()),
+                                         Callee, Passed));
   return B.function(Bound, Captures);
 }
 
@@ -79,12 +83,14 @@ std::optional<Lowering::Result> Lowering::invokingFunction(const Call &C) {
   if (C.Name == "invoke")
     return Result{callWith(Given)};
   if (C.Name == "async")
-    return Result{B.make(Op::Thread,
-                         callWith(Given.drop_front(Given[0]->getType()->isEnumeralType())))};
+    return Result{B.make(
+        Op::Thread,
+        callWith(Given.drop_front(Given[0]->getType()->isEnumeralType())))};
   if (C.Name == "call_once" && Given.size() >= 2)
     return Result{B.make(Op::Escape, callable(*Given[1]))};
   if (C.Name == "pthread_create" && Given.size() == 4)
-    return Result{B.sequence({B.make(Op::Thread, callWith(Given.drop_front(2))), B.integer(0)})};
+    return Result{B.sequence(
+        {B.make(Op::Thread, callWith(Given.drop_front(2))), B.integer(0)})};
   if (C.Name != "for_each" || Given.size() != 3)
     return std::nullopt;
   return Result{B.let(value(*Given[0]), [&](Node First) {
@@ -112,8 +118,10 @@ std::optional<Lowering::Result> Lowering::memoryFunction(const Call &C) {
   // Whole objects are followed through these; raw bytes are not.
   const Expr &Target = *Given[0]->IgnoreParenCasts();
   const QualType T = Target.getType();
-  const QualType Pointee = T->isArrayType() ? elementType(T) : T->getPointeeType();
-  const bool IsObject = !Pointee.isNull() && (Pointee->isRecordType() || Pointee->isPointerType());
+  const QualType Pointee =
+      T->isArrayType() ? elementType(T) : T->getPointeeType();
+  const bool IsObject = !Pointee.isNull() &&
+                        (Pointee->isRecordType() || Pointee->isPointerType());
   if (!IsObject || Given.size() < 2)
     return std::nullopt;
   const auto Whole = [&](const Expr &E) {
@@ -121,12 +129,14 @@ std::optional<Lowering::Result> Lowering::memoryFunction(const Call &C) {
   };
   const Node Byte = constant(*Given[1]);
   if (Name == "bzero" || (Name == "memset" && Byte && Byte->Int == 0)) {
-    const SaveAndRestore Named(Current.Initialising,
-                               Subject{subjectOf(Target), C.Whole->getBeginLoc()});
+    const SaveAndRestore Named(
+        Current.Initialising,
+        Subject{subjectOf(Target), C.Whole->getBeginLoc()});
     return Result{B.store(Whole(Target), blank(Op::Zero, {}))};
   }
   if (Name == "memcpy" && isPoolProperties(Pointee))
-    return Result{B.store(Whole(Target), B.load(Whole(*Given[1]->IgnoreParenCasts())))};
+    return Result{
+        B.store(Whole(Target), B.load(Whole(*Given[1]->IgnoreParenCasts())))};
   return std::nullopt;
 }
 
@@ -135,22 +145,29 @@ std::optional<Lowering::Result> Lowering::utilityFunction(const Call &C) {
   const Expr &First = *Given[0];
   const QualType T = First.getType();
   if (Given.size() == 1) {
-    if (is_contained({"move", "forward", "move_if_noexcept", "as_const"}, C.Name))
+    if (is_contained({"move", "forward", "move_if_noexcept", "as_const"},
+                     C.Name))
       return expression(First);
     if (is_contained({"addressof", "ref", "cref"}, C.Name))
       return Result{place(First)};
     const bool IsRange = T->isArrayType() || shapeOf(T) == Shape::Array ||
                          isClassNamed(T, "vector");
-    if (IsRange && is_contained({"begin", "cbegin", "data", "end", "cend", "size"}, C.Name))
+    if (IsRange &&
+        is_contained({"begin", "cbegin", "data", "end", "cend", "size"},
+                     C.Name))
       return Result{B.let(place(First), [&](Node Range) -> Node {
         if (C.Name == "size")
           return lengthOf(Range, T);
-        return B.index(Range, C.Name.ends_with("end") ? lengthOf(Range, T) : B.integer(0));
+        return B.index(Range, C.Name.ends_with("end") ? lengthOf(Range, T)
+                                                      : B.integer(0));
       })};
-    const TemplateArgumentList *Chosen = C.Target->getTemplateSpecializationArgs();
-    if (C.Name == "get" && Chosen && Chosen->get(0).getKind() == TemplateArgument::Integral &&
+    const TemplateArgumentList *Chosen =
+        C.Target->getTemplateSpecializationArgs();
+    if (C.Name == "get" && Chosen &&
+        Chosen->get(0).getKind() == TemplateArgument::Integral &&
         shapeOf(T) != Shape::Inert)
-      return address(tupleElement(place(First), T, Chosen->get(0).getAsIntegral().getZExtValue()));
+      return address(tupleElement(
+          place(First), T, Chosen->get(0).getAsIntegral().getZExtValue()));
   }
   if (Given.size() != 2)
     return std::nullopt;
@@ -161,31 +178,35 @@ std::optional<Lowering::Result> Lowering::utilityFunction(const Call &C) {
     return Result{B.let(place(First), [&](Node Left) {
       return B.let(place(*Given[1]), [&](Node Right) {
         return B.let(B.temporary(B.load(Left)), [&](Node Old) {
-          return B.sequence({B.store(Left, B.load(Right)),
-                             C.Name == "swap" ? B.store(Right, B.load(Old)) : B.nothing(),
-                             B.load(Old)});
+          return B.sequence(
+              {B.store(Left, B.load(Right)),
+               C.Name == "swap" ? B.store(Right, B.load(Old)) : B.nothing(),
+               B.load(Old)});
         });
       });
     })};
   if ((C.Name == "min" || C.Name == "max") && T->isIntegerType())
     return Result{B.let(value(First), [&](Node Left) {
       return B.let(value(*Given[1]), [&](Node Right) {
-        return B.branch(operation(C.Name == "min" ? BO_LT : BO_GT, Left, Right), Left, Right);
+        return B.branch(operation(C.Name == "min" ? BO_LT : BO_GT, Left, Right),
+                        Left, Right);
       });
     })};
   const auto IsScalar = [](const Expr *E) {
-    return shapeOf(E->getType()) == Shape::Scalar || shapeOf(E->getType()) == Shape::Pointer ||
+    return shapeOf(E->getType()) == Shape::Scalar ||
+           shapeOf(E->getType()) == Shape::Pointer ||
            E->getType()->isScalarType() || E->getType()->isArrayType();
   };
   const bool Compares = is_contained(
       {OO_EqualEqual, OO_ExclaimEqual, OO_Less, OO_Minus}, C.Operator);
   if (Compares && all_of(Given, IsScalar)) {
     const auto Side = [&](const Expr &E) {
-      return shapeOf(E.getType()) == Shape::Pointer ? heldPointer(place(E)) : value(E);
+      return shapeOf(E.getType()) == Shape::Pointer ? heldPointer(place(E))
+                                                    : value(E);
     };
     const Node Left = Side(First);
-    return Result{
-        operation(BinaryOperator::getOverloadedOpcode(C.Operator), Left, Side(*Given[1]))};
+    return Result{operation(BinaryOperator::getOverloadedOpcode(C.Operator),
+                            Left, Side(*Given[1]))};
   }
   return std::nullopt;
 }
@@ -195,9 +216,11 @@ Lowering::Result Lowering::standardFunction(const Call &C) {
   if (C.Name == "make_unique" || C.Name == "make_shared")
     if (shapeOf(T) == Shape::Pointer)
       return {makePointer(T, C.Arguments)};
-  if (is_contained({"make_pair", "make_tuple", "make_optional"}, C.Name) && recordOf(T))
+  if (is_contained({"make_pair", "make_tuple", "make_optional"}, C.Name) &&
+      recordOf(T))
     return {B.let(B.make(Op::New), [&](Node Made) {
-      return B.sequence({constructStandard(Made, T, C.Arguments), B.load(Made)});
+      return B.sequence(
+          {constructStandard(Made, T, C.Arguments), B.load(Made)});
     })};
   if (C.Arguments.empty()) {
     const Node Folded = constant(*C.Whole);
@@ -213,15 +236,17 @@ Lowering::Result Lowering::standardFunction(const Call &C) {
   // Iterators are passed by value whether or not they are written through.
   const bool OnlyReads =
       C.Operator == OO_EqualEqual || C.Operator == OO_ExclaimEqual ||
-      is_contained({"memcmp", "strcmp", "equal", "mismatch", "accumulate", "all_of",
-                    "any_of", "none_of", "count", "count_if", "find", "find_if",
-                    "find_if_not", "max_element", "min_element", "is_sorted"},
+      is_contained({"memcmp", "strcmp", "equal", "mismatch", "accumulate",
+                    "all_of", "any_of", "none_of", "count", "count_if", "find",
+                    "find_if", "find_if_not", "max_element", "min_element",
+                    "is_sorted"},
                    C.Name);
   const bool Prints = C.Operator == OO_LessLess || C.Name.ends_with("printf");
   const bool IsAlgorithm = isStandard(*C.Target) && C.Operator == OO_None;
   ir::Nodes Given;
   for (const Expr *E : C.Arguments) {
-    const bool IsIterator = IsAlgorithm && shapeOf(E->getType()) == Shape::Scalar;
+    const bool IsIterator =
+        IsAlgorithm && shapeOf(E->getType()) == Shape::Scalar;
     const Node Plain = argument(*E, /*ByValue=*/IsIterator);
     unsigned Flags = Plain->Flags | (IsIterator ? ir::Writable : 0);
     if (OnlyReads || (Prints && E != C.Arguments.front()))

@@ -70,8 +70,8 @@ Lowering::Node Lowering::plainStatement(const Stmt &S) {
     return B.jump(Current.Continue);
   case Stmt::ForStmtClass: {
     const auto &For = cast<ForStmt>(S);
-    return loop(For.getInit(), For.getConditionVariableDeclStmt(), For.getCond(),
-                For.getInc(), For.getBody());
+    return loop(For.getInit(), For.getConditionVariableDeclStmt(),
+                For.getCond(), For.getInc(), For.getBody());
   }
   case Stmt::WhileStmtClass: {
     const auto &While = cast<WhileStmt>(S);
@@ -104,7 +104,8 @@ Lowering::Node Lowering::block(const CompoundStmt &S) {
 }
 
 Lowering::Node Lowering::discard(const Expr &E) {
-  const SaveAndRestore Unused(Current.Unused, E.IgnoreImplicit()->IgnoreParenCasts());
+  const SaveAndRestore Unused(Current.Unused,
+                              E.IgnoreImplicit()->IgnoreParenCasts());
   return expression(E).Code;
 }
 
@@ -118,11 +119,13 @@ Lowering::Node Lowering::ifStatement(const IfStmt &S) {
   const Node Variable = statement(S.getConditionVariableDeclStmt());
   Node Test = S.isConstexpr() ? constant(*S.getCond()) : nullptr;
   if (!Test)
-    Test = S.isConsteval() ? B.integer(S.isNegatedConsteval()) : condition(S.getCond());
+    Test = S.isConsteval() ? B.integer(S.isNegatedConsteval())
+                           : condition(S.getCond());
   const Node Then = B.make(Op::Scope, statement(S.getThen()));
-  return B.make(Op::Scope, {Init, Variable,
-                            B.branch(Test, Then,
-                                     B.make(Op::Scope, statement(S.getElse())))});
+  return B.make(
+      Op::Scope,
+      {Init, Variable,
+       B.branch(Test, Then, B.make(Op::Scope, statement(S.getElse())))});
 }
 
 Lowering::Node Lowering::switchStatement(const SwitchStmt &S) {
@@ -139,19 +142,22 @@ Lowering::Node Lowering::switchStatement(const SwitchStmt &S) {
         Otherwise = idOf(Label);
         continue;
       }
-      const Node Matches = Case->caseStmtIsGNURange()
-                               ? B.unknown()
-                               : operation(BO_EQ, Chosen, value(*Case->getLHS()));
+      const Node Matches =
+          Case->caseStmtIsGNURange()
+              ? B.unknown()
+              : operation(BO_EQ, Chosen, value(*Case->getLHS()));
       Tests.push_back(B.branch(Matches, B.jump(idOf(Label))));
     }
     // A switch that lists every enumerator is taken to meet no other value.
-    if (S.isAllEnumCasesCovered() && Otherwise == Current.Break && !Tests.empty())
+    if (S.isAllEnumCasesCovered() && Otherwise == Current.Break &&
+        !Tests.empty())
       Otherwise = idOf(S.getSwitchCaseList());
     Tests.push_back(B.jump(Otherwise));
     return B.sequence(Tests);
   });
   const Node Cases = statement(S.getBody());
-  return B.make(Op::Scope, {Init, Variable, Dispatch, Cases, B.label(Current.Break)});
+  return B.make(Op::Scope,
+                {Init, Variable, Dispatch, Cases, B.label(Current.Break)});
 }
 
 Lowering::Node Lowering::loopBody(const Stmt *S, ir::LabelId Break) {
@@ -168,20 +174,23 @@ Lowering::Node Lowering::loop(const Stmt *Init, const Stmt *Variable,
   const Node Before = statement(Init);
   const Node Declared = statement(Variable);
   const Node Once = Flags != 0 ? constant(*Condition) : nullptr;
-  const Node Test = B.sequence({Declared, Condition ? value(*Condition) : B.integer(1)});
-  const Node Iteration = B.sequence({loopBody(Repeated, Break), statement(Step)});
-  return B.make(Op::Scope,
-                {Before,
-                 Once && Once->Int == 0 ? Iteration
-                                        : B.make(Op::Loop, {Test, Iteration}, Flags),
-                 B.label(Break)});
+  const Node Test =
+      B.sequence({Declared, Condition ? value(*Condition) : B.integer(1)});
+  const Node Iteration =
+      B.sequence({loopBody(Repeated, Break), statement(Step)});
+  return B.make(Op::Scope, {Before,
+                            Once && Once->Int == 0
+                                ? Iteration
+                                : B.make(Op::Loop, {Test, Iteration}, Flags),
+                            B.label(Break)});
 }
 
 Lowering::Node Lowering::rangeFor(const CXXForRangeStmt &S) {
   const ir::LabelId Break = Unit.addId();
   const auto &Range = *cast<VarDecl>(S.getRangeStmt()->getSingleDecl());
   const VarDecl &Element = *S.getLoopVariable();
-  const QualType T = S.getRangeInit() ? S.getRangeInit()->getType() : Context.DependentTy;
+  const QualType T =
+      S.getRangeInit() ? S.getRangeInit()->getType() : Context.DependentTy;
   const Shape Kind = shapeOf(T);
   ir::Nodes Steps{statement(S.getInit()), declare(Range)};
   const Node Container = B.variable(idOf(&Range));
@@ -190,9 +199,10 @@ Lowering::Node Lowering::rangeFor(const CXXForRangeStmt &S) {
     Steps.append({statement(S.getBeginStmt()), statement(S.getEndStmt())});
     const Node Test = value(*S.getCond());
     const Node Declared = declare(Element);
-    const Node Iteration = B.make(Op::Scope, {Declared, loopBody(S.getBody(), Break)});
-    Steps.push_back(
-        B.make(Op::Loop, {Test, B.sequence({Iteration, statement(S.getInc())})}));
+    const Node Iteration =
+        B.make(Op::Scope, {Declared, loopBody(S.getBody(), Break)});
+    Steps.push_back(B.make(
+        Op::Loop, {Test, B.sequence({Iteration, statement(S.getInc())})}));
   } else {
     if (!T->isArrayType() && Kind != Shape::Sequence && Kind != Shape::Array)
       Steps.push_back(B.make(Op::Escape, Container));

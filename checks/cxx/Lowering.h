@@ -22,7 +22,8 @@ namespace gpu_tidy::cxx {
 
 class Lowering {
 public:
-  Lowering(clang::ASTContext &Context, const Settings &Options, ir::Module &Unit);
+  Lowering(clang::ASTContext &Context, const Settings &Options,
+           ir::Module &Unit);
 
   /// Lowers the main file's functions and all that they reach.
   void run();
@@ -81,9 +82,10 @@ private:
   static Result address(Node Code) { return {Code, true}; }
 
   /// Places the nodes made while it lives.
-  [[nodiscard]] llvm::SaveAndRestore<ir::Location> at(clang::SourceLocation Point);
-  [[nodiscard]] llvm::SaveAndRestore<ir::Location> within(clang::SourceRange Statement,
-                                                         clang::SourceLocation Point);
+  [[nodiscard]] llvm::SaveAndRestore<ir::Location>
+  at(clang::SourceLocation Point);
+  [[nodiscard]] llvm::SaveAndRestore<ir::Location>
+  within(clang::SourceRange Statement, clang::SourceLocation Point);
 
   // LowerEntries.cpp
   void collect(const clang::DeclContext &Scope);
@@ -183,7 +185,8 @@ private:
   // LowerObjects.cpp
   Node blank(ir::Op Kind, QualType T);
   Node initialise(Node Place, const Expr &Init);
-  Node initialiseList(Node Place, const clang::InitListExpr &List, bool IsZeroed);
+  Node initialiseList(Node Place, const clang::InitListExpr &List,
+                      bool IsZeroed);
   Node initialiseMember(Node Object, const clang::FieldDecl &Field,
                         const Expr *Init);
   Node withThis(Node Object, llvm::function_ref<Node()> Lower);

@@ -26,7 +26,8 @@ StringRef subjectOf(const Expr &Whole) {
                : nameOf(*Member->getMemberDecl());
   if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(E))
     return subjectOf(*Operator->getArg(0));
-  if (isa<UnaryOperator, BinaryOperator, ArraySubscriptExpr, CXXMemberCallExpr>(E))
+  if (isa<UnaryOperator, BinaryOperator, ArraySubscriptExpr, CXXMemberCallExpr>(
+          E))
     return subjectOf(*cast<Expr>(*E->child_begin()));
   return "";
 }
@@ -104,8 +105,9 @@ Shape shapeOf(QualType T) {
       .Case("pair", Shape::Pair)
       .Case("tuple", Shape::Tuple)
       .Case("optional", Shape::Optional)
-      .Cases({"unique_ptr", "shared_ptr", "__shared_ptr", "__shared_ptr_access"},
-             Shape::Pointer)
+      .Cases(
+          {"unique_ptr", "shared_ptr", "__shared_ptr", "__shared_ptr_access"},
+          Shape::Pointer)
       .Cases({"thread", "jthread"}, Shape::Thread)
       .Cases({"function", "move_only_function", "_Bind", "reference_wrapper",
               "__normal_iterator", "__wrap_iter", "basic_string", "atomic",
@@ -118,8 +120,9 @@ static ArrayRef<TemplateArgument> templateArguments(QualType T) {
   if (T.isNull())
     return {};
   T = T.getNonReferenceType().getCanonicalType();
-  if (const auto *Instance = dyn_cast_if_present<ClassTemplateSpecializationDecl>(
-          T->getAsCXXRecordDecl()))
+  if (const auto *Instance =
+          dyn_cast_if_present<ClassTemplateSpecializationDecl>(
+              T->getAsCXXRecordDecl()))
     return Instance->getTemplateArgs().asArray();
   const auto *Named = T->getAs<TemplateSpecializationType>();
   return Named ? Named->template_arguments() : ArrayRef<TemplateArgument>();
@@ -154,7 +157,9 @@ QualType elementType(QualType T) {
 static const RecordDecl *poolPropertiesRecord(QualType T) {
   const RecordDecl *Record =
       T.isNull() ? nullptr : T->getBaseElementTypeUnsafe()->getAsRecordDecl();
-  return Record && is_contained(poolPropertiesTypes(), nameOf(*Record)) ? Record : nullptr;
+  return Record && is_contained(poolPropertiesTypes(), nameOf(*Record))
+             ? Record
+             : nullptr;
 }
 
 bool isPoolProperties(QualType T) {
@@ -206,7 +211,8 @@ SmallVector<const CXXRecordDecl *> lineageOf(const CXXRecordDecl &Record) {
 
 bool accepts(const FunctionDecl &F, size_t ArgumentCount) {
   const bool Unbounded =
-      F.isVariadic() || (!F.param_empty() && F.parameters().back()->isParameterPack());
+      F.isVariadic() ||
+      (!F.param_empty() && F.parameters().back()->isParameterPack());
   return ArgumentCount >= F.getMinRequiredArguments() &&
          (Unbounded || ArgumentCount <= F.getNumParams());
 }

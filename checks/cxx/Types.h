@@ -63,7 +63,8 @@ lineageOf(const clang::CXXRecordDecl &Record);
 bool accepts(const clang::FunctionDecl &F, size_t ArgumentCount);
 /// The most derived method with this name that takes that many arguments.
 const clang::CXXMethodDecl *findMethod(const clang::CXXRecordDecl &Record,
-                                       llvm::StringRef Name, size_t ArgumentCount);
+                                       llvm::StringRef Name,
+                                       size_t ArgumentCount);
 /// The only call operator of a class, if it has just one.
 const clang::CXXMethodDecl *callOperatorOf(const clang::CXXRecordDecl &Record);
 

@@ -32,7 +32,9 @@ public:
   File mainFile() override { return fileOf(Sources.getMainFileID()); }
 
 private:
-  File fileOf(FileID Id) { return Sources.getLocForStartOfFile(Id).getRawEncoding(); }
+  File fileOf(FileID Id) {
+    return Sources.getLocForStartOfFile(Id).getRawEncoding();
+  }
 
   const LangOptions &Language;
   const SourceManager &Sources;
@@ -81,8 +83,9 @@ std::optional<SourceMap::Lines> ClangSourceMap::linesOf(ir::Location Where) {
   const SourceLocation Begin = Sources.getFileLoc(decode(Where.StatementBegin));
   SourceLocation End = decode(Where.StatementEnd);
   while (End.isMacroID())
-    End = Sources.isMacroArgExpansion(End) ? Sources.getImmediateSpellingLoc(End)
-                                           : Sources.getImmediateExpansionRange(End).getEnd();
+    End = Sources.isMacroArgExpansion(End)
+              ? Sources.getImmediateSpellingLoc(End)
+              : Sources.getImmediateExpansionRange(End).getEnd();
   if (Sources.getFileID(Begin) != In || Sources.getFileID(End) != In)
     return Result;
   const Lines Statement{Result.In, Sources.getSpellingLineNumber(Begin),
@@ -102,12 +105,13 @@ std::vector<Comment> ClangSourceMap::commentsIn(File F) {
   for (Token T; Raw.LexFromRawLexer(T), T.isNot(tok::eof);) {
     const unsigned Line = Sources.getSpellingLineNumber(T.getLocation());
     if (T.is(tok::comment)) {
-      Comments.push_back({toLocation(T.getLocation()),
-                          {Sources.getCharacterData(T.getLocation()), T.getLength()},
-                          Line,
-                          Sources.getSpellingLineNumber(T.getLocation().getLocWithOffset(
-                              static_cast<int>(T.getLength()) - 1)),
-                          Line != LastCodeLine});
+      Comments.push_back(
+          {toLocation(T.getLocation()),
+           {Sources.getCharacterData(T.getLocation()), T.getLength()},
+           Line,
+           Sources.getSpellingLineNumber(T.getLocation().getLocWithOffset(
+               static_cast<int>(T.getLength()) - 1)),
+           Line != LastCodeLine});
       continue;
     }
     LastCodeLine = Line;
@@ -127,7 +131,8 @@ UnitLinter::UnitLinter(Preprocessor &PP, Settings Options)
 }
 
 /// Clang drops some statements that have errors without leaving a trace.
-void UnitLinter::findDroppedCalls(ASTContext &Context, ArrayRef<Extent> Lowered) {
+void UnitLinter::findDroppedCalls(ASTContext &Context,
+                                  ArrayRef<Extent> Lowered) {
   const SourceManager &Sources = Context.getSourceManager();
   SurvivingNames Names(Sources);
   for (Decl *D : Context.getTranslationUnitDecl()->noload_decls())
@@ -142,15 +147,20 @@ void UnitLinter::findDroppedCalls(ASTContext &Context, ArrayRef<Extent> Lowered)
     if (Row->concerns() == 0 || Sources.isInSystemHeader(Use) ||
         !Names.Found.insert(Name).second || (IsSkipped && IsSkipped(Use)))
       continue;
-    Gap Missed{toLocation(Token),
-               "the call to '" + Row->Name + "' was not analysed, because the code around it did not parse",
-               {},
-               "supply the missing declarations with '-p BUILD_DIR', or with '-- -I DIR -D MACRO'",
-               Row->concerns()};
+    Gap Missed{
+        toLocation(Token),
+        "the call to '" + Row->Name +
+            "' was not analysed, because the code around it did not parse",
+        {},
+        "supply the missing declarations with '-p BUILD_DIR', or with '-- -I "
+        "DIR -D MACRO'",
+        Row->concerns()};
     for (const Note &Error : Errors) {
-      const SourceLocation At = Sources.getExpansionLoc(decode(Error.Where.Point));
+      const SourceLocation At =
+          Sources.getExpansionLoc(decode(Error.Where.Point));
       if (Sources.getFileID(At) == Sources.getFileID(Use) &&
-          Sources.getSpellingLineNumber(At) <= Sources.getSpellingLineNumber(Use))
+          Sources.getSpellingLineNumber(At) <=
+              Sources.getSpellingLineNumber(Use))
         Missed.Cause = Error;
     }
     bool IsInFunction = false;
@@ -173,7 +183,8 @@ void UnitLinter::findDroppedCalls(ASTContext &Context, ArrayRef<Extent> Lowered)
     Missed.Around = Orphaned;
 }
 
-static void removeRepeats(std::vector<Finding> &Findings, const SourceManager &Sources) {
+static void removeRepeats(std::vector<Finding> &Findings,
+                          const SourceManager &Sources) {
   DenseSet<std::pair<const Check *, SourceLocation>> Seen;
   std::erase_if(Findings, [&](const Finding &F) {
     return !Seen.insert({F.By, fileLocation(F.Where, Sources)}).second;

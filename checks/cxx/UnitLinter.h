@@ -16,7 +16,8 @@ class Preprocessor;
 namespace gpu_tidy::cxx {
 
 /// The place in a file at which to report \p Where.
-clang::SourceLocation fileLocation(ir::Location Where, const clang::SourceManager &Sources);
+clang::SourceLocation fileLocation(ir::Location Where,
+                                   const clang::SourceManager &Sources);
 inline ir::Location toLocation(clang::SourceLocation Point) {
   return {Point.getRawEncoding(), 0, 0};
 }
@@ -42,7 +43,8 @@ public:
 
 private:
   using Extent = std::pair<clang::SourceRange, ir::Function *>;
-  void findDroppedCalls(clang::ASTContext &Context, llvm::ArrayRef<Extent> Lowered);
+  void findDroppedCalls(clang::ASTContext &Context,
+                        llvm::ArrayRef<Extent> Lowered);
 
   Settings Options;
   std::vector<std::pair<clang::SourceLocation, const Api *>> ApiTokens;

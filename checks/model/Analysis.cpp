@@ -141,16 +141,17 @@ void Analysis::joinPoolFaults() {
   for (const RunResult &Run : Runs) {
     for (const UncappedPool &Fault : Run.Found.UncappedPools) {
       // Another test, or main, may run first and cap a global.
-      const bool MayBeCapped = Run.MutableGlobals.contains(Fault.Made) &&
-                               InAnyRun([&](const RunResult &Other) {
-                                 return &Other != &Run &&
-                                        Other.Capped.contains(Fault.Made);
-                               });
+      const bool MayBeCapped =
+          Run.MutableGlobals.contains(Fault.Made) &&
+          InAnyRun([&](const RunResult &Other) {
+            return &Other != &Run && Other.Capped.contains(Fault.Made);
+          });
       if (!MayBeCapped)
         All.UncappedPools.push_back(Fault);
     }
     for (const ir::Node *Made : Run.Properties)
-      if (!InAnyRun([&](const RunResult &R) { return R.Attended.contains(Made); }))
+      if (!InAnyRun(
+              [&](const RunResult &R) { return R.Attended.contains(Made); }))
         All.UncappedPools.push_back({Made, Made, nullptr, false});
   }
 }

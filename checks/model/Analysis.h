@@ -11,8 +11,8 @@ namespace gpu_tidy {
 
 /// Runs the entries whose features satisfy \p Matters. With \p Strict, also
 /// finds what is leaked only on the way out of a failing test.
-Faults analyse(const ir::Module &Unit, llvm::function_ref<bool(Features)> Matters,
-               bool Strict);
+Faults analyse(const ir::Module &Unit,
+               llvm::function_ref<bool(Features)> Matters, bool Strict);
 
 } // namespace gpu_tidy
 

@@ -175,9 +175,9 @@ Features Api::features() const {
     return Acquired | (has(Managed) ? AllocatesManaged : Features{}) |
            (position(Role::Pool) ? ChoosesDevice : Features{});
   case Effect::CreateStream:
-    return Acquired | (position(Role::Device) || position(Role::Context)
-                           ? ChoosesDevice
-                           : Features{});
+    return Acquired |
+           (position(Role::Device) || position(Role::Context) ? ChoosesDevice
+                                                              : Features{});
   case Effect::Transfer: {
     const bool IsCopy = position(Role::From) || position(Role::Details) ||
                         StringRef(Name).contains("Memcpy");
@@ -224,8 +224,8 @@ const Api *findApi(StringRef Name) {
 
 const Api *findApiWithin(StringRef Name) {
   for (const StringRef Word : split(Name, '_'))
-    if (const Api *Found = findApi(Word.starts_with("pfn") ? Word.substr(3)
-                                                           : Word))
+    if (const Api *Found =
+            findApi(Word.starts_with("pfn") ? Word.substr(3) : Word))
       return Found;
   return nullptr;
 }
@@ -251,7 +251,8 @@ ArrayRef<StringRef> capFields() {
 Features featuresOf(StringRef Identifier) {
   if (const Api *Row = findApiWithin(Identifier))
     return Row->features();
-  if (is_contained(poolPropertiesTypes(), Identifier) || isPoolClass(Identifier))
+  if (is_contained(poolPropertiesTypes(), Identifier) ||
+      isPoolClass(Identifier))
     return HasPoolProperties;
   // These two are a macro and a template around a launch with chevrons.
   return Identifier.ends_with("LaunchKernelGGL") ||

@@ -46,23 +46,23 @@ enum class Effect : uint8_t {
 /// The part that an argument plays. The tables in apis/ spell them "@name".
 enum class Role : uint8_t {
   None,
-  Out,       ///< Receives the result.
-  Handle,    ///< What the call acts on.
-  Device,    ///< An ordinal or device handle; by default, the current one.
-  Context,   ///< Stands in for Device.
-  Peer,      ///< The other device or context.
-  Stream,    ///< By default, stream 0.
+  Out,     ///< Receives the result.
+  Handle,  ///< What the call acts on.
+  Device,  ///< An ordinal or device handle; by default, the current one.
+  Context, ///< Stands in for Device.
+  Peer,    ///< The other device or context.
+  Stream,  ///< By default, stream 0.
   Event,
-  Flags,     ///< Bit 0 makes a stream non-blocking.
-  To,        ///< Memory that is written.
-  From,      ///< Memory that is read.
-  Size,      ///< Nothing is moved if this is 0.
-  Details,   ///< Points to a struct, or an array of Count, with the rest.
+  Flags,   ///< Bit 0 makes a stream non-blocking.
+  To,      ///< Memory that is written.
+  From,    ///< Memory that is read.
+  Size,    ///< Nothing is moved if this is 0.
+  Details, ///< Points to a struct, or an array of Count, with the rest.
   Pool,
-  Blocking,  ///< Whether the host waits.
-  Count,     ///< The length of Waits or Details.
-  Waits,     ///< Events to wait for first.
-  Signal,    ///< Receives an event that follows this work.
+  Blocking, ///< Whether the host waits.
+  Count,    ///< The length of Waits or Details.
+  Waits,    ///< Events to wait for first.
+  Signal,   ///< Receives an event that follows this work.
   Kernel,
   Arguments, ///< Points to the kernel's arguments.
   Graph,     ///< The work is added to this graph, and not run.

@@ -63,7 +63,8 @@ void Gpu::output(const ApiCall &C, const Value &V, Role Part) {
 Ledger::Id Gpu::owe(const ApiCall &C, Resource Kind, Atom Key,
                     const Device *Home, const Twine &Name) {
   const Guard Taken = P.Current & succeeds(C);
-  return Debts.open({Kind, Key, Home, nullptr, &C.At, &C.Row, Name.str(), Taken, Taken});
+  return Debts.open(
+      {Kind, Key, Home, nullptr, &C.At, &C.Row, Name.str(), Taken, Taken});
 }
 
 void Gpu::deliver(const ApiCall &C, Atom Handle, const Device *Home) {
@@ -155,8 +156,8 @@ void Gpu::lookUp(const ApiCall &C) {
 }
 
 static bool mentions(StringRef Name, ArrayRef<StringRef> Words) {
-  return any_of(Words,
-                [&](StringRef Word) { return Name.contains_insensitive(Word); });
+  return any_of(
+      Words, [&](StringRef Word) { return Name.contains_insensitive(Word); });
 }
 
 void Gpu::callUnmodelled(StringRef Name) {
@@ -165,8 +166,8 @@ void Gpu::callUnmodelled(StringRef Name) {
                         "HostNode", "Semaphore"}))
       for (Graph &G : Graphs)
         G.Untracked = true;
-  } else if (mentions(Name, {"Memcpy", "Enqueue", "Synchronize", "Wait",
-                             "Finish"})) {
+  } else if (mentions(Name,
+                      {"Memcpy", "Enqueue", "Synchronize", "Wait", "Finish"})) {
     Order.finishAll();
   }
 }

@@ -144,7 +144,8 @@ private:
   Stream &streamAt(Device &Home, Ordering::Timeline Line, std::string Name);
   void forEachStream(const Value &Handle, bool PerThread,
                      llvm::function_ref<void(Stream &)> Visit);
-  void forEachStream(const ApiCall &C, llvm::function_ref<void(Stream &)> Visit);
+  void forEachStream(const ApiCall &C,
+                     llvm::function_ref<void(Stream &)> Visit);
   void forEachEvent(const ApiCall &C, llvm::function_ref<void(Event &)> Visit);
   void finishWrites(llvm::function_ref<bool(const PendingWrite &)> Matches);
   void synchronise(Stream &On);

@@ -8,9 +8,8 @@ using namespace llvm;
 
 namespace gpu_tidy {
 
-static constexpr Resources OwnedByContext = bitOf(Resource::Stream) |
-                                            bitOf(Resource::Event) |
-                                            bitOf(Resource::Memory);
+static constexpr Resources OwnedByContext =
+    bitOf(Resource::Stream) | bitOf(Resource::Event) | bitOf(Resource::Memory);
 
 Device &Gpu::addDevice(Device::Identity Is, std::string Name) {
   Device &D = Devices.emplace_back();
@@ -152,9 +151,8 @@ void Gpu::setDevice(const ApiCall &C) {
     if (D.Ordinal.Is == Atom::Int && D.Ordinal.Number > 0)
       P.ruleOut(P.Current - S.less(D.Ordinal, DeviceCount));
     if (OnMainThread)
-      P.on(P.Current & S.truth(D.Ordinal), [&] {
-        owe(C, Resource::CurrentDevice, {}, &D, D.Name);
-      });
+      P.on(P.Current & S.truth(D.Ordinal),
+           [&] { owe(C, Resource::CurrentDevice, {}, &D, D.Name); });
   });
 }
 
@@ -163,8 +161,7 @@ void Gpu::resetDevice(const ApiCall &C) {
     synchronise(D);
     discard(D, OwnedByContext | bitOf(Resource::IpcMemory));
     Debts.settleAll(bitOf(Resource::PeerAccess), [&](const Debt &Link) {
-      return mayBeSame(*Link.Home, D) ||
-             mayBeSame(*Link.Peer, D);
+      return mayBeSame(*Link.Home, D) || mayBeSame(*Link.Peer, D);
     });
   });
 }
@@ -178,9 +175,9 @@ void Gpu::createContext(const ApiCall &C) {
   Context *Created = &Contexts.emplace_back(Context{&On});
   if (C.Row.From == Family::Driver && !C.Row.has(Detached)) {
     const StringRef Name = C.nameOf(Role::Out);
-    Device &Own = addDevice(Device::Known, Name.empty()
-                                               ? "a created context"
-                                               : ("context '" + Name + "'").str());
+    Device &Own = addDevice(Device::Known,
+                            Name.empty() ? "a created context"
+                                         : ("context '" + Name + "'").str());
     Own.Physical = &On;
     Created = &Own.Handle;
   }
@@ -195,9 +192,8 @@ void Gpu::destroyContext(Context &Destroyed) {
     Order.synchroniseDevice(Place.Legacy.Line);
     discard(Place, OwnedByContext | bitOf(Resource::IpcMemory) |
                        bitOf(Resource::IpcEvent) | bitOf(Resource::PeerAccess));
-    Debts.settleAll(bitOf(Resource::PeerAccess), [&](const Debt &Link) {
-      return Link.Peer == &Place;
-    });
+    Debts.settleAll(bitOf(Resource::PeerAccess),
+                    [&](const Debt &Link) { return Link.Peer == &Place; });
   }
   for (StackEntry &Entry : Stack)
     for (const Alternative &A : Value(Entry.Context))
@@ -216,7 +212,8 @@ void Gpu::releasePrimary(const ApiCall &C) {
     const Guard Unmatched =
         Debts.settleOne(Kind, [&](const Debt &R) { return R.Home == &D; });
     P.on(Unmatched, [&] {
-      Debts.settleAll(Kind, [&](const Debt &R) { return mayBeSame(*R.Home, D); });
+      Debts.settleAll(Kind,
+                      [&](const Debt &R) { return mayBeSame(*R.Home, D); });
     });
     // The last release resets the device, and this one may be the last.
     discard(D, OwnedByContext);
@@ -229,7 +226,8 @@ void Gpu::getContext(const ApiCall &C) {
       return Handle.Target == &Anywhere.Handle ? S.lost() : Handle;
     }));
   forEachStream(C, [&](const Stream &Asked) {
-    output(C, Asked.Home == &Anywhere ? S.lost() : Atom::of(Asked.Home->Handle));
+    output(C,
+           Asked.Home == &Anywhere ? S.lost() : Atom::of(Asked.Home->Handle));
   });
 }
 
@@ -275,19 +273,20 @@ void Gpu::oweAccess(const ApiCall &C, const Device &User, const Device &Owner) {
   Debts[Link].Peer = &Owner;
 }
 
-void Gpu::settleAccess(const ApiCall &C, const Device &User, const Device &Owner) {
-    const auto Exactly = [&](const Debt &D) {
-      return D.Home == &User && D.Peer == &Owner;
-    };
-    const Resources Kind = C.Row.releases();
-    const Guard Unmatched = Debts.settleOne(Kind, Exactly);
-    // Enabling is not counted.
-    Debts.settleAll(Kind, Exactly);
-    P.on(Unmatched, [&] {
-      Debts.settleAll(Kind, [&](const Debt &D) {
-        return mayBeSame(*D.Home, User) && mayBeSame(*D.Peer, Owner);
-      });
+void Gpu::settleAccess(const ApiCall &C, const Device &User,
+                       const Device &Owner) {
+  const auto Exactly = [&](const Debt &D) {
+    return D.Home == &User && D.Peer == &Owner;
+  };
+  const Resources Kind = C.Row.releases();
+  const Guard Unmatched = Debts.settleOne(Kind, Exactly);
+  // Enabling is not counted.
+  Debts.settleAll(Kind, Exactly);
+  P.on(Unmatched, [&] {
+    Debts.settleAll(Kind, [&](const Debt &D) {
+      return mayBeSame(*D.Home, User) && mayBeSame(*D.Peer, Owner);
     });
+  });
 }
 
 void Gpu::enablePeer(const ApiCall &C) {

@@ -80,7 +80,8 @@ void Gpu::setCurrentPool(const ApiCall &C) {
 
 void Gpu::grant(const ApiCall &C, Pool &Granted, const Value &Description) {
   const Device &User = locatedAt(Description, "");
-  const std::optional<int64_t> Flags = M.load(Description, {"flags"}).constant();
+  const std::optional<int64_t> Flags =
+      M.load(Description, {"flags"}).constant();
   if (Flags != 0)
     Granted.Grants.emplace_back(&User, P.Current);
   else

@@ -189,11 +189,11 @@ Guard Gpu::hostWaits(const ApiCall &C, const Work &W) {
 }
 
 void Gpu::run(const ApiCall &C, Stream &Queue, const Work &W) {
-  Stream &On =
-      Queue.Barrier
-          ? streamAt(*Queue.Home, Order.addStream(Queue.Home->Legacy.Line, false),
-                     Queue.Name)
-          : Queue;
+  Stream &On = Queue.Barrier
+                   ? streamAt(*Queue.Home,
+                              Order.addStream(Queue.Home->Legacy.Line, false),
+                              Queue.Name)
+                   : Queue;
   const bool IsBarrier = StringRef(C.Row.Name).contains("EventsWait");
   if (Queue.Barrier)
     Order.wait(On.Line, IsBarrier ? Queue.Line : *Queue.Barrier);
@@ -245,7 +245,8 @@ void Gpu::run(const ApiCall &C, Stream &Queue, const Work &W) {
   P.on(P.Current & hostWaits(C, W), [&] { synchronise(On); });
 }
 
-void Gpu::perform(const Site &At, const Stream &On, const Work &W, Guard Valid) {
+void Gpu::perform(const Site &At, const Stream &On, const Work &W,
+                  Guard Valid) {
   Order.enqueue(On.Line);
   for (const Access &A : W)
     P.on(P.Current & A.When & Valid, [&] {
@@ -300,7 +301,8 @@ void Gpu::checkRead(const Access &A, const Stream &On, const Site &At) {
       continue;
     suspect(Remote & Order.unordered(Id, On.Line), At, *Write.At,
             {Hazard::PeerRead, nullptr, nullptr, nullptr, A.Name.str(),
-             B.Home->Name, On.Home->Name, Write.On->Home->Name, Write.On->Name});
+             B.Home->Name, On.Home->Name, Write.On->Home->Name,
+             Write.On->Name});
   }
 }
 

@@ -147,8 +147,9 @@ Value Interpreter::dispatch(const Node &N) {
     section(N);
     break;
   case Op::Stopped:
-    return Value::boolean((N.Int & ir::Skipped ? Skipped : Guard()) |
-                          (N.Int & ir::FatallyFailed ? FatallyFailed : Guard()));
+    return Value::boolean(
+        (N.Int & ir::Skipped ? Skipped : Guard()) |
+        (N.Int & ir::FatallyFailed ? FatallyFailed : Guard()));
   }
   return Atom::integer(0);
 }
@@ -264,8 +265,8 @@ Value Interpreter::binary(BinaryOp Kind, Atom Left, Atom Right) {
   if (Kind < BinaryOp::Equal)
     return S.arithmetic(Kind, Left, Right);
 
-  LastComparison.IsConcrete &= Left.Target == Right.Target ||
-                               (Left.constant() && Right.constant());
+  LastComparison.IsConcrete &=
+      Left.Target == Right.Target || (Left.constant() && Right.constant());
   const auto [Low, High] = std::minmax(Left.Number, Right.Number);
   LastComparison.Distance =
       std::max(LastComparison.Distance,

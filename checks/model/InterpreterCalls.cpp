@@ -39,7 +39,8 @@ Value Interpreter::method(const Node &N) {
   const Value Default = evaluate(N[1]);
   return P.map(evaluate(N[0]), [&](Atom Object) -> Value {
     const ir::Class *Type = M.pointee(Object).Class;
-    if (const ir::Function *F = Type ? Type->Overriders.lookup(N.Name) : nullptr)
+    if (const ir::Function *F =
+            Type ? Type->Overriders.lookup(N.Name) : nullptr)
       return M.closure({F, {}});
     // Some overrider that is not visible may be the one that runs.
     return Type ? Default : S.fresh();
@@ -67,7 +68,8 @@ Value Interpreter::call(const Node &N) {
 }
 
 Value Interpreter::call(const Node &N, Atom Callee, ArrayRef<Operand> Given) {
-  if (const Closure *Known = Callee.get<Closure>(); Known && Known->Code->Body) {
+  if (const Closure *Known = Callee.get<Closure>();
+      Known && Known->Code->Body) {
     unsigned Active = 0;
     for (const Frame *F = Top; F; F = F->Caller)
       Active += F->Code == Known->Code ? 1 : 0;
@@ -80,8 +82,8 @@ Value Interpreter::call(const Node &N, Atom Callee, ArrayRef<Operand> Given) {
   // A functor of a class that is not known is itself an argument.
   if (Callee.Is == Atom::Object)
     escape(Callee, /*MayWrite=*/true);
-  const Value Returned = Callee.Is == Atom::Api ? callApi(N, Callee, Given)
-                                                : callUnseen(N, Given);
+  const Value Returned =
+      Callee.Is == Atom::Api ? callApi(N, Callee, Given) : callUnseen(N, Given);
   if (!N.has(ir::ByReference))
     return Returned;
   // What an unseen function returns a reference to is not ours.
@@ -111,7 +113,8 @@ Value Interpreter::enter(const Closure &Callee, const Site *Call,
       Bound = Atom::of(Copy);
     }
   }
-  for (const Operand &O : drop_begin(Given, std::min(Given.size(), F.Parameters.size())))
+  for (const Operand &O :
+       drop_begin(Given, std::min(Given.size(), F.Parameters.size())))
     escape(O.Given, O.Source->has(ir::Writable));
   Result.Entered.insert(&F);
   SawIncompleteCode |= F.Incomplete;
@@ -168,7 +171,8 @@ Value Interpreter::callFunction(const Node &N, const Closure &Callee,
   return Atom::of(Temporary);
 }
 
-Value Interpreter::callApi(const Node &N, Atom Callee, ArrayRef<Operand> Given) {
+Value Interpreter::callApi(const Node &N, Atom Callee,
+                           ArrayRef<Operand> Given) {
   const Api *Row =
       static_cast<const Api *>(Callee.Target)->withArity(Given.size());
   if (!Row)
@@ -251,7 +255,8 @@ Value Interpreter::callUnseen(const Node &N, ArrayRef<Operand> Given) {
     // A loader such as dlsym.
     if (const std::optional<Atom> Only = O.Given.single();
         Only && Only->Is == Atom::String)
-      if (const Api *Row = findApi(static_cast<const Node *>(Only->Target)->Name))
+      if (const Api *Row =
+              findApi(static_cast<const Node *>(Only->Target)->Name))
         Returned = Atom{Atom::Api, 0, Row};
     escape(O.Given, MayWrite);
   }

@@ -34,7 +34,8 @@ RunResult Interpreter::run(const ir::Function &Entry) {
     Object->Class = Entry.Owner;
     Start.Captures.emplace_back(ir::ThisVariable, Atom::of(*Object));
   }
-  for (const ir::Parameter &Input : drop_begin(Entry.Parameters, Object ? 1 : 0))
+  for (const ir::Parameter &Input :
+       drop_begin(Entry.Parameters, Object ? 1 : 0))
     if (!Input.ByReference)
       Start.Captures.emplace_back(Input.Variable,
                                   Atom::of(M.allocate(S.fresh(Symbol::Input))));
@@ -114,7 +115,8 @@ void Interpreter::findLeaks(const ir::Function &Entry) {
   const bool InTest = Options.Kind == ir::EntryKind::Test;
   if (Options.Kind == ir::EntryKind::Main || (!InTest && Entry.InHeader))
     return;
-  const Resources Excused = Options.ReleasedByClass | (InTest ? 0 : SharedState);
+  const Resources Excused =
+      Options.ReleasedByClass | (InTest ? 0 : SharedState);
   DenseSet<std::pair<const ir::Node *, unsigned>> Seen;
   for (const Ledger::Id Which : G.ledger().unsettled()) {
     const Debt &D = G.ledger()[Which];
@@ -130,7 +132,8 @@ void Interpreter::findLeaks(const ir::Function &Entry) {
       When = P.running(D.Owed);
     if (!When)
       continue;
-    Leak L{D.Kind, D.At->At, D.By, D.Name, WayOut::End, Entry.End, InTest, OnFailure};
+    Leak L{D.Kind,      D.At->At,  D.By,   D.Name,
+           WayOut::End, Entry.End, InTest, OnFailure};
     findWayOut(L, Which, When);
     if (OnFailure)
       L.How = WayOut::Failure;

@@ -49,7 +49,9 @@ public:
 
   Cell &allocate(Atom Content);
   Atom blank(const Site &Made, bool Zeroed);
-  Atom closure(Closure C) { return Atom::of(Closures.emplace_back(std::move(C))); }
+  Atom closure(Closure C) {
+    return Atom::of(Closures.emplace_back(std::move(C)));
+  }
 
   /// The cell that \p Pointer points to. Any atom points to something.
   Cell &pointee(Atom Pointer);

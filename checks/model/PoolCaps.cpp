@@ -51,9 +51,10 @@ void PoolCaps::use(Cell &Properties, const Site &At, bool Unseen) {
   Guard Exempt;
   for (const Alternative &A : Type)
     if (A.What.Is != Atom::Blank)
-      Exempt |= A.When & (isLost(A.What)
-                              ? Guard::always()
-                              : S.equal(A.What, Atom::integer(ManagedAllocation)));
+      Exempt |=
+          A.When &
+          (isLost(A.What) ? Guard::always()
+                          : S.equal(A.What, Atom::integer(ManagedAllocation)));
 
   // Only one of the cap's names exists, and it is the one that was touched.
   const auto *Touched = find_if(

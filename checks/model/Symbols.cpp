@@ -64,7 +64,9 @@ Guard Symbols::atMost(Atom A, int64_t Bound) {
   return Holds;
 }
 
-static bool isNumber(Atom A) { return A.Is == Atom::Int || A.Is == Atom::Symbol; }
+static bool isNumber(Atom A) {
+  return A.Is == Atom::Int || A.Is == Atom::Symbol;
+}
 
 static int64_t wrappingSubtract(int64_t Left, int64_t Right) {
   return static_cast<int64_t>(static_cast<uint64_t>(Left) -

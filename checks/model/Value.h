@@ -20,14 +20,14 @@ struct Site {
 /// A value on one path.
 struct Atom {
   enum Kind : uint8_t {
-    Int,      ///< Number.
-    Symbol,   ///< An unknown, plus Number.
-    String,   ///< Text or a field name, whose key is Number.
-    Blank,    ///< Never set since its Origin; Number is 1 if zeroed.
-    Address,  ///< Of a Cell.
-    Object,   ///< The contents of a Cell that has members.
-    Closure,  ///< A function and its captures.
-    Api,      ///< A modelled function; Number holds its ir::Flag bits.
+    Int,     ///< Number.
+    Symbol,  ///< An unknown, plus Number.
+    String,  ///< Text or a field name, whose key is Number.
+    Blank,   ///< Never set since its Origin; Number is 1 if zeroed.
+    Address, ///< Of a Cell.
+    Object,  ///< The contents of a Cell that has members.
+    Closure, ///< A function and its captures.
+    Api,     ///< A modelled function; Number holds its ir::Flag bits.
     // GPU handles.
     Context,
     Stream,
