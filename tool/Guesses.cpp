@@ -166,7 +166,11 @@ HiddenBranches::HiddenBranches(const Plan &P) {
         return C.Begin < B.End && B.Begin < C.End && P.Needed.contains(&C);
       };
       const auto LeadsToCall = [&](StringRef Name) {
-        return ((concernsOf(Name) | P.Concerns.lookup(Name)) & Cared) != 0;
+        // A header's other configurations are its own business, unless they
+        // call the API.
+        const Features Through =
+            File == P.Files.front() ? P.Concerns.lookup(Name) : 0;
+        return ((concernsOf(Name) | Through) & Cared) != 0;
       };
       if (any_of(B.Mentions, LeadsToCall) &&
           any_of(File->Declarations, IsNeeded))

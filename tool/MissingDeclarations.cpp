@@ -59,7 +59,8 @@ static bool looksLikeType(StringRef Name, Surroundings Around,
   if (After.starts_with("::") || After.starts_with("<") ||
       After.starts_with("."))
     return false;
-  if (In && In->isClassInheritanceScope())
+  if (In && In->isClassInheritanceScope() && !Before.ends_with("<") &&
+      !Before.ends_with(","))
     return true;
   if (Name.ends_with("_t") || isDriverType(Name) || After.starts_with("{") ||
       endsInWord(Before, {"const", "public", "new", "typedef"}))
@@ -78,10 +79,14 @@ static bool looksLikeType(StringRef Name, Surroundings Around,
       endsInWord(Before, {"static", "inline", "extern"});
   const bool Follows = Before.ends_with(",") ||
                        (Before.ends_with("<") && !Before.ends_with("<<"));
+  const bool IsNamedLikeValue =
+      familyOf(Name) || none_of(Name, isLower) ||
+      (Name.size() > 1 && Name[0] == 'k' && isUpper(Name[1]));
   const bool IsTemplateArgument =
-      Follows && ((After.starts_with(">") && !After.starts_with(">>>")) ||
-                  (After.starts_with(",") && Before.ends_with("<") &&
-                   isWordCharacter(Before.drop_back().back())));
+      !IsNamedLikeValue && Follows &&
+      ((After.starts_with(">") && !After.starts_with(">>>")) ||
+       (After.starts_with(",") && Before.ends_with("<") &&
+        isWordCharacter(Before.drop_back().back())));
   const bool IsUnnamedParameter =
       In && In->isFunctionPrototypeScope() &&
       (Before.ends_with("(") || Before.ends_with(",")) &&

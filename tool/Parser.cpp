@@ -378,6 +378,10 @@ FileResult lintFile(const Plan &P, const Toolchain &T,
                             Twine(P.main().Path) + "'");
     if (!Action.NeedsRewriting && !Action.HidesMore)
       return Result;
+    if (Options.Debug)
+      errs() << "parsing again with "
+             << (Action.NeedsRewriting ? "unknown names respelled\n"
+                                       : Hidden.definitions());
     ++(Action.NeedsRewriting ? Rewrites : Configuration);
   }
   if (P.Options.isEnabled(notAnalysedCheck()))

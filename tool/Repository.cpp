@@ -89,20 +89,24 @@ ArrayRef<std::string> Repository::allFiles() {
   return All->Files;
 }
 
-/// How many leading folders two paths share, and then how many folder names.
-static std::pair<size_t, size_t> closeness(StringRef Candidate,
-                                           StringRef Includer) {
+/// Ranks a folder as one that a build might search for \p Includer: first the
+/// folders above it and their include folders, then by shared folder names.
+static std::tuple<bool, size_t, size_t> closeness(StringRef Folder,
+                                                  StringRef Includer) {
   const SmallVector<StringRef> Ours(split(path::parent_path(Includer), '/'));
-  const SmallVector<StringRef> Theirs(split(path::parent_path(Candidate), '/'));
+  const SmallVector<StringRef> Theirs(split(Folder, '/'));
   const size_t Leading =
       std::mismatch(Ours.begin(), Ours.end(), Theirs.begin(), Theirs.end())
           .first -
       Ours.begin();
-  const size_t Shared =
-      count_if(drop_begin(Theirs, Leading), [&](StringRef Name) {
-        return is_contained(drop_begin(Ours, Leading), Name);
-      });
-  return {Leading + Shared, Leading};
+  const ArrayRef Rest = ArrayRef(Theirs).drop_front(Leading);
+  const size_t Shared = count_if(Rest, [&](StringRef Name) {
+    return is_contained(drop_begin(Ours, Leading), Name);
+  });
+  const bool IsAbove =
+      Rest.empty() ||
+      (Rest.size() == 1 && is_contained({"include", "inc", "common"}, Rest[0]));
+  return {IsAbove, Leading + Shared, Leading};
 }
 
 std::optional<std::string> Repository::findHeader(StringRef Name,
@@ -116,9 +120,11 @@ std::optional<std::string> Repository::findHeader(StringRef Name,
   for (const StringRef Candidate : ByFileName.lookup(path::filename(Name))) {
     if (!Candidate.ends_with(Suffix) || Candidate == Includer)
       continue;
-    const auto Order = Best.empty() ? std::strong_ordering::greater
-                                    : closeness(Candidate, Includer) <=>
-                                          closeness(Best, Includer);
+    const auto Order =
+        Best.empty()
+            ? std::strong_ordering::greater
+            : closeness(Candidate.drop_back(Suffix.size()), Includer) <=>
+                  closeness(Best.drop_back(Suffix.size()), Includer);
     if (Order >= 0) {
       IsTied = Order == 0;
       Best = Candidate;

@@ -106,8 +106,8 @@ std::optional<StandIn> standInFor(StringRef Name) {
     return StandIn{"catch2/catch.hpp"};
   if (File == "doctest.h")
     return StandIn{"doctest/doctest.h"};
-  if (Name.starts_with("hip/hip"))
-    return StandIn{headerOf(Family::Hip).str()};
+  if (Name.starts_with("hip/"))
+    return StandIn{headerOf(Family::Hip).str(), Name.starts_with("hip/hip")};
   if (Name == "cuda.h" || Name == "cudaTypedefs.h")
     return StandIn{headerOf(Family::Driver).str()};
   if (is_contained({"cuda_runtime.h", "cuda_runtime_api.h", "driver_types.h",

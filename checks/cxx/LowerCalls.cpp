@@ -293,8 +293,10 @@ std::optional<Lowering::Result> Lowering::systemCall(const Call &C) {
   // Clang puts a trap before an object that is passed to a variadic function.
   if (C.Name == "__builtin_trap")
     return Result{B.nothing()};
+  // The command spells a standard name that its headers lack like this.
   if (!C.Target)
-    return std::nullopt;
+    return C.Name.starts_with("std__") ? std::optional(Result{library(C)})
+                                       : std::nullopt;
   if (C.Target->isNoReturn() &&
       !(isVisible(*C.Target) && definitionOf(*C.Target)))
     return Result{B.make(Op::Throw)};

@@ -333,6 +333,8 @@ Lowering::Result Lowering::standardMethod(const Call &C) {
       Known = pointerMethod(Bound, Object);
     else if (Kind == Shape::Optional)
       Known = optionalMethod(Bound, Object);
+    else if (Kind == Shape::Thread)
+      Known = {B.unknown()};
     else if (Kind == Shape::Scalar)
       Known = scalarMethod(Bound, Object);
     if (Known) {

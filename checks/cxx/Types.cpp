@@ -109,9 +109,9 @@ Shape shapeOf(QualType T) {
           {"unique_ptr", "shared_ptr", "__shared_ptr", "__shared_ptr_access"},
           Shape::Pointer)
       .Cases({"thread", "jthread"}, Shape::Thread)
-      .Cases({"function", "move_only_function", "_Bind", "reference_wrapper",
-              "__normal_iterator", "__wrap_iter", "basic_string", "atomic",
-              "__atomic_base"},
+      .Cases({"function", "move_only_function", "_Bind", "_Bound",
+              "reference_wrapper", "__normal_iterator", "__wrap_iter",
+              "basic_string", "atomic", "__atomic_base"},
              Shape::Scalar)
       .Default(Shape::Inert);
 }

@@ -200,7 +200,7 @@ Gpu::Mark Gpu::mark() const {
           GrantCount};
 }
 
-void Gpu::leaveLoop(const Mark &Before, Guard Guessed, Guard Cut) {
+void Gpu::assumeTheBest(const Mark &Before, Guard Guessed, Guard Cut) {
   const auto OlderWrites = static_cast<Ordering::WriteId>(Before.Writes);
   const std::vector Settled = Debts.history().drop_front(Before.Settled).vec();
   const ArrayRef Waits = ArrayRef(Syncs).drop_front(Before.Syncs);
@@ -254,7 +254,7 @@ std::vector<Hazard> Gpu::faults() const {
   DenseSet<std::pair<const ir::Node *, unsigned>> Seen;
   for (const auto &[When, At, What] : Suspects) {
     const std::pair<const ir::Node *, unsigned> Key{What.Access, What.Kind};
-    if (!Seen.contains(Key) && P.passing(When, At)) {
+    if (!Seen.contains(Key) && P.passes(When, At)) {
       Seen.insert(Key);
       Found.push_back(What);
     }

@@ -60,14 +60,15 @@ public:
   /// Runs \p Body as a new thread, which has its own current device.
   void onThread(llvm::function_ref<void()> Body);
 
-  /// The extent of the state before a loop.
+  /// The extent of the state before a loop or a branch.
   struct Mark {
     size_t Debts, Settled, Writes, Awaited, Syncs, Selections, Grants;
   };
   Mark mark() const;
-  /// Assumes the best of the iterations that were not run: on \p Guessed the
-  /// trip count was unknown, and on \p Cut the loop would have gone on.
-  void leaveLoop(const Mark &Before, Guard Guessed, Guard Cut);
+  /// Makes up for code since \p Before that may have run further than it was
+  /// followed. On \p Guessed it is not known how far, so whatever it tidied up
+  /// anywhere counts. On \p Cut it is a loop that would have gone on.
+  void assumeTheBest(const Mark &Before, Guard Guessed, Guard Cut);
 
   /// Access may have been enabled before the entry or by unseen code.
   void assumeAccess() { AccessUnknown |= P.Current; }
@@ -159,6 +160,7 @@ private:
   void addEnd(Work &Into, const ApiCall &C, Role Part);
   void addKernelArgument(Work &Into, const Value &Kernel, size_t Position,
                          const Value &Pointer, llvm::StringRef Name);
+  void overwrite(const Buffer &B);
   void addToGraph(const Value &Handle, const Work &W);
   void capture(Stream &On, const Work &W, llvm::function_ref<void()> Otherwise);
   void submit(const ApiCall &C, const Work &W);

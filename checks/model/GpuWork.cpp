@@ -143,6 +143,12 @@ void Gpu::launchWithArray(const ApiCall &C) {
     recordEvent(C);
 }
 
+/// Forgets a buffer's data on all paths, as telling them apart is of no use.
+void Gpu::overwrite(const Buffer &B) {
+  if (B.Is != Buffer::OnDevice)
+    P.on(Guard::always(), [&] { M.scramble(*B.Storage, S.fresh()); });
+}
+
 void Gpu::addToGraph(const Value &Handle, const Work &W) {
   P.split(Handle, [&](Atom A) {
     Graph *Target = A.get<Graph>();
@@ -151,7 +157,7 @@ void Gpu::addToGraph(const Value &Handle, const Work &W) {
       if (Target)
         Target->Contents.push_back(Added);
       if (writes(Added))
-        M.scramble(*Added.Memory->Storage, S.fresh());
+        overwrite(*Added.Memory);
     }
   });
 }
@@ -259,8 +265,7 @@ void Gpu::perform(const Site &At, const Stream &On, const Work &W,
       Buffer &B = *A.Memory;
       if (B.Is == Buffer::Migrating)
         B.Home = On.Home;
-      if (B.Is != Buffer::OnDevice)
-        M.scramble(*B.Storage, S.fresh());
+      overwrite(B);
       if (B.Home || A.HostMustWait)
         pend(B, {&At, &On, A.Offset, A.How, A.HostMustWait}, Valid);
     });

@@ -1,5 +1,7 @@
 #include "model/Guard.h"
+#include "llvm/ADT/STLExtras.h"
 #include <bit>
+#include <numeric>
 
 namespace gpu_tidy {
 
@@ -21,6 +23,10 @@ static constexpr uint64_t LevelGap = uint64_t{1} << 36;
 
 const Guard::Node *Guard::node() const {
   return std::bit_cast<const Node *>(Bits & ~uintptr_t{1});
+}
+
+Guard Guard::given(bool Holds) const {
+  return Guard((Holds ? node()->IfTrue : node()->IfFalse).Bits ^ (Bits & 1));
 }
 
 Guard Guard::operator&(Guard Other) const {
@@ -45,10 +51,7 @@ Guard GuardPool::conjoin(Guard Left, Guard Right) {
   if (Right.node()->Top->Level > Top->Level)
     Top = Right.node()->Top;
   const auto Given = [Top](Guard G, bool Holds) {
-    const Guard::Node &N = *G.node();
-    if (N.Top != Top)
-      return G;
-    return Guard((Holds ? N.IfTrue : N.IfFalse).Bits ^ (G.Bits & 1));
+    return G.node()->Top == Top ? G.given(Holds) : G;
   };
   const Guard IfFalse = Given(Left, false) & Given(Right, false);
   const Guard IfTrue = Given(Left, true) & Given(Right, true);
@@ -74,6 +77,7 @@ void GuardPool::spreadLevels() {
 }
 
 Guard GuardPool::fresh() {
+  ++Conditions;
   auto *New = new (Arena) Variable{this, nullptr, LevelGap};
   Variable *Below = Cursor ? Cursor : Highest;
   if (!Below) {
@@ -97,8 +101,64 @@ Guard GuardPool::fresh() {
 
 GuardPool::Neighbourhood::Neighbourhood(GuardPool &Pool, Guard Condition)
     : Pool(Pool), Outer(Pool.Cursor) {
-  if (const Guard::Node *N = Condition.node())
+  const Guard::Node *N = Condition.node();
+  HasMoved = N && N->Top != (Outer ? Outer : Pool.Highest);
+  if (HasMoved)
     Pool.Cursor = N->Top;
+}
+
+GuardPool::Neighbourhood::~Neighbourhood() {
+  if (HasMoved)
+    Pool.Cursor = Outer;
+}
+
+// Eliminates variables from the top down. Most conditions are the status of
+// one call, which nothing else mentions, so they drop out at once and the
+// conjunction of all the sets is never built.
+bool Guard::overlap(llvm::ArrayRef<Guard> Sets) {
+  std::vector<Guard> Heap;
+  const auto IsLower = [](Guard A, Guard B) {
+    return A.node()->Top->Level < B.node()->Top->Level;
+  };
+  const auto Add = [&](Guard G) {
+    if (G.node()) {
+      Heap.push_back(G);
+      std::ranges::push_heap(Heap, IsLower);
+    }
+    return static_cast<bool>(G);
+  };
+  if (!llvm::all_of(Sets, Add))
+    return false;
+  llvm::SmallVector<Guard> IfFalse, IfTrue;
+  while (!Heap.empty()) {
+    const GuardPool::Variable *Top = Heap.front().node()->Top;
+    IfFalse.clear();
+    IfTrue.clear();
+    while (!Heap.empty() && Heap.front().node()->Top == Top) {
+      std::ranges::pop_heap(Heap, IsLower);
+      IfFalse.push_back(Heap.back().given(false));
+      IfTrue.push_back(Heap.back().given(true));
+      Heap.pop_back();
+    }
+    const auto AllAre = [](llvm::ArrayRef<Guard> Side) {
+      return llvm::all_of(Side, [](Guard G) { return G == always(); });
+    };
+    const auto Conjoin = [](llvm::ArrayRef<Guard> Side) {
+      return std::accumulate(Side.begin(), Side.end(), always(),
+                             std::bit_and());
+    };
+    // Where one value is ruled out, the other's sets can stay apart.
+    if (llvm::is_contained(IfFalse, never()) ||
+        llvm::is_contained(IfTrue, never())) {
+      if (!llvm::all_of(llvm::is_contained(IfFalse, never()) ? IfTrue : IfFalse,
+                        Add))
+        return false;
+    } else if (!AllAre(IfFalse) && !AllAre(IfTrue) &&
+               !Add(Conjoin(IfFalse) | Conjoin(IfTrue))) {
+      return false;
+    }
+  }
+  return true;
 }
 
 } // namespace gpu_tidy

@@ -8,6 +8,7 @@
 #ifndef GPU_TIDY_MODEL_GUARD_H
 #define GPU_TIDY_MODEL_GUARD_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/Allocator.h"
 #include <cstdint>
@@ -37,11 +38,16 @@ public:
   Guard &operator|=(Guard Other) { return *this = *this | Other; }
   Guard &operator-=(Guard Other) { return *this = *this - Other; }
 
+  /// Whether some path is in all of \p Sets.
+  static bool overlap(llvm::ArrayRef<Guard> Sets);
+
 private:
   friend class GuardPool;
   struct Node;
   explicit Guard(uintptr_t Bits) : Bits(Bits) {}
   const Node *node() const;
+  /// What is left once the topmost condition is decided.
+  Guard given(bool Holds) const;
 
   /// A node's address, or 0 for "always"; the low bit complements it.
   uintptr_t Bits = 1;
@@ -58,6 +64,7 @@ public:
 
   /// A new condition, independent of all others.
   Guard fresh();
+  size_t conditions() const { return Conditions; }
 
   /// Past the budget, results are meaningless but still arrive quickly.
   bool exhausted() const { return Conjunctions.size() >= MaxSteps; }
@@ -67,13 +74,14 @@ public:
   class Neighbourhood {
   public:
     Neighbourhood(GuardPool &Pool, Guard Condition);
-    ~Neighbourhood() { Pool.Cursor = Outer; }
+    ~Neighbourhood();
     Neighbourhood(const Neighbourhood &) = delete;
     Neighbourhood &operator=(const Neighbourhood &) = delete;
 
   private:
     GuardPool &Pool;
     Variable *Outer;
+    bool HasMoved;
   };
 
 private:
@@ -89,6 +97,7 @@ private:
   Variable *Highest = nullptr;
   /// New variables go just above this one, or above all if it is null.
   Variable *Cursor = nullptr;
+  size_t Conditions = 0;
   size_t MaxSteps;
 };
 

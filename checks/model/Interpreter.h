@@ -153,7 +153,7 @@ private:
   void handOnWhatOthersSee(const ir::Function &Entry, const Value &Returned,
                            const Cell *Object);
   void findLeaks(const ir::Function &Entry);
-  void findWayOut(Leak &L, Ledger::Id Which, Guard When);
+  void findWayOut(Leak &L, Ledger::Id Which);
 
   const RunOptions &Options;
   const CallKeys &Refused;
@@ -187,7 +187,7 @@ private:
   bool InMutableGlobal = false;
   bool SawIncompleteCode = false;
 
-  size_t Steps = 0;
+  size_t Steps = 0, GpuCalls = 0;
   std::optional<Unfinished> GaveUp;
 };
 

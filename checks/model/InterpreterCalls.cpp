@@ -30,6 +30,7 @@ SmallVector<Argument, 8> Interpreter::valuesOf(ArrayRef<Operand> Given) {
 }
 
 Atom Interpreter::status() {
+  ++GpuCalls;
   const Atom Status = S.atLeast(0);
   Status.get<Symbol>()->IsStatus = true;
   return Status;
@@ -260,8 +261,10 @@ Value Interpreter::callUnseen(const Node &N, ArrayRef<Operand> Given) {
         Returned = Atom{Atom::Api, 0, Row};
     escape(O.Given, MayWrite);
   }
-  if (MaySynchronise)
+  if (MaySynchronise) {
+    ++GpuCalls;
     G.callUnseen(N.Name);
+  }
   return Returned;
 }
 
@@ -299,6 +302,7 @@ Value Interpreter::callLibrary(const Node &N) {
 }
 
 void Interpreter::launch(const Node &N) {
+  ++GpuCalls;
   const Value Kernel = evaluate(N[0]);
   const Value Stream = evaluate(N[1]);
   const Operands Given = evaluateOperands(N.Operands.drop_front(2));

@@ -50,17 +50,24 @@ Value Interpreter::scope(const Node &N) {
 }
 
 Value Interpreter::branch(const Node &N) {
+  const size_t Guesses = S.guesses();
   const Guard Holds = S.truth(evaluate(N[0]));
+  const bool IsGuess = S.guesses() != Guesses;
   const Guard Then = P.Current & Holds, Else = P.Current - Holds;
   if (!Then || !Else)
     return evaluate(Then ? N[1] : N[2]);
 
   const GuardPool::Neighbourhood Beside(P.Pool, Holds);
+  const Gpu::Mark Before = G.mark();
   P.Current = Then;
   const Value IfTrue = evaluate(N[1]);
   const Guard AfterThen = std::exchange(P.Current, Else);
   const Value IfFalse = evaluate(N[2]);
   P.Current |= AfterThen;
+  // On a value that was lost, take the branch that tidies up to be the real
+  // one.
+  if (IsGuess)
+    G.assumeTheBest(Before, P.Current, Guard::never());
   Value Joined;
   Joined.add(Holds, IfTrue);
   Joined.add(~Holds, IfFalse);
@@ -69,28 +76,45 @@ Value Interpreter::branch(const Node &N) {
 
 /// Forgets the numbers that a loop which was cut short would have changed.
 void Interpreter::widen(ArrayRef<Cell *> Previous, ArrayRef<Cell *> Last) {
+  const auto Forget = [&](Cell &C, auto Is) {
+    Guard When;
+    for (const Alternative &A : C.Content)
+      if (Is(A.What))
+        When |= A.When;
+    C.Content.replace(When & P.Current, S.lost());
+  };
   const SmallPtrSet<Cell *, 16> Repeated(Previous.begin(), Previous.end());
+  SmallSetVector<Cell *, 8> PartlyFilled;
   for (Cell *C : SmallSetVector<Cell *, 16>(Last.begin(), Last.end())) {
-    if (Repeated.contains(C)) {
-      P.split(C->Content, [&](Atom A) {
-        if (A.Is == Atom::Int || A.Is == Atom::Symbol)
-          C->Content.replace(P.Current, S.lost());
-      });
-      continue;
-    }
+    if (Repeated.contains(C))
+      Forget(*C,
+             [](Atom A) { return A.Is == Atom::Int || A.Is == Atom::Symbol; });
     for (const Cell *Part = C; Part->Parent; Part = Part->Parent)
       if (Part->isElement() && !Part->Parent->Gpu)
-        Part->Parent->Content.replace(P.Current, S.lost());
+        PartlyFilled.insert(Part->Parent);
+  }
+  for (size_t I = 0; I != PartlyFilled.size(); ++I) {
+    Cell &Array = *PartlyFilled[I];
+    Forget(Array, [&](Atom A) {
+      Caps.attend(A);
+      return A.Is == Atom::Blank ||
+             (A.Is == Atom::Int && !Array.Members.empty());
+    });
+    PartlyFilled.insert_range(make_second_range(Array.Members));
   }
 }
 
 void Interpreter::loop(const Node &N) {
   const Gpu::Mark Before = G.mark();
+  const Guard Entered = P.Current;
+  const size_t CallsBefore = GpuCalls;
   std::vector<Cell *> Stored;
   std::vector<Cell *> *OuterJournal = std::exchange(M.Journal, &Stored);
   size_t PreviousStart = 0, LastStart = 0;
   Guard Left, Guessed, Cut;
   uint64_t Limit = limits::OtherIterations;
+  // A loop that branches on data and calls no GPU API is run only once.
+  bool OnlyComputes = false;
 
   for (uint64_t Iteration = 0; P.Current; ++Iteration) {
     if (Iteration != 0 || !N.has(ir::BodyFirst)) {
@@ -109,23 +133,28 @@ void Interpreter::loop(const Node &N) {
           Distance * IterationsAround <= limits::NestedCountedIterations)
         Limit = std::max(Limit, Distance + Iteration + 1);
     }
-    if (Iteration >= Limit) {
+    if (Iteration >= Limit || OnlyComputes) {
       Cut = P.Current;
       break;
     }
     const SaveAndRestore Nested(IterationsAround, IterationsAround * Limit);
     PreviousStart = std::exchange(LastStart, Stored.size());
+    const size_t Conditions = P.Pool.conditions();
     evaluate(N[1]);
+    OnlyComputes = GpuCalls == CallsBefore && P.Pool.conditions() != Conditions;
   }
 
   M.Journal = OuterJournal;
   if (OuterJournal)
     append_range(*OuterJournal, Stored);
-  P.on(Cut, [&] {
-    widen(ArrayRef(Stored).slice(PreviousStart, LastStart - PreviousStart),
-          ArrayRef(Stored).drop_front(LastStart));
+  const ArrayRef Last = ArrayRef(Stored).drop_front(LastStart);
+  P.on(OnlyComputes && Cut ? Entered : Cut, [&] {
+    widen(OnlyComputes ? Last
+                       : ArrayRef(Stored).slice(PreviousStart,
+                                                LastStart - PreviousStart),
+          Last);
   });
-  G.leaveLoop(Before, Guessed, Cut);
+  G.assumeTheBest(Before, Guessed, Cut);
   P.Current = Left | Cut;
 }
 

@@ -92,22 +92,32 @@ void Interpreter::handOnWhatOthersSee(const ir::Function &Entry,
   }
 }
 
-void Interpreter::findWayOut(Leak &L, Ledger::Id Which, Guard When) {
-  const Site *Acquirer = G.ledger()[Which].At->Caller;
-  const Departure *First = nullptr;
-  Guard ToTheEnd = When;
+void Interpreter::findWayOut(Leak &L, Ledger::Id Which) {
+  const Debt &Owing = G.ledger()[Which];
+  const auto Leaks = [&](Guard When) {
+    return L.OnlyOnFailure ? P.survives(When) : P.passes(When, P.now());
+  };
+  SmallVector<const Departure *> Taken;
+  Guard ToTheEnd = Owing.Owed;
   for (const Departure &D : Departures) {
     const Site *Caller = D.At->Caller;
-    const bool LeavesTest = D.How != WayOut::Return || Caller == Acquirer ||
-                            !Caller || !Caller->At->Where;
-    if (D.DebtsSoFar <= Which || !LeavesTest || !(ToTheEnd & D.When))
+    const bool LeavesTest = D.How != WayOut::Return ||
+                            Caller == Owing.At->Caller || !Caller ||
+                            !Caller->At->Where;
+    if (D.DebtsSoFar <= Which || !LeavesTest ||
+        (D.How == WayOut::Failure) != L.OnlyOnFailure)
       continue;
-    First = First ? First : &D;
-    ToTheEnd -= D.When;
+    Taken.push_back(&D);
+    if (!L.OnlyOnFailure)
+      ToTheEnd -= D.When;
   }
-  if (First && !ToTheEnd) {
-    L.How = First->How;
-    L.Exit = First->At->At->Where;
+  if (!L.OnlyOnFailure && Leaks(ToTheEnd))
+    return;
+  const auto *First = find_if(
+      Taken, [&](const Departure *D) { return Leaks(Owing.Owed & D->When); });
+  if (First != Taken.end()) {
+    L.How = (*First)->How;
+    L.Exit = (*First)->At->At->Where;
   }
 }
 
@@ -124,20 +134,21 @@ void Interpreter::findLeaks(const ir::Function &Entry) {
     if ((Excused & bitOf(D.Kind)) || Seen.contains(Key) ||
         (!InTest && D.By->Does == Effect::Retain))
       continue;
-    Guard When = P.passing(D.Owed, P.now());
+    const bool OnlyOnFailure = !P.passes(D.Owed, P.now());
     // What is acquired only on the way to a failure was meant to be refused.
-    const bool OnFailure =
-        !When && Options.Strict && P.passing(D.Taken, P.now());
-    if (OnFailure)
-      When = P.running(D.Owed);
-    if (!When)
+    if (OnlyOnFailure &&
+        !(Options.Strict && P.survives(D.Owed) && P.passes(D.Taken, P.now())))
       continue;
-    Leak L{D.Kind,      D.At->At,  D.By,   D.Name,
-           WayOut::End, Entry.End, InTest, OnFailure};
-    findWayOut(L, Which, When);
-    if (OnFailure)
-      L.How = WayOut::Failure;
-    else
+    Leak L{D.Kind,
+           D.At->At,
+           D.By,
+           D.Name,
+           OnlyOnFailure ? WayOut::Failure : WayOut::End,
+           Entry.End,
+           InTest,
+           OnlyOnFailure};
+    findWayOut(L, Which);
+    if (!OnlyOnFailure)
       Seen.insert(Key);
     Result.Found.Leaks.push_back(std::move(L));
   }

@@ -17,23 +17,19 @@ void Paths::ruleOut(Guard When) {
     Impossible.push_back(When);
 }
 
-static Guard without(Guard When, llvm::ArrayRef<Guard> Removed) {
-  for (const Guard G : Removed)
-    When -= G;
-  return When;
-}
-
-Guard Paths::passing(Guard When, Moment At) {
-  When = without(When, Impossible);
+bool Paths::avoids(Guard When, llvm::ArrayRef<Guard> Ended) const {
   if (!When)
-    return When;
-  while (Passed.size() <= At)
-    Passed.push_back(Passed.back() - Endings[Passed.size() - 1]);
-  return When & Passed[At];
+    return false;
+  std::vector<Guard> Sets{When};
+  for (const Guard G : llvm::concat<const Guard>(Ended, Impossible))
+    Sets.push_back(~G);
+  return Guard::overlap(Sets);
 }
 
-Guard Paths::running(Guard When) const {
-  return without(without(When, Impossible), Exits);
+bool Paths::passes(Guard When, Moment At) const {
+  return avoids(When, llvm::ArrayRef(Endings).take_front(At));
 }
+
+bool Paths::survives(Guard When) const { return avoids(When, Exits); }
 
 } // namespace gpu_tidy

@@ -31,10 +31,10 @@ public:
   using Moment = size_t;
   Moment now() const { return Endings.size(); }
 
-  /// The part of \p When that is real and had neither failed nor exited.
-  Guard passing(Guard When, Moment At);
-  /// The part of \p When that is real and has not exited.
-  Guard running(Guard When) const;
+  /// Whether a real path in \p When had neither failed nor exited by then.
+  bool passes(Guard When, Moment At) const;
+  /// Whether a real path in \p When has not exited.
+  bool survives(Guard When) const;
 
   /// Runs \p Visit on each atom of \p V, narrowed to the paths that hold it.
   template <typename Visitor> void split(const Value &V, Visitor Visit) {
@@ -50,8 +50,10 @@ public:
       return Visit(*Only);
     Value Result;
     const Guard Outer = Current;
-    for (const Alternative &A : V)
+    for (const Alternative &A : V) {
+      const GuardPool::Neighbourhood Beside(Pool, A.When);
       on(Outer & A.When, [&] { Result.add(A.When, Value(Visit(A.What))); });
+    }
     return Result.on(Outer);
   }
 
@@ -64,9 +66,9 @@ public:
   }
 
 private:
+  bool avoids(Guard When, llvm::ArrayRef<Guard> Ended) const;
+
   std::vector<Guard> Endings;
-  /// Element I is the set of paths that pass the first I endings.
-  std::vector<Guard> Passed{Guard::always()};
   std::vector<Guard> Exits;
   std::vector<Guard> Impossible;
 };

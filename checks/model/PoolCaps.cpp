@@ -83,7 +83,7 @@ void PoolCaps::use(const Value &Properties, const Site &At, bool Unseen) {
 std::vector<UncappedPool> PoolCaps::faults() const {
   std::vector<UncappedPool> Found;
   for (const Suspect &Candidate : Suspects)
-    if (P.passing(Candidate.When, Candidate.At))
+    if (P.passes(Candidate.When, Candidate.At))
       Found.push_back(Candidate.What);
   return Found;
 }

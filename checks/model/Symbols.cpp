@@ -48,6 +48,7 @@ Guard Symbols::atMost(Atom A, int64_t Bound) {
   Symbol *S = A.get<Symbol>();
   if (!S)
     return Guard::when(A.Number <= Bound);
+  Guesses += isLost(A) ? 1 : 0;
   const std::optional<int64_t> Shifted = checkedSub(Bound, A.Number);
   if (!Shifted)
     return P.Pool.fresh();
@@ -142,8 +143,10 @@ Guard Symbols::truth(Atom A) {
 
 Guard Symbols::truth(const Value &V) {
   Guard Holds;
-  for (const Alternative &A : V)
+  for (const Alternative &A : V) {
+    const GuardPool::Neighbourhood Beside(P.Pool, A.When);
     Holds |= A.When & truth(A.What);
+  }
   return Holds;
 }
 

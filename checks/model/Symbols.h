@@ -56,6 +56,8 @@ public:
   /// Any operation on numbers but a comparison.
   Atom arithmetic(ir::BinaryOp Kind, Atom Left, Atom Right);
   void assumeUnsigned(Atom A);
+  /// How often a lost value has been tested.
+  size_t guesses() const { return Guesses; }
 
 private:
   /// Blank storage as the number that reading it gives.
@@ -64,6 +66,7 @@ private:
   Guard atMost(Atom A, int64_t Bound);
 
   Paths &P;
+  size_t Guesses = 0;
   std::deque<Symbol> All;
   llvm::DenseMap<std::tuple<int64_t, Atom, Atom>, Atom> Derived;
 };

@@ -1,9 +1,29 @@
 // What every C++ file gets when it has no compile command. It is precompiled,
 // so the standard headers that tests commonly use cost nothing to include.
+
+// Using these is most of the cost of a parse, and their code is never
+// followed. So the library's own are renamed, and light ones take their place.
+#define bind __gpu_tidy_bind
+#define cerr __gpu_tidy_cerr
+#define clog __gpu_tidy_clog
+#define cout __gpu_tidy_cout
+#define ostream __gpu_tidy_ostream
+#define ostringstream __gpu_tidy_ostringstream
+#define stringstream __gpu_tidy_stringstream
+#define deque __gpu_tidy_deque
+#define function __gpu_tidy_function
+#define list __gpu_tidy_list
+#define make_unique __gpu_tidy_make_unique
+#define map __gpu_tidy_map
+#define set __gpu_tidy_set
+#define unique_ptr __gpu_tidy_unique_ptr
+#define unordered_map __gpu_tidy_unordered_map
+#define unordered_set __gpu_tidy_unordered_set
+#define vector __gpu_tidy_vector
+
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <bitset>
 #include <cassert>
 #include <cfloat>
 #include <chrono>
@@ -54,4 +74,25 @@
 #if __cplusplus >= 202002L
 #include <ranges>
 #include <span>
+#endif
+
+#undef bind
+#undef cerr
+#undef clog
+#undef cout
+#undef ostream
+#undef ostringstream
+#undef stringstream
+#undef deque
+#undef function
+#undef list
+#undef make_unique
+#undef map
+#undef set
+#undef unique_ptr
+#undef unordered_map
+#undef unordered_set
+#undef vector
+#if __has_include(<vector>)
+#include "/gpu-tidy/standins/library.h"
 #endif

@@ -114,6 +114,12 @@ typedef struct DEVICE_PROPERTIES {
   int major, minor, multiProcessorCount, managedMemory, unifiedAddressing;
 } DEVICE_PROPERTIES;
 
+typedef struct N(ChannelFormatDesc) { int x, y, z, w, f; } N(ChannelFormatDesc);
+N(ChannelFormatDesc) N(CreateChannelDesc)(int, int, int, int, int);
+#ifdef __cplusplus
+template <class T> N(ChannelFormatDesc) N(CreateChannelDesc)();
+#endif
+
 const char *N(GetErrorString)(N(Error_t));
 const char *N(GetErrorName)(N(Error_t));
 N(Error_t) N(GetLastError)(void);

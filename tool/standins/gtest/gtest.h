@@ -14,7 +14,7 @@
 namespace testing {
 struct Message {
   template <class T> Message &operator<<(const T &);
-  Message &operator<<(std::ostream &(*)(std::ostream &));
+  Message &operator<<(std::basic_ostream<char> &(*)(std::basic_ostream<char> &));
 };
 struct AssertionResult {
   explicit AssertionResult(bool);

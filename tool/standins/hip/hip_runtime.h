@@ -37,7 +37,7 @@ typedef enum hipError_t {
   hipErrorNotSupported = 801,
 } hipError_t;
 
-typedef int hipDevice_t, hipDeviceAttribute_t, hipMemoryType,
+typedef int hipDevice_t, hipDeviceAttribute_t, hipMemoryType, hipArray_Format,
     hipDriverProcAddressQueryResult;
 typedef void *hipDeviceptr_t;
 typedef struct ihipCtx_t *hipCtx_t;
