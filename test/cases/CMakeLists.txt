@@ -1,0 +1,8 @@
+set(inputs ${PROJECT_SOURCE_DIR}/test_inputs)
+file(GLOB_RECURSE cases CONFIGURE_DEPENDS RELATIVE ${inputs}
+  ${inputs}/*.c ${inputs}/*.cc ${inputs}/*.cpp ${inputs}/*.cu ${inputs}/*.hip)
+foreach(case IN LISTS cases)
+  gpu_tidy_add_python_test(cases.${case} run_case.py ${inputs}/${case}
+    --command $<TARGET_FILE:gpu-tidy> --plugin $<TARGET_FILE:gpu-tidy-plugin>
+    --cuda-include ${GPUTEST_CUDA_INCLUDE_DIR} --cache ${CMAKE_CURRENT_BINARY_DIR}/cache)
+endforeach()

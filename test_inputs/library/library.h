@@ -1,0 +1,8 @@
+#pragma once
+#include <cuda.h>
+
+// In a header, not even a lost handle is reported.
+inline void losesAContextInAHeader() {
+  CUcontext context;
+  cuCtxCreate(&context, nullptr, 0, 0);
+}
