@@ -165,6 +165,10 @@ SmallVector<const Stmt *> Frameworks::operands(const Stmt &S, const Macro &Of) {
   if (isOperand(S, Of))
     return {&S};
   SmallVector<const Stmt *> Found;
+  // doctest logs an assertion's message before it evaluates the condition.
+  if (isa<DeclStmt>(S) &&
+      is_contained(expandedFrom(S.getBeginLoc()), "DOCTEST_INFO"))
+    return Found;
   for (const Stmt *Part : partsOf(S))
     Found.append(operands(*Part, Of));
   return Found;

@@ -380,7 +380,7 @@ unsigned Lowering::callFlags(const Call &C) const {
              [&](StringRef Word) { return C.Name.contains_insensitive(Word); });
   if (C.Whole != Current.Unused && !Waits && !isStatus(Returned) &&
       (Returned->isDependentType() || Returned->isArithmeticType() ||
-       Returned->isEnumeralType()))
+       Returned->isEnumeralType() || (C.Target && !isVisible(*C.Target))))
     Flags |= ir::Query | (Current.InCondition ? ir::Repeatable : 0);
   return Flags;
 }

@@ -47,11 +47,22 @@ static void countUses(const Stmt &S, const ParmVarDecl &Pointer, Uses &Count) {
   };
   if (const auto *Reference = dyn_cast<DeclRefExpr>(&S))
     Count.All += IsPointer(Reference) ? 1 : 0;
-  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&S);
-      Cast && Cast->getCastKind() == CK_LValueToRValue) {
-    const Expr *Loaded = Cast->getSubExpr()->IgnoreParens();
-    if (isa<ArraySubscriptExpr, UnaryOperator>(Loaded))
-      Count.Reads += IsPointer(cast<Expr>(*Loaded->child_begin())) ? 1 : 0;
+  // Clang marks no loads in an expression that is dependent or has errors.
+  SmallVector<const Expr *> Loaded;
+  const auto *Cast = dyn_cast<ImplicitCastExpr>(&S);
+  const auto *Operator = dyn_cast<BinaryOperator>(&S);
+  if ((Cast && Cast->getCastKind() == CK_LValueToRValue) || Operator ||
+      isa<RecoveryExpr>(S))
+    Loaded = childrenOf(cast<Expr>(S));
+  if (!Loaded.empty() &&
+      (isa<RecoveryExpr>(S) || (Operator && Operator->isAssignmentOp())))
+    Loaded.erase(Loaded.begin());
+  for (const Expr *Operand : Loaded) {
+    const Expr *Element = Operand->IgnoreParens();
+    const auto *Unary = dyn_cast<UnaryOperator>(Element);
+    if (isa<ArraySubscriptExpr>(Element) ||
+        (Unary && Unary->getOpcode() == UO_Deref))
+      Count.Reads += IsPointer(childrenOf(*Element).front()) ? 1 : 0;
   }
   for (const Stmt *Child : S.children())
     if (Child)
@@ -270,6 +281,11 @@ Lowering::Node Lowering::declare(const VarDecl &Variable) {
   } else {
     Steps = {B.bind(Id, B.make(Op::New)), initialise(B.variable(Id), Variable),
              destroyLater(B.variable(Id), T)};
+    if (const auto *Cleanup = Variable.getAttr<CleanupAttr>())
+      Steps.push_back(
+          B.make(Op::Defer, B.call(nameOf(*Cleanup->getFunctionDecl()),
+                                   reference(*Cleanup->getFunctionDecl()).Code,
+                                   B.argument(B.variable(Id), ir::Writable))));
     // Whatever is put into an object of a missing class is in its hands.
     if (Variable.isInvalidDecl() || isUnknown(T))
       Steps.push_back(B.make(Op::Defer, B.make(Op::Escape, B.variable(Id))));

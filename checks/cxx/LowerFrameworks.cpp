@@ -34,14 +34,17 @@ Lowering::Node Lowering::asserted(const Stmt &S, const Macro &M) {
   }
   const std::optional<BinaryOperatorKind> Torn =
       Macros.decomposedOperator(S, M);
-  // Where Clang gave up on the pieces, Catch2 repeats the whole at the end.
-  const bool IsBroken =
-      !Torn && Operands.size() > 2 &&
-      Sources.getSpellingLoc(Operands.front()->getBeginLoc()) ==
-          Sources.getSpellingLoc(Operands.back()->getBeginLoc());
-  const Node Holds = Torn && *Torn != BO_Shl
+  const auto StartAlike = [&](size_t I) {
+    return I < Operands.size() &&
+           Sources.getSpellingLoc(Operands[0]->getBeginLoc()) ==
+               Sources.getSpellingLoc(Operands[I]->getBeginLoc());
+  };
+  // Catch2 also has the condition in one piece, before or after the parts.
+  const size_t Last = Operands.size() - 1;
+  const Node Holds = Operands.size() > 2 && StartAlike(Last) ? Operand(Last)
+                     : Torn && *Torn != BO_Shl && !StartAlike(1)
                          ? Compare(*Torn)
-                         : Operand(IsBroken ? Operands.size() - 1 : 0);
+                         : Operand(0);
   return M.Does == Macro::IsFalse ? B.negate(Holds) : Holds;
 }
 

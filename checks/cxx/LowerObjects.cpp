@@ -252,19 +252,29 @@ Lowering::Node Lowering::constructByDefault(Node Place,
 }
 
 /// One of CCCL's pool classes: it creates a pool, and will destroy it.
-Lowering::Node Lowering::constructPool(const CXXConstructExpr &E) {
-  const auto Given = find_if(E.arguments(), [](const Expr *Argument) {
-    return isPoolProperties(Argument->getType());
-  });
-  if (Given == E.arg_end())
+Lowering::Node Lowering::constructPool(QualType T, Expressions Arguments) {
+  const CXXRecordDecl *Class = recordOf(T);
+  if (!Class || outermostNamespace(*Class) != "cuda")
+    return nullptr;
+  const auto *Given = find_if(
+      Arguments, [](const Expr *E) { return isPoolProperties(E->getType()); });
+  const bool IsGiven =
+      Given != Arguments.end() && !isa<CXXDefaultArgExpr>(*Given);
+  if (nameOf(*Class).ends_with("managed_memory_pool"))
+    return IsGiven ? B.make(Op::Escape, value(**Given)) : B.nothing();
+  // Its other constructors adopt a pool, or make none.
+  const bool Adopts =
+      Given == Arguments.end() && any_of(Arguments, [](const Expr *E) {
+        return !E->getType()->isIntegerType() &&
+               !isClassNamed(E->getType(), "device_ref");
+      });
+  if (!isPoolClass(nameOf(*Class)) || Adopts)
     return nullptr;
   const Node Properties =
-      isa<CXXDefaultArgExpr>(*Given)
-          ? B.temporary(blank(Op::Zero, (*Given)->getType()))
-          : place(**Given);
+      IsGiven ? place(**Given) : B.temporary(blank(Op::Zero, {}));
   const Api &Create = *findApi("cuMemPoolCreate");
   return B.let(B.make(Op::New), [&](Node Handle) {
-    return B.sequence({B.call(nameOf(*E.getConstructor()), B.api(Create),
+    return B.sequence({B.call(nameOf(*Class), B.api(Create),
                               {B.argument(Handle), B.argument(Properties)}),
                        B.make(Op::Escape, Handle)});
   });
@@ -294,10 +304,8 @@ Lowering::Node Lowering::construct(Node Place, const CXXConstructExpr &E) {
       C.Arguments.pop_back();
     return construct(Place, T, C.Arguments);
   }
-  if (isPoolClass(nameOf(*Constructor)) &&
-      outermostNamespace(*Constructor) == "cuda")
-    if (const Node Created = constructPool(E))
-      return Created;
+  if (const Node Created = constructPool(T, C.Arguments))
+    return Created;
   if (!Constructor->isUserProvided() && Constructor->isDefaultConstructor())
     return B.sequence({E.requiresZeroInitialization()
                            ? B.store(Place, blank(Op::Zero, {}))
@@ -340,6 +348,8 @@ Lowering::Node Lowering::construct(Node Place, QualType T,
     return copy(Place, T, place(*Arguments[0]), !Arguments[0]->isLValue());
   if (shapeOf(T) != Shape::Own)
     return constructStandard(Place, T, Arguments);
+  if (const Node Created = constructPool(T, Arguments))
+    return Created;
   if (Arguments.empty())
     return B.sequence({B.store(Place, blank(Op::Zero, {})),
                        constructByDefault(Place, *Record)});

@@ -60,10 +60,11 @@ Lowering::Node Lowering::plainStatement(const Stmt &S) {
     return B.sequence(
         {B.label(idOf(&S)), statement(cast<SwitchCase>(S).getSubStmt())});
   case Stmt::LabelStmtClass:
+    Current.Passed.try_emplace(cast<LabelStmt>(S).getDecl(), 0);
     return B.sequence({B.label(idOf(cast<LabelStmt>(S).getDecl())),
                        statement(cast<LabelStmt>(S).getSubStmt())});
   case Stmt::GotoStmtClass:
-    return B.jump(idOf(cast<GotoStmt>(S).getLabel()));
+    return jump(cast<GotoStmt>(S));
   case Stmt::BreakStmtClass:
     return B.jump(Current.Break);
   case Stmt::ContinueStmtClass:
@@ -96,10 +97,34 @@ Lowering::Node Lowering::plainStatement(const Stmt &S) {
   }
 }
 
+Lowering::Node Lowering::jump(const GotoStmt &S) {
+  const auto Backwards = Current.Passed.find(S.getLabel());
+  if (Backwards == Current.Passed.end())
+    return B.jump(idOf(S.getLabel()));
+  if (Backwards->second == 0)
+    Backwards->second = Unit.addId();
+  return B.jump(Backwards->second);
+}
+
 Lowering::Node Lowering::block(const CompoundStmt &S) {
   ir::Nodes Steps;
   for (const Stmt *Step : S.body())
     Steps.push_back(statement(Step));
+  // What follows a label that is jumped back to is the body of a loop.
+  for (size_t I = S.size(); I-- != 0;) {
+    const auto *Label = dyn_cast<LabelStmt>(S.body_begin()[I]);
+    const ir::LabelId Again =
+        Label ? Current.Passed.lookup(Label->getDecl()) : 0;
+    if (Again == 0)
+      continue;
+    const ir::LabelId Done = Unit.addId();
+    const Node Iteration =
+        B.sequence({B.make(Op::Scope, ArrayRef(Steps).drop_front(I)),
+                    B.jump(Done), B.label(Again)});
+    Steps.truncate(I);
+    Steps.append({B.label(idOf(Label->getDecl())),
+                  B.make(Op::Loop, {B.integer(1), Iteration}), B.label(Done)});
+  }
   return B.make(Op::Scope, Steps);
 }
 
@@ -174,8 +199,8 @@ Lowering::Node Lowering::loop(const Stmt *Init, const Stmt *Variable,
   const Node Before = statement(Init);
   const Node Declared = statement(Variable);
   const Node Once = Flags != 0 ? constant(*Condition) : nullptr;
-  const Node Test =
-      B.sequence({Declared, Condition ? value(*Condition) : B.integer(1)});
+  const Node Holds = Condition ? value(*Condition) : B.integer(1);
+  const Node Test = Variable ? B.sequence({Declared, Holds}) : Holds;
   const Node Iteration =
       B.sequence({loopBody(Repeated, Break), statement(Step)});
   return B.make(Op::Scope, {Before,

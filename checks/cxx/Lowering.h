@@ -52,6 +52,8 @@ private:
     bool ReturnsReference = false;
     bool IsOpaque = false;
     ir::LabelId Break = 0, Continue = 0;
+    /// The labels so far, each with the label for jumps back to it, or 0.
+    llvm::DenseMap<const clang::LabelDecl *, ir::LabelId> Passed;
     /// The variables that it names, from which a lambda's captures follow.
     llvm::SetVector<const clang::ValueDecl *> Named;
     /// The expression whose result is dropped or merely asserted.
@@ -125,6 +127,7 @@ private:
   // LowerStatements.cpp
   Node statement(const Stmt *S);
   Node plainStatement(const Stmt &S);
+  Node jump(const clang::GotoStmt &S);
   Node block(const clang::CompoundStmt &S);
   Node discard(const Expr &E);
   Node condition(const Expr *E);
@@ -195,7 +198,7 @@ private:
   Node constructByDefault(Node Place, const clang::CXXRecordDecl &Record);
   Node constructMembers(const clang::CXXRecordDecl &Record,
                         const clang::CXXConstructorDecl *Constructor);
-  Node constructPool(const clang::CXXConstructExpr &E);
+  Node constructPool(QualType T, Expressions Arguments);
   Node copy(Node Place, QualType T, Node Source, bool Move);
   Node assign(Node Place, QualType T, const Expr &Source);
   Node materialise(const Expr &E);

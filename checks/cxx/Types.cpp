@@ -20,6 +20,9 @@ StringRef subjectOf(const Expr &Whole) {
   const Expr *E = Whole.IgnoreImplicit()->IgnoreParenCasts();
   if (const auto *Reference = dyn_cast<DeclRefExpr>(E))
     return nameOf(*Reference->getDecl());
+  if (const auto *Lookup = dyn_cast<UnresolvedLookupExpr>(E);
+      Lookup && Lookup->getName().isIdentifier())
+    return Lookup->getName().getAsIdentifierInfo()->getName();
   if (const auto *Member = dyn_cast<MemberExpr>(E))
     return isa<CXXMethodDecl>(Member->getMemberDecl())
                ? subjectOf(*Member->getBase())

@@ -46,6 +46,18 @@ public:
   explicit SurvivingNames(const SourceManager &Sources) : Sources(Sources) {}
 
   bool VisitNamedDecl(NamedDecl *D) override { return add(D->getLocation()); }
+  // A call that lost some of its arguments is as good as dropped.
+  bool TraverseRecoveryExpr(RecoveryExpr *E) override {
+    const ArrayRef<Expr *> Parts = E->subExpressions();
+    const Api *Row =
+        Parts.empty() ? nullptr : findApi(subjectOf(*Parts.front()));
+    if (Row && Parts.front()->getEndLoc() != E->getEndLoc() &&
+        Parts.front()->getBeginLoc() == E->getBeginLoc() &&
+        !Row->withArity(Parts.size() - 1))
+      return all_of(Parts.drop_front(),
+                    [&](Expr *Part) { return TraverseStmt(Part); });
+    return DynamicRecursiveASTVisitor::TraverseRecoveryExpr(E);
+  }
   bool VisitExpr(Expr *E) override {
     if (const auto *Overloads = dyn_cast<OverloadExpr>(E))
       return add(Overloads->getNameLoc());

@@ -123,7 +123,7 @@ void Gpu::release(const ApiCall &C) {
   P.split(C[Role::Handle], [&](Atom A) {
     const Atom Key = resourceOf(A).value_or(A);
     const Guard Unmatched = Debts.settleOne(
-        C.Row.releases(), [&](const Debt &D) { return D.Key == Key; });
+        C.Row.releases(), [&](const Debt &D) { return D.Key == Key; }, C.At);
     const Symbol *Unknown = A.get<Symbol>();
     // It may be any handle that the model has lost sight of.
     if (Unknown ? Unknown->From != Symbol::Input : A.Is == Atom::Object)

@@ -132,6 +132,9 @@ private:
   Guard differ(const Device &A, const Device &B);
   static bool mayBeSame(const Device &A, const Device &B);
 
+  static bool mayBeSameLink(const Device &From, const Device &To,
+                            const Device &User, const Device &Owner);
+
   // GpuMemory.cpp
   Buffer &addBuffer(Buffer::Type Is, Device *Home, const Site &At);
   Buffer &addBuffer(const ApiCall &C, Device &Home, Pool *From);

@@ -69,6 +69,14 @@ bool Gpu::mayBeSame(const Device &A, const Device &B) {
          (A.Ordinal.Is != Atom::Int || B.Ordinal.Is != Atom::Int);
 }
 
+bool Gpu::mayBeSameLink(const Device &From, const Device &To,
+                        const Device &User, const Device &Owner) {
+  // No device is its own peer.
+  const bool IsReversed = (&From == &Owner && From.Is == Device::Known) ||
+                          (&To == &User && To.Is == Device::Known);
+  return !IsReversed && mayBeSame(From, User) && mayBeSame(To, Owner);
+}
+
 void Gpu::forEachTop(function_ref<void(StackEntry &)> Visit) {
   Guard Rest = P.Current;
   for (size_t I = Stack.size(); I-- != 0 && Rest;) {
@@ -209,8 +217,8 @@ void Gpu::retainPrimary(const ApiCall &C) {
 void Gpu::releasePrimary(const ApiCall &C) {
   const Resources Kind = C.Row.releases();
   forEachPlace(C, [&](Device &D) {
-    const Guard Unmatched =
-        Debts.settleOne(Kind, [&](const Debt &R) { return R.Home == &D; });
+    const Guard Unmatched = Debts.settleOne(
+        Kind, [&](const Debt &R) { return R.Home == &D; }, C.At);
     P.on(Unmatched, [&] {
       Debts.settleAll(Kind,
                       [&](const Debt &R) { return mayBeSame(*R.Home, D); });
@@ -279,12 +287,12 @@ void Gpu::settleAccess(const ApiCall &C, const Device &User,
     return D.Home == &User && D.Peer == &Owner;
   };
   const Resources Kind = C.Row.releases();
-  const Guard Unmatched = Debts.settleOne(Kind, Exactly);
+  const Guard Unmatched = Debts.settleOne(Kind, Exactly, C.At);
   // Enabling is not counted.
   Debts.settleAll(Kind, Exactly);
   P.on(Unmatched, [&] {
     Debts.settleAll(Kind, [&](const Debt &D) {
-      return mayBeSame(*D.Home, User) && mayBeSame(*D.Peer, Owner);
+      return mayBeSameLink(*D.Home, *D.Peer, User, Owner);
     });
   });
 }

@@ -208,7 +208,9 @@ void Gpu::mapMemory(const ApiCall &C) {
 
 void Gpu::checkAccess(const Access &A, const Stream &On, const Site &At) {
   const Buffer &B = *A.Memory;
-  if (!B.Home || !B.Made || !(B.From || (B.NeedsPeerAccess && A.ByKernel)) ||
+  // Any stream may allocate from a pool.
+  if (!B.Home || !B.Made || B.Made == &At ||
+      !(B.From || (B.NeedsPeerAccess && A.ByKernel)) ||
       B.Is != Buffer::OnDevice)
     return;
   const Device &User = *On.Home;
@@ -220,7 +222,7 @@ void Gpu::checkAccess(const Access &A, const Stream &On, const Site &At) {
         Refused -= When;
   } else {
     for (const PeerLink &Link : PeerLinks)
-      if (mayBeSame(*Link.User, User) && mayBeSame(*Link.Owner, *B.Home))
+      if (mayBeSameLink(*Link.User, *Link.Owner, User, *B.Home))
         Refused -= Link.Enabled;
   }
   Hazard What{};

@@ -95,6 +95,7 @@ struct Buffer {
   bool NeedsPeerAccess = false;
   /// Writes start at several offsets, so each covers only its own part.
   bool Partitioned = false;
+  std::optional<Atom> FirstOffset;
   llvm::SmallVector<Ordering::WriteId, 2> Writes;
 };
 

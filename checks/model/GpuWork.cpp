@@ -181,17 +181,25 @@ void Gpu::submit(const ApiCall &C, const Work &W) {
 Guard Gpu::hostWaits(const ApiCall &C, const Work &W) {
   if (C.find(Role::Blocking))
     return ~Guard::when(C[Role::Blocking].constant() == 0);
-  if (!C.Row.has(Synchronous) || C.Row.From == Family::Hip)
-    return Guard::when(C.Row.has(Synchronous) || C.Row.has(Blocks));
-  Guard ToDevice, FromDeviceOrStaged;
-  for (const Access &A : W) {
-    const Buffer::Type Is = A.Memory->Is;
-    if (writes(A) && Is == Buffer::OnDevice)
-      ToDevice |= A.When;
-    else if (reads(A) && (Is == Buffer::OnDevice || Is == Buffer::Pageable))
-      FromDeviceOrStaged |= A.When;
-  }
-  return ~(ToDevice & FromDeviceOrStaged);
+  if (C.Row.has(Blocks) ||
+      (C.Row.has(Synchronous) && C.Row.From == Family::Hip))
+    return Guard::always();
+  const auto Where = [&](bool (*Does)(const Access &), Buffer::Type First,
+                         Buffer::Type Second) {
+    Guard When;
+    for (const Access &A : make_filter_range(W, Does))
+      if (A.Memory->Is == First || A.Memory->Is == Second)
+        When |= A.When;
+    return When;
+  };
+  if (C.Row.has(Synchronous))
+    return ~(Where(writes, Buffer::OnDevice, Buffer::OnDevice) &
+             Where(reads, Buffer::OnDevice, Buffer::Pageable));
+  // Even an asynchronous copy is done at once if both ends are on the host.
+  return C.Row.Does == Effect::Transfer
+             ? Where(writes, Buffer::Pageable, Buffer::Pinned) &
+                   Where(reads, Buffer::Pageable, Buffer::Pinned)
+             : Guard::never();
 }
 
 void Gpu::run(const ApiCall &C, Stream &Queue, const Work &W) {
@@ -274,7 +282,9 @@ void Gpu::perform(const Site &At, const Stream &On, const Work &W,
 void Gpu::pend(Buffer &Target, const PendingWrite &Write, Guard Valid) {
   erase_if(Target.Writes,
            [&](Ordering::WriteId Id) { return !Order.pending(Id); });
-  Target.Partitioned |= Write.Offset != Atom::integer(0);
+  Target.Partitioned |=
+      Target.FirstOffset.value_or(Write.Offset) != Write.Offset;
+  Target.FirstOffset = Target.FirstOffset.value_or(Write.Offset);
   // Whatever follows this write follows its twins on the same stream too.
   for (const Ordering::WriteId Id : Target.Writes) {
     const PendingWrite &Earlier = Writes[Id];
@@ -286,23 +296,28 @@ void Gpu::pend(Buffer &Target, const PendingWrite &Write, Guard Valid) {
   Writes.push_back(Write);
 }
 
-// Extents are not tracked: a write covers the whole buffer unless the buffer is
-// written in parts.
+// Extents are not tracked: a write covers the rest of the buffer, unless the
+// buffer is written in parts.
 bool Gpu::overlaps(const Buffer &B, const PendingWrite &W, Atom Offset) {
-  return W.Offset == Offset || !B.Partitioned;
+  const bool IsAtOrAfter =
+      W.Offset == Atom::integer(0) ||
+      (W.Offset.Target == Offset.Target && W.Offset.Number <= Offset.Number);
+  return W.Offset == Offset || (!B.Partitioned && IsAtOrAfter);
 }
 
 void Gpu::checkRead(const Access &A, const Stream &On, const Site &At) {
   const Buffer &B = *A.Memory;
   if (!B.Home)
     return;
+  const bool ReadsAll = A.Offset == Atom::integer(0) && !B.Partitioned;
   const Guard Remote = P.Current & differ(*On.Home, *B.Home);
   for (const Ordering::WriteId Id : reverse(B.Writes)) {
     const PendingWrite &Write = Writes[Id];
     // Two kernels that share a buffer may both only read it.
     const bool MayNotWrite = Write.How == Access::Unspecified && A.ByKernel;
     if (!Remote || MayNotWrite || Write.On->Home->Is != On.Home->Is ||
-        !overlaps(B, Write, A.Offset))
+        !(overlaps(B, Write, A.Offset) ||
+          (ReadsAll && Write.Offset.constant())))
       continue;
     suspect(Remote & Order.unordered(Id, On.Line), At, *Write.At,
             {Hazard::PeerRead, nullptr, nullptr, nullptr, A.Name.str(),

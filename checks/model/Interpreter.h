@@ -153,7 +153,7 @@ private:
   void handOnWhatOthersSee(const ir::Function &Entry, const Value &Returned,
                            const Cell *Object);
   void findLeaks(const ir::Function &Entry);
-  void findWayOut(Leak &L, Ledger::Id Which);
+  void addWaysOut(Leak L, Ledger::Id Which);
 
   const RunOptions &Options;
   const CallKeys &Refused;

@@ -156,6 +156,10 @@ void Interpreter::loop(const Node &N) {
   });
   G.assumeTheBest(Before, Guessed, Cut);
   P.Current = Left | Cut;
+  // Only a jump leaves such a loop, so the paths that were cut are not real.
+  if (!Left && N[0].Kind == ir::Op::Int &&
+      (Top->Returned || !Top->Jumps.empty()) && (Entered - Cut))
+    P.exit(Cut);
 }
 
 void Interpreter::tryBlock(const Node &N) {

@@ -92,7 +92,8 @@ void Interpreter::handOnWhatOthersSee(const ir::Function &Entry,
   }
 }
 
-void Interpreter::findWayOut(Leak &L, Ledger::Id Which) {
+/// Reports \p L once for each way out, as a marker on one excuses no other.
+void Interpreter::addWaysOut(Leak L, Ledger::Id Which) {
   const Debt &Owing = G.ledger()[Which];
   const auto Leaks = [&](Guard When) {
     return L.OnlyOnFailure ? P.survives(When) : P.passes(When, P.now());
@@ -111,14 +112,20 @@ void Interpreter::findWayOut(Leak &L, Ledger::Id Which) {
     if (!L.OnlyOnFailure)
       ToTheEnd -= D.When;
   }
+  constexpr size_t MostWaysOut = 8;
+  std::vector<Leak> &Found = Result.Found.Leaks;
+  const size_t Before = Found.size();
   if (!L.OnlyOnFailure && Leaks(ToTheEnd))
-    return;
-  const auto *First = find_if(
-      Taken, [&](const Departure *D) { return Leaks(Owing.Owed & D->When); });
-  if (First != Taken.end()) {
-    L.How = (*First)->How;
-    L.Exit = (*First)->At->At->Where;
+    Found.push_back(L);
+  for (const Departure *D : Taken) {
+    if (Found.size() - Before == MostWaysOut || !Leaks(Owing.Owed & D->When))
+      continue;
+    Leak &Through = Found.emplace_back(L);
+    Through.How = D->How;
+    Through.Exit = D->At->At->Where;
   }
+  if (Found.size() == Before)
+    Found.push_back(std::move(L));
 }
 
 void Interpreter::findLeaks(const ir::Function &Entry) {
@@ -147,10 +154,9 @@ void Interpreter::findLeaks(const ir::Function &Entry) {
            Entry.End,
            InTest,
            OnlyOnFailure};
-    findWayOut(L, Which);
     if (!OnlyOnFailure)
       Seen.insert(Key);
-    Result.Found.Leaks.push_back(std::move(L));
+    addWaysOut(std::move(L), Which);
   }
 }
 

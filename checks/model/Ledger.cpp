@@ -18,14 +18,25 @@ void Ledger::settle(Id Which) {
     std::erase(Unsettled, Which);
 }
 
-Guard Ledger::settleOne(Resources Kinds, Filter Matches) {
+/// The framework's call, such as that of SetUp, under which a site is.
+static const Site *phaseOf(const Site *At) {
+  while (At->Caller)
+    At = At->Caller;
+  return At->At->Where ? nullptr : At;
+}
+
+Guard Ledger::settleOne(Resources Kinds, Filter Matches, const Site &At) {
+  // A release undoes the latest acquire of its own phase, and otherwise the
+  // earliest: a teardown answers for the set-up, and not for the test.
+  llvm::SmallVector<Id> Order;
+  for (const Id Which : Unsettled)
+    if ((Kinds & bitOf(Debts[Which].Kind)) && Matches(Debts[Which]))
+      Order.insert(phaseOf(Debts[Which].At) == phaseOf(&At) ? Order.begin()
+                                                            : Order.end(),
+                   Which);
   Guard Rest = P.Current;
-  for (size_t I = Unsettled.size(); I-- != 0 && Rest;) {
-    const Id Which = Unsettled[I];
-    const Debt &D = Debts[Which];
-    if (!(Kinds & bitOf(D.Kind)) || !Matches(D))
-      continue;
-    const Guard Held = D.Owed;
+  for (const Id Which : Order) {
+    const Guard Held = Debts[Which].Owed;
     P.on(Rest, [&] { settle(Which); });
     Rest -= Held;
   }

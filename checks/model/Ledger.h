@@ -39,9 +39,9 @@ public:
 
   Id open(Debt D);
   void settle(Id Which);
-  /// Settles the latest matching debt on each path, as a counted release
+  /// Settles one matching debt on each path, as a counted release at \p At
   /// does. Returns the paths that had none.
-  Guard settleOne(Resources Kinds, Filter Matches);
+  Guard settleOne(Resources Kinds, Filter Matches, const Site &At);
   void settleAll(Resources Kinds, Filter Matches);
   void settleAll(Resources Kinds);
   /// Someone else now answers for everything that \p Key names.
