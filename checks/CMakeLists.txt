@@ -48,6 +48,8 @@ add_library(gpu-tidy-checks STATIC
 target_link_libraries(gpu-tidy-checks PUBLIC gpu-tidy-model)
 
 add_library(gpu-tidy-cxx STATIC
+  cxx/CapFix.cpp
+  cxx/Enclosing.cpp
   cxx/Frameworks.cpp
   cxx/LowerCalls.cpp
   cxx/LowerDeclarations.cpp

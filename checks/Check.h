@@ -15,6 +15,15 @@ struct Note {
   std::string Text;
 };
 
+class SourceMap;
+
+/// Replaces some bytes of one line.
+struct Edit {
+  ir::Location Where;
+  unsigned Length = 0;
+  std::string Text;
+};
+
 struct Finding {
   const Check *By = nullptr;
   ir::Location Where;
@@ -23,6 +32,10 @@ struct Finding {
   std::string Subject;
   /// The other end of the fault, then any more places, then the remedy.
   std::vector<Note> Notes;
+  /// The test, function or class around it, as a reader would name it.
+  std::string Function;
+  /// Edits, all in the finding's own file, that put the fault right.
+  std::vector<Edit> Fix;
 
   Finding &note(ir::Location At, const llvm::Twine &Message) {
     if (At)
@@ -54,6 +67,7 @@ struct UnusedMarker {
 /// All that is known of one unit.
 struct Evidence {
   const Settings &Options;
+  SourceMap &Source;
   Faults Found;
   llvm::ArrayRef<Gap> Gaps;
   std::vector<UnusedMarker> UnusedMarkers;
@@ -82,7 +96,7 @@ protected:
   Finding &warn(std::vector<Finding> &Into, ir::Location Where,
                 llvm::StringRef Subject, const llvm::Twine &Text) const {
     return Into.emplace_back(
-        Finding{this, Where, Text.str(), Subject.str(), {}});
+        Finding{this, Where, Text.str(), Subject.str(), {}, {}, {}});
   }
 };
 

@@ -21,6 +21,7 @@ LintResult lint(const ir::Module &Unit, SourceMap &Source, ArrayRef<Gap> Gaps,
       Analysed.Enabled, [&](const Check *C) { return Analysed.isStrict(*C); });
   Evidence Known{
       Options,
+      Source,
       analyse(
           Unit, [&](Features Has) { return Analysed.matters(Has); }, Strict),
       Gaps,
@@ -29,7 +30,7 @@ LintResult lint(const ir::Module &Unit, SourceMap &Source, ArrayRef<Gap> Gaps,
   std::vector<Finding> All;
   if (AuditsMarkers) {
     for (const Check *C : allChecks())
-      C->report({Analysed, Known.Found, Gaps, {}}, All);
+      C->report({Analysed, Source, Known.Found, Gaps, {}}, All);
     for (const Finding &F : std::exchange(All, {}))
       Comments.silence(F);
     Known.UnusedMarkers = Comments.unused();
@@ -41,6 +42,7 @@ LintResult lint(const ir::Module &Unit, SourceMap &Source, ArrayRef<Gap> Gaps,
   for (Finding &F : All) {
     if (!Source.linesOf(F.Where))
       continue;
+    F.Function = Source.functionAt(F.Where);
     (Comments.silence(F) ? Result.Suppressed : Result.Findings)
         .push_back(std::move(F));
   }

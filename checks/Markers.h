@@ -33,6 +33,14 @@ public:
   /// The file's comments in order. It may give none if none holds "-ok".
   virtual std::vector<Comment> commentsIn(File F) = 0;
   virtual File mainFile() = 0;
+  /// A name for the code around \p Where that outlasts edits to the file.
+  virtual std::string functionAt(ir::Location /*Where*/) { return ""; }
+  /// The edit that caps \p Pool with the expression \p Cap, or why there is
+  /// none.
+  virtual llvm::Expected<Edit> capEdit(const UncappedPool & /*Pool*/,
+                                       llvm::StringRef /*Cap*/) {
+    return llvm::createStringError("only C and C++ are rewritten");
+  }
 };
 
 class Markers {

@@ -102,7 +102,15 @@ void TidyAdapter::check(const ast_matchers::MatchFinder::MatchResult &Match) {
   for (const Finding &F : Shared->Result->Findings) {
     if (F.By != &Adapted)
       continue;
-    diag(cxx::fileLocation(F.Where, Sources), "%0") << F.Text;
+    SmallVector<FixItHint> Hints;
+    for (const Edit &E : F.Fix) {
+      const SourceLocation At = cxx::fileLocation(E.Where, Sources);
+      Hints.push_back(FixItHint::CreateReplacement(
+          CharSourceRange::getCharRange(At, At.getLocWithOffset(E.Length)),
+          E.Text));
+    }
+    diag(cxx::fileLocation(F.Where, Sources), "%0")
+        << F.Text << ArrayRef(Hints);
     for (const Note &N : F.Notes)
       diag(cxx::fileLocation(N.Where, Sources), "%0", DiagnosticIDs::Note)
           << N.Text;

@@ -2,6 +2,7 @@
 #include "Check.h"
 #include "clang-tidy/GlobList.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/YAMLParser.h"
@@ -27,6 +28,26 @@ static std::vector<std::string> parseList(StringRef Value) {
   SmallVector<StringRef> Items;
   SplitString(Value, Items, ";, \t\r\n");
   return {Items.begin(), Items.end()};
+}
+
+/// A size or a constant's name as C, and nothing else: the value can come from
+/// a stranger's file, and is written into sources.
+static std::optional<std::string> spellCap(StringRef Value) {
+  if (Regex("^(::)?[A-Za-z_][A-Za-z0-9_]*(::[A-Za-z_][A-Za-z0-9_]*)*$")
+          .match(Value))
+    return Value.str();
+  uint64_t Count = 0;
+  if (Value.consumeInteger(10, Count) || Count == 0)
+    return std::nullopt;
+  const int Shift = StringSwitch<int>(Value.ltrim(' '))
+                        .Case("", 0)
+                        .Cases({"K", "KiB"}, 10)
+                        .Cases({"M", "MiB"}, 20)
+                        .Cases({"G", "GiB"}, 30)
+                        .Default(-1);
+  if (Shift < 0 || countl_zero(Count) <= Shift)
+    return std::nullopt;
+  return utostr(Count) + (Shift == 0 ? "" : "ULL << " + itostr(Shift));
 }
 
 Error Settings::set(StringRef Key, StringRef Value) {
@@ -65,6 +86,11 @@ Error Settings::set(StringRef Key, StringRef Value) {
     append_range(SetUpMethods, parseList(Value));
   } else if (Name == "TearDownMethods") {
     append_range(TearDownMethods, parseList(Value));
+  } else if (Name == "PoolCap") {
+    if (std::optional<std::string> Cap = spellCap(Value))
+      PoolCap = std::move(*Cap);
+    else if (!Value.empty())
+      return Invalid("a size above 0, such as 64MiB, or a constant's name");
   } else if (!Owner.empty()) {
     return createStringError("unknown option '" + Key + "'");
   }
@@ -74,7 +100,8 @@ Error Settings::set(StringRef Key, StringRef Value) {
 ArrayRef<std::pair<StringRef, StringRef>> optionDefaults() {
   static const std::vector<std::pair<StringRef, StringRef>> Defaults = {
       {"Strict", "false"}, {"TestPaths", "test"}, {"Wrappers", ""},
-      {"TestMacros", ""},  {"SetUpMethods", ""},  {"TearDownMethods", ""}};
+      {"TestMacros", ""},  {"SetUpMethods", ""},  {"TearDownMethods", ""},
+      {"PoolCap", ""}};
   return Defaults;
 }
 

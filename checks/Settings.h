@@ -41,6 +41,8 @@ struct Settings {
   /// The project's functions that are to be taken for API functions.
   llvm::StringMap<const Api *> Wrappers;
   std::vector<std::string> TestMacros, SetUpMethods, TearDownMethods;
+  /// The C expression that fixes cap a pool with; empty if there are no fixes.
+  std::string PoolCap;
 
   bool IsHeader = false;
   bool IsTestPath = false;

@@ -1,4 +1,4 @@
-#include "Check.h"
+#include "Markers.h"
 
 using namespace llvm;
 
@@ -27,6 +27,14 @@ public:
       F.remedy("set 'maxSize' ('max_pool_size' in CCCL) to what the test "
                "needs; without a cap, each pool reserves address space for all "
                "of the device's memory");
+      if (Known.Options.PoolCap.empty())
+        continue;
+      if (Expected<Edit> Cap =
+              Known.Source.capEdit(Pool, Known.Options.PoolCap))
+        F.Fix.push_back(std::move(*Cap));
+      else
+        F.remedy("there is no automatic fix, because " +
+                 toString(Cap.takeError()));
     }
   }
 };

@@ -1,18 +1,24 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 
 add_executable(gpu-tidy
+  Baseline.cpp
   Cache.cpp
   Compiler.cpp
   Configuration.cpp
   Database.cpp
+  Diff.cpp
+  Files.cpp
+  Fixes.cpp
   Flags.cpp
   Guesses.cpp
+  JsonFormats.cpp
   Main.cpp
   MissingDeclarations.cpp
   Outline.cpp
   Output.cpp
   Parser.cpp
   Plan.cpp
+  Progress.cpp
   Relevance.cpp
   Report.cpp
   Repository.cpp
@@ -27,6 +33,8 @@ target_link_libraries(gpu-tidy PRIVATE gpu-tidy-cxx)
 set_target_properties(gpu-tidy PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # With nothing to relocate, it starts and forks faster.
 target_link_options(gpu-tidy PRIVATE -no-pie)
+# A copy of the command then asks nothing of a machine but the C library.
+target_link_options(gpu-tidy PRIVATE -static-libstdc++ -static-libgcc)
 gpu_tidy_link_archives(gpu-tidy
   clangAPINotes clangAST clangASTMatchers clangAnalysis clangAnalysisLifetimeSafety clangBasic
   clangDriver clangEdit clangFrontend clangLex clangOptions clangParse clangRewrite clangSema
@@ -58,4 +66,8 @@ gpu_tidy_embed(gpu-tidy standins ${CMAKE_CURRENT_SOURCE_DIR}/standins ${standins
 set(gputest_folder ${PROJECT_SOURCE_DIR}/runtime/include)
 file(GLOB_RECURSE gputest_headers CONFIGURE_DEPENDS RELATIVE ${gputest_folder} ${gputest_folder}/*.hpp)
 gpu_tidy_embed(gpu-tidy standins ${gputest_folder} ${gputest_headers})
+
+set(pages_folder ${PROJECT_SOURCE_DIR}/docs/checks)
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${pages_folder} ${pages_folder}/*.md)
+gpu_tidy_embed(gpu-tidy docs ${pages_folder} ${pages})
 gpu_tidy_finish_embedding(gpu-tidy)

@@ -1,9 +1,14 @@
 /// \file
 /// The gpu-tidy command line.
 
-#include "Check.h"
+#include "Baseline.h"
+#include "Diff.h"
+#include "Files.h"
 #include "Output.h"
+#include "Progress.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
 
 using namespace llvm;
@@ -53,12 +58,61 @@ static cl::opt<std::string> ExportPath(
     "export-compile-commands", cl::value_desc("FILE"), cl::cat(Category),
     cl::desc(
         "Write the compile database as stock clang-tidy needs it, and exit"));
+static cl::opt<std::string>
+    FormatName("format", cl::value_desc("FORMAT"), cl::init("text"),
+               cl::cat(Category),
+               cl::desc("text (default), concise, json, sarif or github"));
+static cl::list<std::string>
+    Excluded("exclude", cl::value_desc("GLOB"), cl::cat(Category),
+             cl::desc("Leave out matching files and folders"));
+static cl::list<std::string>
+    ExtraFlags("compiler-flag", cl::value_desc("FLAG"), cl::cat(Category),
+               cl::desc("The same as a flag after '--', for use in a hook"));
+static cl::opt<std::string> BaselinePath(
+    "baseline", cl::value_desc("FILE"), cl::cat(Category),
+    cl::desc("Report only the findings that this file does not list"));
+static cl::opt<std::string>
+    NewBaselinePath("write-baseline", cl::value_desc("FILE"), cl::cat(Category),
+                    cl::desc("List the findings in this file, and succeed"));
+static cl::opt<bool> Fix("fix", cl::cat(Category),
+                         cl::desc("Cap uncapped pools in place"));
+static cl::opt<bool>
+    ShowDiff("diff", cl::cat(Category),
+             cl::desc("Print what --fix would change, and write nothing"));
+static cl::opt<std::string>
+    PoolCap("pool-cap", cl::value_desc("CAP"), cl::cat(Category),
+            cl::desc("The cap for fixes: a size such as 64MiB, or a constant"));
+static cl::opt<std::string>
+    Explained("explain", cl::value_desc("CHECK"), cl::cat(Category),
+              cl::desc("Print a check's documentation and exit"));
+static cl::opt<bool>
+    ShowPluginPath("plugin-path", cl::cat(Category),
+                   cl::desc("Print where the clang-tidy plugin is and exit"));
 
 static int fail(const Twine &Why) {
   // LLVM has itself printed what is wrong with an option's value.
   if (!Why.str().empty())
-    errs() << "gpu-tidy: error: " << Why << '\n';
+    errs() << "gpu-tidy: error: " << printable(Why.str()) << '\n';
   return Failed;
+}
+
+static int fail(Error Why) { return fail(toString(std::move(Why))); }
+
+static Error validateModes(const RunRequest &Request) {
+  for (const cl::opt<std::string> *Option :
+       {&BaselinePath, &NewBaselinePath, &Explained, &PoolCap})
+    if (Option->getNumOccurrences() != 0 && Option->empty())
+      return createStringError("--" + Option->ArgStr + " needs a value");
+  if (!formatNamed(FormatName))
+    return createStringError("unknown format '" + FormatName + "'; use " +
+                             FormatName.HelpStr);
+  if (ShowDiff && FormatName.getNumOccurrences() != 0)
+    return createStringError("--diff cannot be combined with --format");
+  if (!NewBaselinePath.empty() &&
+      (!BaselinePath.empty() || ShowDiff || Request.ShardCount != 1))
+    return createStringError("--write-baseline cannot be combined with "
+                             "--baseline, --diff or --shard");
+  return Settings().set("PoolCap", PoolCap);
 }
 
 static Expected<RunRequest> parseCommandLine(ArrayRef<const char *> Arguments) {
@@ -87,11 +141,22 @@ static Expected<RunRequest> parseCommandLine(ArrayRef<const char *> Arguments) {
                              Shard + "'");
   if (Error Unknown = validateChecks(Checks))
     return Unknown;
+  if (Error Invalid = validateModes(Request))
+    return Invalid;
+  if (!Excluded.empty())
+    if (Error Invalid = pathMatcher(Excluded).moveInto(Request.IsExcluded))
+      return Invalid;
+  if (!ExtraFlags.empty())
+    append_range(Request.CompilerFlags ? *Request.CompilerFlags
+                                       : Request.CompilerFlags.emplace(),
+                 ExtraFlags);
   Request.Paths = Paths;
   Request.DatabasePath = BuildPath;
   Request.Checks = Checks;
   if (Strict)
     Request.Options.emplace_back("Strict", "true");
+  if (!PoolCap.empty())
+    Request.Options.emplace_back("PoolCap", PoolCap);
   Request.Jobs = hardware_concurrency(Jobs).compute_thread_count();
   Request.SecondsPerFile = Timeout;
   Request.UsesCache = !NoCache;
@@ -105,35 +170,123 @@ static int listChecks(const RunRequest &Request) {
   Expected<Settings> Here = Configuration(Request.Checks, Request.Options)
                                 .settingsIn(workingDirectory());
   if (!Here)
-    return fail(toString(Here.takeError()));
+    return fail(Here.takeError());
   outs() << "Enabled checks:\n";
   for (const Check *C : Here->Enabled)
     outs() << "    " << C->Name << '\n';
   return Clean;
 }
 
-int main(int Count, const char **Arguments) {
-  Expected<RunRequest> Request = parseCommandLine(ArrayRef(Arguments, Count));
+static int explain(StringRef Name) {
+  const Check *C =
+      findCheck(Name.starts_with("gpu-") ? Name.str() : "gpu-" + Name.str());
+  if (!C)
+    return fail("unknown check '" + Name + "'; see --list-checks");
+  outs() << pageOf(*C);
+  return Clean;
+}
+
+static int printPluginPath(const char *Command) {
+  SmallString<128> Path(sys::fs::getMainExecutable(Command, &Category));
+  sys::path::append(Path, "../../lib/libgpu-tidy.so");
+  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  if (!sys::fs::exists(Path))
+    return fail("the plugin is not installed at '" + Path + "'");
+  outs() << Path << '\n';
+  return Clean;
+}
+
+static Expected<Verdict> judge(RunRequest Request, const Baseline &Accepted) {
+  Progress Bar;
+  if (errs().has_colors() && !Request.Verbose && !Request.Debug)
+    Request.OnProgress = [&](unsigned Done, unsigned All) {
+      Bar.update(Done, All);
+    };
+  Expected<Outcome> Ran = run(Request);
+  if (!Ran)
+    return Ran.takeError();
+  Verdict Done{std::move(*Ran)};
+  Done.Baselined = Accepted.filter(Done.Findings);
+  return Done;
+}
+
+/// Returns what is left to report.
+static Expected<Verdict> fix(Verdict Before, const RunRequest &Request,
+                             const Baseline &Accepted) {
+  Expected<std::vector<FileChange>> Changes =
+      planFixes(Before.Findings, Request);
+  if (!Changes)
+    return Changes.takeError();
+  if (ShowDiff)
+    for (const FileChange &Change : *Changes)
+      printDiff(Change, outs());
+  if (ShowDiff || Changes->empty())
+    return Before;
+  if (Error Unwritten = applyFixes(*Changes))
+    return Unwritten;
+  // Lines have moved, and only a new analysis shows that a fix has worked.
+  Expected<Verdict> After = judge(Request, Accepted);
+  if (After && After->Findings.size() < Before.Findings.size())
+    After->Fixed = Before.Findings.size() - After->Findings.size();
+  return After;
+}
+
+static int report(const Verdict &Done) {
+  if (!ShowDiff)
+    printFindings(Done, *formatNamed(FormatName), outs());
+  outs().flush();
+  for (const std::string &Why : Done.Errors)
+    fail(Why);
+  if (!Done.Errors.empty())
+    return Failed;
+  printSummary(Done, errs());
+  return Done.Findings.empty() ? Clean : HasFindings;
+}
+
+static int lint(const RunRequest &Request) {
+  Baseline Accepted;
+  if (!BaselinePath.empty())
+    if (Error Invalid = Baseline::read(BaselinePath).moveInto(Accepted))
+      return fail(std::move(Invalid));
+  if (Error Refused = Baseline::checkReplaceable(NewBaselinePath))
+    return fail(std::move(Refused));
+
+  Expected<Verdict> Done = judge(Request, Accepted);
+  if (Done && Done->Errors.empty() && (Fix || ShowDiff))
+    Done = fix(std::move(*Done), Request, Accepted);
+  if (!Done)
+    return fail(Done.takeError());
+  if (!NewBaselinePath.empty() && Done->Errors.empty()) {
+    if (Error Unwritten = Baseline::write(NewBaselinePath, Done->Findings))
+      return fail(std::move(Unwritten));
+    Done->Baselined = std::exchange(Done->Findings, {}).size();
+  }
+  return report(*Done);
+}
+
+static int dispatch(ArrayRef<const char *> Arguments) {
+  Expected<RunRequest> Request = parseCommandLine(Arguments);
   if (!Request)
-    return fail(toString(Request.takeError()));
+    return fail(Request.takeError());
   if (ListChecks)
     return listChecks(*Request);
+  if (!Explained.empty())
+    return explain(Explained);
+  if (ShowPluginPath)
+    return printPluginPath(Arguments.front());
   if (!ExportPath.empty()) {
     Error Unwritten = exportDatabase(*Request, ExportPath);
-    return Unwritten ? fail(toString(std::move(Unwritten))) : Clean;
+    return Unwritten ? fail(std::move(Unwritten)) : Clean;
   }
   if (Paths.empty())
     return fail("no files or folders were given; see --help");
+  return lint(*Request);
+}
 
-  Expected<Outcome> Done = run(*Request);
-  if (!Done)
-    return fail(toString(Done.takeError()));
-  printText(*Done, outs());
+int main(int Count, const char **Arguments) {
+  const int Status = dispatch(ArrayRef(Arguments, Count));
   outs().flush();
-  for (const std::string &Why : Done->Errors)
-    fail(Why);
-  if (!Done->Errors.empty())
-    return Failed;
-  printSummary(*Done, errs());
-  return Done->Findings.empty() ? Clean : HasFindings;
+  const std::error_code Lost = outs().error();
+  outs().clear_error();
+  return Lost ? fail("cannot write the output: " + Lost.message()) : Status;
 }

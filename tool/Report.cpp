@@ -5,18 +5,35 @@ using namespace llvm;
 
 namespace gpu_tidy {
 
+static constexpr StringLiteral ByteOrderMark = "\xef\xbb\xbf";
+
+static StringRef firstLine(StringRef Text) {
+  return Text.take_front(Text.find_first_of("\r\n"));
+}
+
 Message messageAt(StringRef Path, StringRef Contents, size_t Offset,
                   const Twine &Text) {
   StringRef Before = Contents.take_front(Offset);
-  Before.consume_front("\xef\xbb\xbf");
+  Before.consume_front(ByteOrderMark);
   const StringRef InLine = Before.substr(Before.find_last_of("\r\n") + 1);
-  const StringRef Rest = Contents.substr(Offset).take_until(
-      [](char C) { return C == '\r' || C == '\n'; });
+  const StringRef Rest = firstLine(Contents.substr(Offset));
   const size_t LineEnds =
       Before.count('\n') + Before.count('\r') - Before.count("\r\n");
   return {Path.str(), static_cast<int64_t>(LineEnds + 1),
           static_cast<int64_t>(InLine.size() + 1), Text.str(),
           (InLine + Rest).str()};
+}
+
+std::optional<size_t> offsetOf(const Message &M, StringRef Contents) {
+  StringRef Rest = Contents;
+  Rest.consume_front(ByteOrderMark);
+  for (int64_t Line = 1; Line != M.Line; ++Line) {
+    Rest = Rest.substr(firstLine(Rest).size());
+    Rest = Rest.substr(Rest.starts_with("\r\n") ? 2 : 1);
+  }
+  if (firstLine(Rest) != M.Excerpt)
+    return std::nullopt;
+  return Contents.size() - Rest.size() + M.Column - 1;
 }
 
 Report toReport(const Finding &F, bool IsSuppressed,
@@ -25,6 +42,9 @@ Report toReport(const Finding &F, bool IsSuppressed,
   R.Check = F.By->Name;
   R.Warning = Place(F.Where, F.Text);
   R.Subject = F.Subject;
+  R.Function = F.Function;
+  for (const Edit &E : F.Fix)
+    R.Fix.push_back({Place(E.Where, E.Text), E.Length});
   R.IsSuppressed = IsSuppressed;
   for (const Note &N : F.Notes)
     R.Notes.push_back(Place(N.Where, N.Text));
@@ -42,6 +62,15 @@ static auto placeOf(const Report &R) {
   return std::tie(R.Warning.Path, R.Warning.Line, R.Warning.Column, R.Check);
 }
 
+void sortAndMerge(std::vector<Replacement> &Edits) {
+  llvm::sort(Edits,
+             [](const auto &A, const auto &B) { return A.key() < B.key(); });
+  const auto Same = [](const auto &A, const auto &B) {
+    return A.key() == B.key();
+  };
+  Edits.erase(llvm::unique(Edits, Same), Edits.end());
+}
+
 void sortAndMerge(std::vector<Report> &Reports) {
   // The rest of the order makes the choice independent of who finished first.
   const auto Details = [](const Report &R) {
@@ -54,11 +83,16 @@ void sortAndMerge(std::vector<Report> &Reports) {
     return placeOf(A) != placeOf(B) ? placeOf(A) < placeOf(B)
                                     : Details(A) < Details(B);
   });
-  Reports.erase(llvm::unique(Reports,
-                             [](const Report &A, const Report &B) {
-                               return placeOf(A) == placeOf(B);
-                             }),
-                Reports.end());
+  std::vector<Report> Merged;
+  for (Report &R : Reports) {
+    if (Merged.empty() || placeOf(Merged.back()) != placeOf(R))
+      Merged.push_back(std::move(R));
+    else
+      append_range(Merged.back().Fix, R.Fix);
+  }
+  for (Report &R : Merged)
+    sortAndMerge(R.Fix);
+  Reports = std::move(Merged);
 }
 
 // Paths and source lines are bytes, which JSON's strings cannot always hold.
@@ -83,11 +117,22 @@ bool fromJSON(const json::Value &V, Message &M, json::Path P) {
          mapBytes(O, "excerpt", M.Excerpt);
 }
 
+json::Value toJSON(const Replacement &R) {
+  return json::Object{{"with", R.With}, {"length", R.Length}};
+}
+
+bool fromJSON(const json::Value &V, Replacement &R, json::Path P) {
+  json::ObjectMapper O(V, P);
+  return O && O.map("with", R.With) && O.map("length", R.Length);
+}
+
 json::Value toJSON(const Report &R) {
   return json::Object{{"check", R.Check},
                       {"warning", R.Warning},
                       {"notes", R.Notes},
                       {"subject", toHex(R.Subject)},
+                      {"function", toHex(R.Function)},
+                      {"fix", R.Fix},
                       {"suppressed", R.IsSuppressed}};
 }
 
@@ -95,6 +140,7 @@ bool fromJSON(const json::Value &V, Report &R, json::Path P) {
   json::ObjectMapper O(V, P);
   return O && O.map("check", R.Check) && O.map("warning", R.Warning) &&
          O.map("notes", R.Notes) && mapBytes(O, "subject", R.Subject) &&
+         mapBytes(O, "function", R.Function) && O.map("fix", R.Fix) &&
          O.map("suppressed", R.IsSuppressed);
 }
 

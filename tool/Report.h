@@ -21,12 +21,23 @@ struct Message {
   std::string Excerpt;
 };
 
+/// Puts a message's text in the place of some bytes of its line.
+struct Replacement {
+  Message With;
+  int64_t Length = 0;
+
+  auto key() const { return std::tie(With.Line, With.Column, With.Text); }
+};
+
 struct Report {
   std::string Check;
   Message Warning;
   std::vector<Message> Notes;
   /// The variable that it is about, if it has a name.
   std::string Subject;
+  /// The test, function or class around it, if any.
+  std::string Function;
+  std::vector<Replacement> Fix;
   /// By a marker or NOLINT.
   bool IsSuppressed = false;
 };
@@ -41,6 +52,9 @@ struct FileResult {
 Message messageAt(llvm::StringRef Path, llvm::StringRef Contents, size_t Offset,
                   const llvm::Twine &Text);
 
+/// The reverse of messageAt(). Fails if the line is not as \p M remembers it.
+std::optional<size_t> offsetOf(const Message &M, llvm::StringRef Contents);
+
 /// Makes the record of a finding, given how to place its messages.
 Report
 toReport(const Finding &F, bool IsSuppressed,
@@ -51,11 +65,15 @@ Report notAnalysed(Message Why);
 
 /// Sorts by place, and keeps one report of each check at each.
 void sortAndMerge(std::vector<Report> &Reports);
+/// Sorts the edits of one file by place, and keeps each once.
+void sortAndMerge(std::vector<Replacement> &Edits);
 
 llvm::json::Value toJSON(const Message &M);
+llvm::json::Value toJSON(const Replacement &R);
 llvm::json::Value toJSON(const Report &R);
 llvm::json::Value toJSON(const FileResult &R);
 bool fromJSON(const llvm::json::Value &V, Message &M, llvm::json::Path P);
+bool fromJSON(const llvm::json::Value &V, Replacement &R, llvm::json::Path P);
 bool fromJSON(const llvm::json::Value &V, Report &R, llvm::json::Path P);
 bool fromJSON(const llvm::json::Value &V, FileResult &R, llvm::json::Path P);
 

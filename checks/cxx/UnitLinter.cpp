@@ -1,18 +1,17 @@
 #include "cxx/UnitLinter.h"
+#include "cxx/CapFix.h"
+#include "cxx/Enclosing.h"
 #include "cxx/Lowering.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Support/thread.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace gpu_tidy::cxx {
-
-static SourceLocation decode(uint32_t Raw) {
-  return SourceLocation::getFromRawEncoding(Raw);
-}
 
 // An API's name is often a macro of a system header, where clang-tidy would
 // drop the finding, and the expansion location can be the wrong line.
@@ -24,18 +23,27 @@ namespace {
 
 class ClangSourceMap final : public SourceMap {
 public:
-  explicit ClangSourceMap(const ASTContext &Context)
-      : Language(Context.getLangOpts()), Sources(Context.getSourceManager()) {}
+  ClangSourceMap(const ASTContext &Context, Preprocessor &PP)
+      : Context(Context), PP(PP), Language(Context.getLangOpts()),
+        Sources(Context.getSourceManager()) {}
 
   std::optional<Lines> linesOf(ir::Location Where) override;
   std::vector<Comment> commentsIn(File F) override;
   File mainFile() override { return fileOf(Sources.getMainFileID()); }
+  std::string functionAt(ir::Location Where) override {
+    return enclosingName(fileLocation(Where, Sources), Context);
+  }
+  Expected<Edit> capEdit(const UncappedPool &Pool, StringRef Cap) override {
+    return cxx::capEdit(Pool, Cap, Context, PP);
+  }
 
 private:
   File fileOf(FileID Id) {
     return Sources.getLocForStartOfFile(Id).getRawEncoding();
   }
 
+  const ASTContext &Context;
+  Preprocessor &PP;
   const LangOptions &Language;
   const SourceManager &Sources;
 };
@@ -134,7 +142,7 @@ std::vector<Comment> ClangSourceMap::commentsIn(File F) {
 }
 
 UnitLinter::UnitLinter(Preprocessor &PP, Settings Options)
-    : Options(std::move(Options)) {
+    : PP(PP), Options(std::move(Options)) {
   PP.setTokenWatcher([this](const Token &T) {
     if (T.is(tok::identifier))
       if (const Api *Row = findApi(T.getIdentifierInfo()->getName()))
@@ -197,10 +205,20 @@ void UnitLinter::findDroppedCalls(ASTContext &Context,
 
 static void removeRepeats(std::vector<Finding> &Findings,
                           const SourceManager &Sources) {
-  DenseSet<std::pair<const Check *, SourceLocation>> Seen;
-  std::erase_if(Findings, [&](const Finding &F) {
-    return !Seen.insert({F.By, fileLocation(F.Where, Sources)}).second;
-  });
+  MapVector<std::pair<const Check *, SourceLocation>, Finding> Kept;
+  for (const Finding &F : Findings) {
+    // Each path to the same finding may need an edit of its own.
+    std::vector<Edit> &Fix =
+        Kept.try_emplace({F.By, fileLocation(F.Where, Sources)}, F)
+            .first->second.Fix;
+    for (const Edit &New : F.Fix)
+      if (none_of(Fix, [&](const Edit &Old) {
+            return Old.Where.Point == New.Where.Point;
+          }))
+        Fix.push_back(New);
+  }
+  Findings.clear();
+  append_range(Findings, make_second_range(Kept));
 }
 
 LintResult UnitLinter::run(ASTContext &Context) {
@@ -215,7 +233,7 @@ LintResult UnitLinter::run(ASTContext &Context) {
       Unit.dump(*Dump);
     if (Context.getDiagnostics().hasErrorOccurred())
       findDroppedCalls(Context, Lowerer.Extents);
-    ClangSourceMap Source(Context);
+    ClangSourceMap Source(Context, PP);
     Result = lint(Unit, Source, Gaps, Options);
   }).join();
   removeRepeats(Result.Findings, Context.getSourceManager());

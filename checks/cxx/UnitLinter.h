@@ -15,6 +15,9 @@ class Preprocessor;
 
 namespace gpu_tidy::cxx {
 
+inline clang::SourceLocation decode(uint32_t Raw) {
+  return clang::SourceLocation::getFromRawEncoding(Raw);
+}
 /// The place in a file at which to report \p Where.
 clang::SourceLocation fileLocation(ir::Location Where,
                                    const clang::SourceManager &Sources);
@@ -46,6 +49,7 @@ private:
   void findDroppedCalls(clang::ASTContext &Context,
                         llvm::ArrayRef<Extent> Lowered);
 
+  clang::Preprocessor &PP;
   Settings Options;
   std::vector<std::pair<clang::SourceLocation, const Api *>> ApiTokens;
 };
