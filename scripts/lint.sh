@@ -24,7 +24,7 @@ python() {
 }
 
 shell() {
-  ours '*.sh' .ci/run | xargs shellcheck
+  ours '*.sh' .ci/run test/benchmark/run | xargs shellcheck
 }
 
 self() {
