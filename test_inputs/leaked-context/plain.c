@@ -35,9 +35,10 @@ out:;
 
 void jump_backwards(void) {
   CUcontext context;
+  int tries = 0;
 again:
   cuCtxCreate(&context, NULL, 0, 0);  // expect: gpu-leaked-context
-  if (coin()) goto again;
+  if (++tries < 2) goto again;
   cuCtxDestroy(context);
 }
 

@@ -69,11 +69,11 @@ void atTheWayOut() {
   cuCtxDestroy(context);
 }
 
-void atOnlyOneOfTwoWaysOut() {
+void atOnlyOneOfTwoWaysOut(bool other) {
   CUcontext context;
   cuCtxCreate(&context, nullptr, 0, 0);  // expect: gpu-leaked-context
   if (coin()) return;                    // leaked-context-ok
-  if (coin()) return;
+  if (other) return;
   cuCtxDestroy(context);
 }
 

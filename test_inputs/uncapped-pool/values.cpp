@@ -136,9 +136,9 @@ void cappedWheneverUsed() {
   if (wanted) spend(props);
 }
 
-void conditionalZero() {
+void chosenByAConditional(bool capped) {
   Props props{};  // expect: gpu-uncapped-pool
-  if (coin()) props.maxSize = kMiB;
+  if (capped) props.maxSize = kMiB;
   Props other{};
   other.maxSize = coin() ? kMiB : 2 * kMiB;
   spend(coin() ? props : other);

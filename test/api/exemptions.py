@@ -1,0 +1,40 @@
+"""Where the API table and the headers may disagree. A key lists patterns; its value says why."""
+
+from __future__ import annotations
+
+UNMODELLED = {
+    "*NodeGetParams *NodeGetEvent": "they only read a node's description",
+    "*GraphMem???NodeSetParams*": "they name a node, and the model knows only whole graphs",
+    "*Event*NodeSetEvent": "a graph with an event node is already assumed to order everything",
+    "*ExternalSemaphores*": "they order against other APIs, whose work the model never sees",
+    "*BatchAsync": "their ends are in arrays; an unseen write or read causes no finding",
+    "*MultiDevice": "deprecated launches, whose streams and arguments are in arrays",
+    "cuLaunch cuLaunchGrid* hipLaunchByPtr": "their arguments are set by calls that are obsolete",
+    "cudaLaunchKernelEx": "a variadic template, which is lowered as a launch with chevrons is",
+    "hipCtxSynchronize": "it returns hipErrorNotSupported, and waits for nothing",
+}
+
+# Of these functions, the rows marked Overload are not checked.
+OLDER_FORMS = {
+    "cuCtxCreate cuGetProcAddress cuGraphInstantiate": "the macro meant them in earlier toolkits",
+    "cuCtxGetDevice cuCtxSynchronize": "they are declared only with the suffix _v2",
+}
+
+# Their rows have the same layout as the headers' declarations, but not the very same types.
+DIFFERENT = {
+    "hipMemcpyHtoD* hipGraphExecMemcpyNodeSetParams": "HIP 5.2 leaves out a const",
+}
+
+
+def missing_from(cuda: int, hip: int) -> dict[str, str]:
+    """The rows that these versions of the headers do not declare."""
+    missing = {}
+    if cuda >= 13000:
+        missing["cudaThreadSynchronize"] = "removed in CUDA 13"
+    if cuda < 13000:
+        missing["cuGreenCtx* cuCtxFromGreenCtx *CtxRecordEvent *CtxWaitEvent"] = "not in early 12.x"
+        missing["*StreamGetDevice *BeginCaptureToGraph *EntryPointByVersion"] = "nor these"
+    if hip < 6:
+        missing["hipGetProcAddress hipEventRecordWithFlags hipGraphNodeSetEnabled"] = "not in 5.2"
+        missing["hipStreamBeginCaptureToGraph hipStreamGetDevice"] = "not in 5.2"
+    return missing
