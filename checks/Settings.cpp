@@ -77,7 +77,8 @@ Error Settings::set(StringRef Key, StringRef Value) {
   } else if (Name == "Wrappers") {
     for (const std::string &Pair : parseList(Value)) {
       const auto [Wrapper, Wrapped] = StringRef(Pair).split('=');
-      if (!(Wrappers[Wrapper] = findApi(Wrapped)))
+      Wrappers[Wrapper] = findApi(Wrapped);
+      if (!Wrappers[Wrapper])
         return Invalid("'wrapper=function' pairs that name modelled functions");
     }
   } else if (Name == "TestMacros") {

@@ -51,7 +51,8 @@ void printDiff(const FileChange &Change, raw_ostream &OS) {
   size_t Added = 0;
   for (int Begin = IsShown.find_first(); Begin >= 0;) {
     SmallVector<std::pair<char, StringRef>> Hunk;
-    size_t End = Begin, NewCount = 0;
+    size_t End = Begin;
+    size_t NewCount = 0;
     for (; End != Old.size() && IsShown[End]; ++End) {
       const SmallVector<StringRef> Lines = linesOf(New[End]);
       const bool IsKept = Lines.front() == Old[End];

@@ -28,7 +28,8 @@ static Object jsonPlace(const Message &M, StringRef TextKey) {
 }
 
 static json::Value jsonFinding(const Report &R) {
-  Array Notes, Fix;
+  Array Notes;
+  Array Fix;
   for (const Message &Note : R.Notes)
     Notes.push_back(jsonPlace(Note, "message"));
   for (const Replacement &Edit : R.Fix) {
@@ -153,7 +154,8 @@ static Object result(const Report &R, StringMap<unsigned> &Seen) {
 }
 
 void printSarif(const Verdict &Done, raw_ostream &OS) {
-  Array Results, Notifications;
+  Array Results;
+  Array Notifications;
   StringMap<unsigned> Seen;
   for (const Report &R : Done.Findings)
     Results.push_back(result(R, Seen));

@@ -14,7 +14,9 @@
 using namespace llvm;
 using namespace gpu_tidy;
 
+namespace {
 enum ExitStatus : uint8_t { Clean = 0, HasFindings = 1, Failed = 2 };
+} // namespace
 
 static cl::OptionCategory Category("gpu-tidy options");
 

@@ -75,6 +75,7 @@ void sortAndMerge(std::vector<Report> &Reports) {
   // The rest of the order makes the choice independent of who finished first.
   const auto Details = [](const Report &R) {
     std::vector<std::tuple<std::string, int64_t, std::string>> Notes;
+    Notes.reserve(R.Notes.size());
     for (const Message &N : R.Notes)
       Notes.emplace_back(N.Path, N.Line, N.Text);
     return std::tuple(R.IsSuppressed, R.Warning.Text, Notes);
