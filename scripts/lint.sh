@@ -34,9 +34,13 @@ self() {
 # Clang cannot read GCC's precompiled headers, so clang-tidy gets a database of its own. It infers
 # a command for the few sources that only a test compiles.
 tidy() {
+  # Otherwise a name that comes from a macro is judged by the configuration above the build folder.
+  local config='{InheritParentConfig: true,
+    CheckOptions: {readability-identifier-naming.GetConfigPerFile: false}}'
   cmake -S . -B build/lint -G Ninja --log-level=WARNING -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
     -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 >/dev/null &&
-    ours '*.cpp' | xargs ls -S | xargs -n 1 -P "$(nproc)" clang-tidy-22 --quiet -p build/lint
+    ours '*.cpp' | xargs ls -S |
+    xargs -n 1 -P "$(nproc)" clang-tidy-22 --quiet -p build/lint --config="$config"
 }
 
 (($#)) || set -- format python shell self tidy

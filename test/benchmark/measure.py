@@ -37,11 +37,14 @@ def command_in(build: Path) -> str:
 
 def sources_in(root: Path, paths: Sequence[str]) -> list[str]:
     """The sources that the paths stand for, relative to `root` as the paths are."""
-    found = {file for path in paths for file in [root / path, *(root / path).rglob("*")]}
-    sources = [f for f in found if f.suffix in SOURCE_SUFFIXES and f.is_file()]
-    if not sources:
-        sys.exit(f"there are no sources in {' '.join(paths)} of {root}")
-    return sorted(os.path.relpath(source, root) for source in sources)
+    sources: set[str] = set()
+    for path in paths:
+        files = [root / path, *(root / path).rglob("*")]
+        found = [file for file in files if file.suffix in SOURCE_SUFFIXES and file.is_file()]
+        if not found:
+            sys.exit(f"there are no sources at {root / path}")
+        sources |= {os.path.relpath(file, root) for file in found}
+    return sorted(sources)
 
 
 def cost_of(command: Sequence[str], folder: Path, cache: Path, allowed: Sequence[int]) -> Cost:
