@@ -53,6 +53,7 @@ add_library(gpu-tidy-cxx STATIC
   cxx/Frameworks.cpp
   cxx/LowerCalls.cpp
   cxx/LowerDeclarations.cpp
+  cxx/LowerDestruction.cpp
   cxx/LowerEntries.cpp
   cxx/LowerExpressions.cpp
   cxx/LowerFrameworks.cpp

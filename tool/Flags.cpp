@@ -209,10 +209,13 @@ void Translator::keepAllowed(const Arguments &Given) {
     switch (Option.getID()) {
     case OPT_I:
     case OPT_iquote:
-      Result.IncludeFolders.push_back(absolute(Value));
-      [[fallthrough]];
     case OPT_isystem:
     case OPT_idirafter:
+      (Option.matches(OPT_I) || Option.matches(OPT_iquote)
+           ? Result.IncludeFolders
+           : Result.SystemFolders)
+          .push_back(absolute(Value));
+      [[fallthrough]];
     case OPT_isysroot:
     case OPT__sysroot_EQ:
     case OPT_gcc_toolchain:

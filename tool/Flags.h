@@ -27,6 +27,7 @@ struct CompileFlags {
   std::vector<std::string> ForcedIncludes;
   /// Where the project's own headers are looked for.
   std::vector<std::string> IncludeFolders;
+  std::vector<std::string> SystemFolders;
   /// Each as NAME or NAME=VALUE.
   std::vector<std::string> Definitions;
 

@@ -123,7 +123,7 @@ void Outliner::addName(Chunk &Into, size_t First, size_t I) const {
 
 size_t Outliner::readDeclaration(size_t First) {
   Chunk New;
-  bool IsClass = false, IsOperator = false;
+  bool IsClass = false, IsOperator = false, Prints = false, IsConstant = false;
   size_t I = First;
   for (; I < Tokens.size() && !at(I).is(tok::semi); ++I) {
     const RawToken &T = Tokens[I];
@@ -133,6 +133,9 @@ size_t Outliner::readDeclaration(size_t First) {
     if (T.isWord()) {
       IsClass |= is_contained({"class", "struct", "union", "enum"}, T.Text);
       IsOperator |= T.Text == "operator";
+      // The compiler itself needs what these compute or return.
+      IsConstant |=
+          T.Text == "constexpr" || T.Text == "consteval" || T.Text == "auto";
       // A base is used, not declared.
       if (!is_contained({"public", "protected", "private"}, at(I - 1).Text))
         addName(New, First, I);
@@ -145,6 +148,7 @@ size_t Outliner::readDeclaration(size_t First) {
     if (IsOperator && at(Opening - 1).is(tok::lessless) &&
         at(Opening + 3).Text == "ostream") {
       IsOperator = false;
+      Prints = true;
       New.Defines.clear();
     }
     for (size_t J = Opening; IsOperator && T.is(tok::l_paren) && J < I; ++J)
@@ -155,13 +159,19 @@ size_t Outliner::readDeclaration(size_t First) {
     IsClass &= !T.is(tok::l_paren) || !at(I + 1).is(tok::l_brace);
     const RawToken &Next = at(I + 1);
     if (T.is(tok::l_brace) && !IsClass && Next.Text != "catch" &&
-        !Next.isOneOf(tok::comma, tok::l_brace, tok::semi, tok::l_paren))
+        !Next.isOneOf(tok::comma, tok::l_brace, tok::semi, tok::l_paren)) {
+      if (!IsConstant && I < Tokens.size())
+        std::tie(New.SpareBegin, New.SpareEnd) =
+            std::pair(offsetOf(T.Text.end()), offsetOf(Tokens[I].Text.begin()));
       break;
+    }
   }
   const ArrayRef Own =
       Tokens.slice(First, std::min(I + 1, Tokens.size()) - First);
   New.Begin = offsetOf(Own.front().Text.begin());
   New.End = offsetOf(Own.back().Text.end());
+  if (Prints)
+    std::tie(New.SpareBegin, New.SpareEnd) = std::pair(New.Begin, New.End);
   addMentions(New, Own);
   File.Declarations.push_back(std::move(New));
   return I + 1;

@@ -31,6 +31,9 @@ struct Chunk {
   std::vector<llvm::StringRef> Mentions;
   /// Of the API names that it mentions.
   Features Has = 0, Concerns = 0;
+  /// The text that can be left out if this is not needed: a function's body, or
+  /// all of an operator that prints.
+  unsigned SpareBegin = 0, SpareEnd = 0;
   bool IsMacro = false;
   bool IsObjectMacro = false;
   bool Pastes = false;

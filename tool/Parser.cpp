@@ -141,7 +141,8 @@ bool LintAction::shouldSkip(const Decl &Function) {
     return false;
   if (Sources->isInSystemHeader(At))
     return canSkipLibraryBody(Function);
-  return isSkipped(At);
+  return isSkipped(At) || (Function.hasAttr<CUDADeviceAttr>() &&
+                           !Function.hasAttr<CUDAHostAttr>());
 }
 
 void LintAction::noteInactive(SourceRange Range) {
@@ -346,14 +347,17 @@ FileResult lintFile(const Plan &P, const Toolchain &T,
                          {GuessesPath.str(), Guesses}};
     std::deque<std::string> Rewritten;
     for (const std::shared_ptr<const Outline> &File : P.Files) {
-      if (!File->Problem.empty())
-        Virtual.emplace_back(File->Path, "");
-      else if (auto Text =
-                   File->Path.empty() ? std::nullopt : Respell.rewrite(*File))
-        Virtual.emplace_back(File->Path,
-                             Rewritten.emplace_back(std::move(*Text)));
-      else if (File->IsRepaired)
-        Virtual.emplace_back(File->Path, File->Text->getBuffer());
+      if (File->Path.empty())
+        continue;
+      std::string &Text = Rewritten.emplace_back();
+      if (File->Problem.empty()) {
+        Text = File->Text->getBuffer();
+        if (Options.SkipsBodies)
+          blankSpareText(*File, P.Needed, Text);
+        Respell.rewrite(*File, Text);
+      }
+      if (File->IsRepaired || Text != File->Text->getBuffer())
+        Virtual.emplace_back(File->Path, Text);
     }
 
     const std::shared_ptr<CompilerInvocation> Invocation =

@@ -72,7 +72,11 @@ Planner::resolve(Plan &Into, const Include &Directive, StringRef Includer) {
   if (Wins)
     return UseSubstitute();
 
-  Found = Project.findHeader(Name, Includer);
+  const auto Holds = [&](const std::string &Folder) {
+    return realFile(Folder + "/" + Name).has_value();
+  };
+  if (!Into.Flags || none_of(Into.Flags->SystemFolders, Holds))
+    Found = Project.findHeader(Name, Includer);
   if (Found && (!Directive.IsAngled || !IsSystemHeader(Name))) {
     (Directive.IsAngled ? Into.AngledIncludes : Into.QuotedIncludes)
         .try_emplace(Name.str(), *Found);

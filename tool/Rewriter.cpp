@@ -67,14 +67,27 @@ static size_t skipTemplateArguments(ArrayRef<RawToken> Tokens, size_t I) {
   return I;
 }
 
-std::optional<std::string> Rewriter::rewrite(const Outline &File) const {
-  const StringRef Text = File.Text->getBuffer();
+void blankSpareText(const Outline &File, const DenseSet<const Chunk *> &Needed,
+                    std::string &Text) {
+  const StringRef Original = File.Text->getBuffer();
+  if (Original.contains("NOLINTBEGIN"))
+    return;
+  for (const Chunk &C : File.Declarations)
+    if (!Needed.contains(&C) &&
+        !Original.slice(C.SpareBegin, C.SpareEnd).contains('#'))
+      std::replace_if(
+          &Text[C.SpareBegin], &Text[C.SpareEnd],
+          [](char Byte) { return Byte != '\n' && Byte != '\r'; }, ' ');
+}
+
+void Rewriter::rewrite(const Outline &File, std::string &Result) const {
+  const std::string Before = Result;
+  const StringRef Text = Before;
   const auto Own = Ranges.find(&File);
   if (Own == Ranges.end() && none_of(UnknownNames.keys(), [&](StringRef Name) {
         return Text.contains(Name);
       }))
-    return std::nullopt;
-  std::string Result = Text.str();
+    return;
   const auto Overwrite = [&](const char *Begin, const char *End, char With,
                              bool KeepsWords) {
     for (char &C : MutableArrayRef(&Result[Begin - Text.data()], End - Begin))
@@ -115,7 +128,6 @@ std::optional<std::string> Rewriter::rewrite(const Outline &File) const {
       // A word that nothing declares, and that fits wherever a range did.
       Result[Result.find_last_of(' ', End - 1)] = '$';
     }
-  return Result;
 }
 
 } // namespace gpu_tidy

@@ -17,6 +17,12 @@
 
 namespace gpu_tidy {
 
+/// Blanks what is spare in the declarations that are not \p Needed, so that not
+/// even the preprocessor spends time on it.
+void blankSpareText(const Outline &File,
+                    const llvm::DenseSet<const Chunk *> &Needed,
+                    std::string &Text);
+
 class Rewriter {
 public:
   /// Clang did not know the name at this offset.
@@ -27,8 +33,8 @@ public:
 
   /// Whether anything was noted since the last call.
   bool takeNews() { return std::exchange(HasNews, false); }
-  /// The file's new text, if it has any.
-  std::optional<std::string> rewrite(const Outline &File) const;
+  /// Respells \p Text, which is a copy of the file's.
+  void rewrite(const Outline &File, std::string &Text) const;
 
 private:
   /// Each up to its first unknown part, such as "a" or "known::b".

@@ -17,7 +17,7 @@ makeInvocation(ArrayRef<std::string> Flags) {
   std::vector<const char *> Arguments{
       "/usr/bin/clang",  "-fsyntax-only",       "--no-default-config",
       "-resource-dir",   ResourceFolder.data(), "-w",
-      "-ferror-limit=0", "-fno-spell-checking"};
+      "-ferror-limit=0", "-fno-spell-checking", "-ffile-compilation-dir=."};
   for (const std::string &Flag : Flags)
     Arguments.push_back(Flag.c_str());
   Arguments.push_back("-");

@@ -290,6 +290,10 @@ std::optional<Lowering::Result> Lowering::systemCall(const Call &C) {
                    C.Name);
   if (Ends && !C.Object)
     return Result{B.make(Op::Exit)};
+  if (C.Name == "fork" && !C.Object && C.Arguments.empty())
+    return Result{B.let(B.unknown(), [&](Node Child) {
+      return B.sequence({B.branch(B.negate(Child), B.make(Op::Forked)), Child});
+    })};
   // Clang puts a trap before an object that is passed to a variadic function.
   if (C.Name == "__builtin_trap")
     return Result{B.nothing()};

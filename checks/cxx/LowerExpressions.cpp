@@ -114,6 +114,10 @@ Lowering::Result Lowering::plainExpression(const Expr &E) {
     return {Text.getCharByteWidth() == 1 ? B.string(Text.getString())
                                          : B.unknown()};
   }
+  // Floating point is not computed, but equal expressions are equal.
+  case Stmt::FloatingLiteralClass:
+    return {B.named(Op::Library, Macros.textAt(E.getExprLoc()), {},
+                    ir::Repeatable)};
   case Stmt::CXXNullPtrLiteralExprClass:
   case Stmt::GNUNullExprClass:
     return {B.integer(0)};
@@ -231,6 +235,8 @@ Lowering::Result Lowering::member(Node Object, const ValueDecl &Member) {
     return reference(Member);
   if (Field->isAnonymousStructOrUnion())
     return address(Object);
+  if (Field->getParent()->isUnion())
+    return address(B.field(Object, "$union"));
   const Node Slot = B.field(Object, nameOf(Member));
   return address(Field->getType()->isReferenceType() ? B.load(Slot) : Slot);
 }
@@ -252,7 +258,8 @@ Lowering::Result Lowering::conversion(const CastExpr &E) {
   case CK_IntegralToFloating:
   case CK_FloatingToIntegral:
   case CK_FloatingToBoolean:
-    return {B.sequence({value(From), B.unknown()})};
+    return {B.named(Op::Library, E.getCastKindName(), B.argument(value(From)),
+                    ir::Repeatable)};
   case CK_Dependent:
     return E.isGLValue() ? expression(From) : Result{value(From)};
   default:

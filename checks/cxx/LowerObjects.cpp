@@ -1,5 +1,5 @@
 /// \file
-/// Lowers the life of objects: initialisation, copying and destruction.
+/// Lowers how objects are initialised and copied.
 ///
 /// Implicit special members are spelled out here and not taken from Clang,
 /// which defines them only where they are used and the class is valid.
@@ -206,7 +206,10 @@ Lowering::constructMembers(const CXXRecordDecl &Record,
   if (Constructor)
     for (const CXXCtorInitializer *Init : Constructor->inits()) {
       if (Init->isDelegatingInitializer())
-        return initialise(This, *Init->getInit());
+        return B.sequence(
+            {initialise(This, *Init->getInit()),
+             destroyLater(This, Context.getCanonicalTagType(&Record),
+                          ir::Throws)});
       if (Init->isWritten())
         Written[Init->isBaseInitializer() ? static_cast<const Decl *>(recordOf(
                                                 {Init->getBaseClass(), 0}))
@@ -224,11 +227,14 @@ Lowering::constructMembers(const CXXRecordDecl &Record,
       Steps.push_back(initialise(This, *Init));
     else if (Base && shapeOf(Specifier.getType()) == Shape::Own)
       Steps.push_back(constructByDefault(This, *Base));
+    Steps.push_back(destroyLater(This, Specifier.getType(), ir::Throws));
   }
   if (Record.isPolymorphic() || Record.hasAnyDependentBases())
     Steps.push_back(B.setClass(This, classOf(Record)));
   for (const FieldDecl *Field : Record.fields())
-    Steps.push_back(initialiseMember(This, *Field, Written.lookup(Field)));
+    Steps.append({initialiseMember(This, *Field, Written.lookup(Field)),
+                  destroyLater(B.field(This, nameOf(*Field)), Field->getType(),
+                               ir::Throws)});
   return B.sequence(Steps);
 }
 
@@ -246,7 +252,7 @@ Lowering::Node Lowering::constructByDefault(Node Place,
   if (!Implicit) {
     Constructors[&Record] = Implicit = &addMethod(Record);
     const SaveAndRestore InBody(Current, Body(*Implicit));
-    Implicit->Body = constructMembers(Record, nullptr);
+    Implicit->Body = B.make(Op::Scope, constructMembers(Record, nullptr));
   }
   return B.call(nameOf(Record), B.function(*Implicit), self(Place));
 }
@@ -432,117 +438,6 @@ Lowering::Node Lowering::allocate(const CXXNewExpr &E) {
         return B.sequence(
             {Made, E.isArray() ? B.index(Object, B.integer(0)) : Object});
       });
-}
-
-bool Lowering::needsDestroying(QualType T) {
-  if (T.isNull() || T->isReferenceType())
-    return false;
-  if (T->isArrayType())
-    return needsDestroying(elementType(T));
-  const CXXRecordDecl *Record = recordOf(T);
-  if (!Record)
-    return false;
-  const clang::Type *Key = T.getCanonicalType().getTypePtr();
-  if (const auto [Known, IsNew] = NeedsDestroying.try_emplace(Key, true);
-      !IsNew)
-    return Known->second;
-
-  bool Needs = false;
-  switch (shapeOf(T)) {
-  case Shape::Own:
-    Needs = (Record->getDestructor() &&
-             Record->getDestructor()->isUserProvided()) ||
-            any_of(Record->fields(),
-                   [&](const FieldDecl *F) {
-                     return needsDestroying(F->getType());
-                   }) ||
-            any_of(Record->bases(), [&](const CXXBaseSpecifier &S) {
-              return needsDestroying(S.getType());
-            });
-    break;
-  case Shape::Pointer:
-    Needs = true;
-    break;
-  case Shape::Scalar:
-  case Shape::Thread:
-  case Shape::Inert:
-    break;
-  default:
-    Needs = needsDestroying(typeArgument(T, 0)) ||
-            (shapeOf(T) != Shape::Sequence &&
-             (needsDestroying(typeArgument(T, 1)) ||
-              needsDestroying(typeArgument(T, 2))));
-  }
-  return NeedsDestroying[Key] = Needs;
-}
-
-ir::Function &Lowering::addMethod(const CXXRecordDecl &Record) {
-  ir::Function &Method = addFunction(Record);
-  Method.Parameters.push_back({ir::ThisVariable, true, false});
-  return Method;
-}
-
-ir::Function &Lowering::destructorOf(const CXXRecordDecl &Record) {
-  if (ir::Function *Known = Destructors.lookup(&Record))
-    return *Known;
-  ir::Function &Whole = addMethod(Record);
-  Destructors[&Record] = &Whole;
-  Whole.Owner = &classOf(Record);
-  const CXXDestructorDecl *Written = Record.getDestructor();
-  if (Written && !Written->isUserProvided())
-    Written = nullptr;
-  if (!isVisible(Record))
-    return Whole;
-
-  const SaveAndRestore InBody(Current, Body(Whole));
-  const SaveAndRestore Nowhere(B.Where, ir::Location());
-  const Node This = B.variable(ir::ThisVariable);
-  ir::Nodes Steps;
-  for (const CXXBaseSpecifier &Base : Record.bases())
-    Steps.push_back(destroyLater(This, Base.getType()));
-  for (const FieldDecl *Field : Record.fields()) {
-    const Node Slot = B.field(This, nameOf(*Field));
-    Steps.push_back(Field->isInvalidDecl() || isUnknown(Field->getType())
-                        ? B.make(Op::Defer, B.make(Op::Escape, Slot))
-                        : destroyLater(Slot, Field->getType()));
-  }
-  if (Written)
-    Steps.push_back(invoke(*Written, This));
-  Whole.Body = B.make(Op::Scope, Steps);
-  return Whole;
-}
-
-Lowering::Node Lowering::destroy(Node Place, QualType T) {
-  if (!needsDestroying(T))
-    return B.nothing();
-  if (T->isArrayType())
-    return forEach(Place, T, [&](Node Element) {
-      return destroy(Element, elementType(T));
-    });
-  if (shapeOf(T) != Shape::Own)
-    return destroyStandard(Place, T);
-  const CXXRecordDecl &Record = *recordOf(T);
-  return B.call(nameOf(Record), B.function(destructorOf(Record)), self(Place));
-}
-
-Lowering::Node Lowering::destroyLater(Node Place, QualType T) {
-  return needsDestroying(T) ? B.make(Op::Defer, destroy(Place, T))
-                            : B.nothing();
-}
-
-Lowering::Node Lowering::deleteObject(Node Pointer, QualType T) {
-  const CXXRecordDecl *Record = recordOf(T);
-  return B.let(Pointer, [&](Node Object) -> Node {
-    if (isUnknown(T) || (!Record && T->isRecordType()) ||
-        (T->isArrayType() && needsDestroying(T)))
-      return B.make(Op::Escape, Object);
-    if (!Record || !Record->isPolymorphic() || shapeOf(T) != Shape::Own)
-      return needsDestroying(T) ? B.branch(Object, destroy(Object, T))
-                                : B.nothing();
-    const Node Destructor =
-        B.named(Op::Method, "~", {Object, B.function(destructorOf(*Record))});
-    return B.branch(Object, B.call(nameOf(*Record), Destructor, self(Object)));
-  });
 }
 
 } // namespace gpu_tidy::cxx

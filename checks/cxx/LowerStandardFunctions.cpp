@@ -148,6 +148,8 @@ std::optional<Lowering::Result> Lowering::utilityFunction(const Call &C) {
     if (is_contained({"move", "forward", "move_if_noexcept", "as_const"},
                      C.Name))
       return expression(First);
+    if (C.Name.ends_with("_pointer_cast"))
+      return expression(First);
     if (is_contained({"addressof", "ref", "cref"}, C.Name))
       return Result{place(First)};
     const bool IsRange = T->isArrayType() || shapeOf(T) == Shape::Array ||

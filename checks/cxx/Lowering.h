@@ -203,9 +203,11 @@ private:
   Node assign(Node Place, QualType T, const Expr &Source);
   Node materialise(const Expr &E);
   Node allocate(const clang::CXXNewExpr &E);
+
+  // LowerDestruction.cpp
   bool needsDestroying(QualType T);
   Node destroy(Node Place, QualType T);
-  Node destroyLater(Node Place, QualType T);
+  Node destroyLater(Node Place, QualType T, unsigned Flags = 0);
   Node deleteObject(Node Pointer, QualType T);
   ir::Function &addMethod(const clang::CXXRecordDecl &Record);
   ir::Function &destructorOf(const clang::CXXRecordDecl &Record);

@@ -97,7 +97,7 @@ enum Trait : uint16_t {
 
 /// What code can do, as far as can be told from the names that it mentions.
 /// Code whose features cannot make a check fire is not analysed for it.
-enum Feature : uint32_t {
+enum Feature : uint16_t {
   HasPoolProperties = 1 << 0,
   AcquiresContext = 1 << 1,
   AcquiresPool = 1 << 2,
@@ -114,7 +114,7 @@ enum Feature : uint32_t {
   Synchronises = 1 << 12,
   HasMarker = 1 << 13,
 };
-using Features = uint32_t;
+using Features = unsigned;
 
 struct ApiParameter {
   std::string Type;

@@ -11,8 +11,9 @@ using ir::BinaryOp;
 using ir::Node;
 using ir::Op;
 
-Interpreter::Interpreter(const RunOptions &Options, const CallKeys &Refused)
-    : Options(Options), Refused(Refused) {
+Interpreter::Interpreter(const RunOptions &Options, const CallKeys &Refused,
+                         bool LoopsOnce)
+    : Options(Options), Refused(Refused), LoopsOnce(LoopsOnce) {
   M.OnLost = [this](Atom A) { G.handOn(A); };
 }
 
@@ -95,7 +96,7 @@ Value Interpreter::dispatch(const Node &N) {
   case Op::Scope:
     return scope(N);
   case Op::Defer:
-    Top->Cleanups.push_back({P.Current, &N[0]});
+    Top->Cleanups.push_back({P.Current, &N});
     break;
   case Op::If:
     return branch(N);
@@ -121,6 +122,9 @@ Value Interpreter::dispatch(const Node &N) {
   case Op::Exit:
     fail(P.Current);
     P.exit(P.Current);
+    break;
+  case Op::Forked:
+    Forked |= P.Current;
     break;
   case Op::Thread:
     thread(N);

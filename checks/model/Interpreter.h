@@ -44,8 +44,10 @@ public:
   using CallKey = uint64_t;
   using CallKeys = llvm::DenseSet<CallKey>;
 
-  /// The calls in \p Refused have no effect.
-  Interpreter(const RunOptions &Options, const CallKeys &Refused);
+  /// The calls in \p Refused have no effect. With \p LoopsOnce, every loop is
+  /// widened after one iteration.
+  Interpreter(const RunOptions &Options, const CallKeys &Refused,
+              bool LoopsOnce);
 
   RunResult run(const ir::Function &Entry);
   /// The calls that the test turned out to expect to be refused.
@@ -54,7 +56,7 @@ public:
 private:
   struct Deferred {
     Guard When;
-    const ir::Node *Action;
+    const ir::Node *Defer;
   };
   struct Frame {
     const ir::Function *Code = nullptr;
@@ -157,6 +159,7 @@ private:
 
   const RunOptions &Options;
   const CallKeys &Refused;
+  bool LoopsOnce;
   CallKeys FoundRefused;
   RunResult Result;
 
@@ -177,7 +180,7 @@ private:
   /// The paths with an exception in flight that a handler can catch, and
   /// those with one that only the test framework does.
   Guard Thrown, Unwinding;
-  Guard Skipped, FatallyFailed;
+  Guard Skipped, FatallyFailed, Forked;
   unsigned TryDepth = 0;
   llvm::SmallVector<SectionLevel, 4> Sections{1};
 

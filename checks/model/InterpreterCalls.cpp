@@ -234,8 +234,6 @@ Value Interpreter::answer(const Node &N, ArrayRef<Operand> Given) {
       Only = M.load(O.Given).single();
     if (!Only)
       return S.fresh();
-    if (Only->Is == Atom::String)
-      Only->Target = nullptr;
     Question = S.derive(0, Question, *Only);
   }
   return Question;
@@ -261,10 +259,8 @@ Value Interpreter::callUnseen(const Node &N, ArrayRef<Operand> Given) {
         Returned = Atom{Atom::Api, 0, Row};
     escape(O.Given, MayWrite);
   }
-  if (MaySynchronise) {
-    ++GpuCalls;
+  if (MaySynchronise)
     G.callUnseen(N.Name);
-  }
   return Returned;
 }
 

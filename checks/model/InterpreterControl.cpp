@@ -31,12 +31,15 @@ Value Interpreter::scope(const Node &N) {
     const Guard WasThrown = std::exchange(Thrown, Guard());
     const Guard WasUnwinding = std::exchange(Unwinding, Guard());
     const auto Jumps = std::exchange(Top->Jumps, {});
-    Guard All = Falling | Returned | WasThrown | WasUnwinding;
-    for (const auto &Jump : Jumps)
-      All |= Jump.second;
+    Guard All = WasThrown | WasUnwinding;
+    if (!Cleanup.Defer->has(ir::Throws)) {
+      All |= Falling | Returned;
+      for (const auto &Jump : Jumps)
+        All |= Jump.second;
+    }
     All &= Cleanup.When;
     P.Current = All;
-    evaluate(*Cleanup.Action);
+    evaluate((*Cleanup.Defer)[0]);
 
     const Guard Diverted = All - P.Current;
     P.Current = Falling - Diverted;
@@ -106,6 +109,7 @@ void Interpreter::widen(ArrayRef<Cell *> Previous, ArrayRef<Cell *> Last) {
 
 void Interpreter::loop(const Node &N) {
   const Gpu::Mark Before = G.mark();
+  Gpu::Mark BeforeLast = Before;
   const Guard Entered = P.Current;
   const size_t CallsBefore = GpuCalls;
   std::vector<Cell *> Stored;
@@ -114,7 +118,7 @@ void Interpreter::loop(const Node &N) {
   Guard Left, Guessed, Cut;
   uint64_t Limit = limits::OtherIterations;
   // A loop that branches on data and calls no GPU API is run only once.
-  bool OnlyComputes = false;
+  bool StopsEarly = false;
 
   for (uint64_t Iteration = 0; P.Current; ++Iteration) {
     if (Iteration != 0 || !N.has(ir::BodyFirst)) {
@@ -133,28 +137,32 @@ void Interpreter::loop(const Node &N) {
           Distance * IterationsAround <= limits::NestedCountedIterations)
         Limit = std::max(Limit, Distance + Iteration + 1);
     }
-    if (Iteration >= Limit || OnlyComputes) {
+    if (Iteration >= Limit || StopsEarly) {
       Cut = P.Current;
       break;
     }
     const SaveAndRestore Nested(IterationsAround, IterationsAround * Limit);
     PreviousStart = std::exchange(LastStart, Stored.size());
+    BeforeLast = G.mark();
     const size_t Conditions = P.Pool.conditions();
     evaluate(N[1]);
-    OnlyComputes = GpuCalls == CallsBefore && P.Pool.conditions() != Conditions;
+    StopsEarly = LoopsOnce ||
+                 (GpuCalls == CallsBefore && P.Pool.conditions() != Conditions);
   }
 
   M.Journal = OuterJournal;
   if (OuterJournal)
     append_range(*OuterJournal, Stored);
   const ArrayRef Last = ArrayRef(Stored).drop_front(LastStart);
-  P.on(OnlyComputes && Cut ? Entered : Cut, [&] {
-    widen(OnlyComputes ? Last
-                       : ArrayRef(Stored).slice(PreviousStart,
-                                                LastStart - PreviousStart),
+  P.on(StopsEarly && Cut ? Entered : Cut, [&] {
+    widen(StopsEarly ? Last
+                     : ArrayRef(Stored).slice(PreviousStart,
+                                              LastStart - PreviousStart),
           Last);
   });
   G.assumeTheBest(Before, Guessed, Cut);
+  // What one iteration acquires, a later one may release.
+  G.assumeTheBest(BeforeLast, Cut, Guard::never());
   P.Current = Left | Cut;
   // Only a jump leaves such a loop, so the paths that were cut are not real.
   if (!Left && N[0].Kind == ir::Op::Int &&

@@ -13,15 +13,23 @@ static constexpr Resources SharedState =
     bitOf(Resource::PeerAccess) | bitOf(Resource::PoolGrant) |
     bitOf(Resource::CurrentDevice);
 
-RunResult runEntry(const ir::Function &Entry, const RunOptions &Options) {
+static RunResult runAt(const ir::Function &Entry, const RunOptions &Options,
+                       bool LoopsOnce) {
   // That a call is meant to be refused shows only after it has taken effect,
   // so an entry that has such calls is run again without them.
   const Interpreter::CallKeys None;
-  Interpreter First(Options, None);
+  Interpreter First(Options, None, LoopsOnce);
   RunResult Result = First.run(Entry);
   if (First.foundRefused().empty() || !Result.Found.UnfinishedEntries.empty())
     return Result;
-  return Interpreter(Options, First.foundRefused()).run(Entry);
+  return Interpreter(Options, First.foundRefused(), LoopsOnce).run(Entry);
+}
+
+RunResult runEntry(const ir::Function &Entry, const RunOptions &Options) {
+  RunResult Result = runAt(Entry, Options, /*LoopsOnce=*/false);
+  if (Result.Found.UnfinishedEntries.empty())
+    return Result;
+  return runAt(Entry, Options, /*LoopsOnce=*/true);
 }
 
 RunResult Interpreter::run(const ir::Function &Entry) {
@@ -43,6 +51,7 @@ RunResult Interpreter::run(const ir::Function &Entry) {
   const Value Returned = enter(Start, nullptr, {});
   P.Current = Guard::always();
   closeSections();
+  P.exit(Forked);
 
   if (!GaveUp) {
     handOnWhatOthersSee(Entry, Returned, Object);

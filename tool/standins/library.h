@@ -84,27 +84,54 @@ GPU_TIDY_SET(unordered_set)
 GPU_TIDY_MAP(map)
 GPU_TIDY_MAP(unordered_map)
 
+#define GPU_TIDY_POINTER(Name)                                                 \
+  using element_type = __remove_extent(T);                                     \
+  using pointer = element_type *;                                              \
+  Name();                                                                      \
+  Name(nullptr_t);                                                             \
+  Name(Name &&);                                                               \
+  ~Name();                                                                     \
+  Name &operator=(Name &&);                                                    \
+  pointer get() const, operator->() const;                                     \
+  __add_lvalue_reference(element_type) operator*() const;                      \
+  __add_lvalue_reference(element_type) operator[](size_t) const;               \
+  explicit operator bool() const;                                              \
+  friend bool operator==(const Name &, const Name &);                          \
+  friend bool operator!=(const Name &, const Name &);
+
 template <class T, class Deleter = default_delete<T>> struct unique_ptr {
-  using element_type = __remove_extent(T);
-  using pointer = element_type *;
-  unique_ptr();
-  unique_ptr(nullptr_t);
+  GPU_TIDY_POINTER(unique_ptr)
   explicit unique_ptr(pointer);
   unique_ptr(pointer, Deleter);
-  unique_ptr(unique_ptr &&);
   template <class U, class E> unique_ptr(unique_ptr<U, E> &&);
-  ~unique_ptr();
-  unique_ptr &operator=(unique_ptr &&);
-  pointer get() const, operator->() const, release();
-  __add_lvalue_reference(element_type) operator*() const;
-  __add_lvalue_reference(element_type) operator[](size_t) const;
-  explicit operator bool() const;
+  pointer release();
   void reset(pointer = pointer());
-  template <class U> operator shared_ptr<U>() &&;
 };
-template <class T, class D> bool operator==(const unique_ptr<T, D> &, nullptr_t);
-template <class T, class D> bool operator!=(const unique_ptr<T, D> &, nullptr_t);
+template <class T> struct shared_ptr {
+  GPU_TIDY_POINTER(shared_ptr)
+  shared_ptr(const shared_ptr &);
+  template <class U> explicit shared_ptr(U *);
+  template <class U, class Deleter> shared_ptr(U, Deleter);
+  template <class U> shared_ptr(const shared_ptr<U> &);
+  template <class U, class E> shared_ptr(unique_ptr<U, E> &&);
+  shared_ptr &operator=(const shared_ptr &);
+  long use_count() const;
+  void reset(pointer = pointer());
+  template <class Deleter> void reset(pointer, Deleter);
+};
+template <class T> struct weak_ptr {
+  weak_ptr();
+  weak_ptr(const shared_ptr<T> &);
+  shared_ptr<T> lock() const;
+  bool expired() const;
+};
+template <class T> struct enable_shared_from_this {
+  shared_ptr<T> shared_from_this() const;
+};
 template <class T, class... A> unique_ptr<T> make_unique(A &&...);
+template <class T, class... A> shared_ptr<T> make_shared(A &&...);
+template <class T, class U> shared_ptr<T> static_pointer_cast(const shared_ptr<U> &);
+template <class T, class U> shared_ptr<T> dynamic_pointer_cast(const shared_ptr<U> &);
 
 template <class> struct function;
 template <class R, class... P> struct function<R(P...)> {

@@ -7,19 +7,25 @@
 #define cerr __gpu_tidy_cerr
 #define clog __gpu_tidy_clog
 #define cout __gpu_tidy_cout
-#define ostream __gpu_tidy_ostream
-#define ostringstream __gpu_tidy_ostringstream
-#define stringstream __gpu_tidy_stringstream
 #define deque __gpu_tidy_deque
+#define dynamic_pointer_cast __gpu_tidy_dynamic_pointer_cast
+#define enable_shared_from_this __gpu_tidy_enable_shared_from_this
 #define function __gpu_tidy_function
 #define list __gpu_tidy_list
+#define make_shared __gpu_tidy_make_shared
 #define make_unique __gpu_tidy_make_unique
 #define map __gpu_tidy_map
+#define ostream __gpu_tidy_ostream
+#define ostringstream __gpu_tidy_ostringstream
 #define set __gpu_tidy_set
+#define shared_ptr __gpu_tidy_shared_ptr
+#define static_pointer_cast __gpu_tidy_static_pointer_cast
+#define stringstream __gpu_tidy_stringstream
 #define unique_ptr __gpu_tidy_unique_ptr
 #define unordered_map __gpu_tidy_unordered_map
 #define unordered_set __gpu_tidy_unordered_set
 #define vector __gpu_tidy_vector
+#define weak_ptr __gpu_tidy_weak_ptr
 
 #include <algorithm>
 #include <array>
@@ -80,19 +86,25 @@
 #undef cerr
 #undef clog
 #undef cout
-#undef ostream
-#undef ostringstream
-#undef stringstream
 #undef deque
+#undef dynamic_pointer_cast
+#undef enable_shared_from_this
 #undef function
 #undef list
+#undef make_shared
 #undef make_unique
 #undef map
+#undef ostream
+#undef ostringstream
 #undef set
+#undef shared_ptr
+#undef static_pointer_cast
+#undef stringstream
 #undef unique_ptr
 #undef unordered_map
 #undef unordered_set
 #undef vector
+#undef weak_ptr
 #if __has_include(<vector>)
 #include "/gpu-tidy/standins/library.h"
 #endif
