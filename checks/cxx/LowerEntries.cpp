@@ -2,6 +2,7 @@
 /// Finds the main file's functions, and builds the runs of its fixtures.
 
 #include "cxx/Lowering.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/Basic/SourceManager.h"
 
