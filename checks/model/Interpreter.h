@@ -120,6 +120,7 @@ private:
   void loop(const ir::Node &N);
   void widen(llvm::ArrayRef<Cell *> Previous, llvm::ArrayRef<Cell *> Last);
   void tryBlock(const ir::Node &N);
+  bool followsFailure(const ir::Node &N, Guard When);
   void throwError(const ir::Node &N);
   void returnFrom(const ir::Node &N);
   void assertion(const ir::Node &N);
@@ -181,6 +182,11 @@ private:
   /// those with one that only the test framework does.
   Guard Thrown, Unwinding;
   Guard Skipped, FatallyFailed, Forked;
+  /// The debts, settlements, function and cleanups at the last failure.
+  using FailureState = std::tuple<size_t, size_t, const Site *, size_t>;
+  FailureState LastFailure;
+  /// The paths on which a failure in that state has been followed.
+  Guard FailureFollowed;
   unsigned TryDepth = 0;
   llvm::SmallVector<SectionLevel, 4> Sections{1};
 

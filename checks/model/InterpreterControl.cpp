@@ -193,13 +193,37 @@ void Interpreter::tryBlock(const Node &N) {
   P.Current = After;
 }
 
+/// Whether to follow the paths that fail here out of the test. Failures with
+/// the same debts and the same cleanups leak the same, so one stands for all.
+bool Interpreter::followsFailure(const Node &N, Guard When) {
+  if (!Options.Strict || !When)
+    return false;
+  const bool Returns = N.has(ir::Returns);
+  const FailureState Now{G.ledger().size(), G.ledger().history().size(),
+                         Returns ? Top->Call : nullptr,
+                         Returns ? Top->Cleanups.size() : 0};
+  if (std::exchange(LastFailure, Now) != Now)
+    FailureFollowed = Guard::never();
+  if (!(When - FailureFollowed) || G.ledger().unsettled().empty()) {
+    P.exit(When);
+    return false;
+  }
+  // It stands for the paths around it, or around the call that it checks,
+  // unless that is the acquiring call itself.
+  if (When & G.ledger()[G.ledger().unsettled().back()].Owed)
+    FailureFollowed |= StatusCalls.empty() || (When - StatusCalls.back().When)
+                           ? P.Current
+                           : P.Current | StatusCalls.back().When;
+  return true;
+}
+
 void Interpreter::throwError(const Node &N) {
   if (TryDepth != 0) {
     Thrown |= std::exchange(P.Current, Guard());
     return;
   }
   fail(P.Current);
-  if (Options.Strict) {
+  if (followsFailure(N, P.Current)) {
     depart(N, P.Current, WayOut::Failure);
     Unwinding |= std::exchange(P.Current, Guard());
   }
@@ -248,7 +272,7 @@ void Interpreter::assertion(const Node &N) {
     return;
   const Guard Fails = P.Current - Holds;
   fail(Fails);
-  if (Options.Strict && (N.has(ir::Returns) || N.has(ir::Throws))) {
+  if ((N.has(ir::Returns) || N.has(ir::Throws)) && followsFailure(N, Fails)) {
     FatallyFailed |= Fails;
     leave(N, Fails, WayOut::Failure);
   }
