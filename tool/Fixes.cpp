@@ -1,5 +1,6 @@
 #include "Fixes.h"
 #include "Files.h"
+#include "Repository.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <map>
@@ -22,7 +23,8 @@ std::string FileChange::changed(size_t Begin, size_t End) const {
 static Error requireCap(ArrayRef<Report> Findings, const RunRequest &Request) {
   Configuration Config(Request.Checks, Request.Options);
   for (const Report &R : Findings) {
-    if (R.Check != uncappedPoolCheck().Name || !R.Fix.empty())
+    if (R.Check != uncappedPoolCheck().Name || !R.Fix.empty() ||
+        !isCxxFile(R.Warning.Path))
       continue;
     Expected<Settings> Options =
         Config.settingsIn(sys::path::parent_path(R.Warning.Path));

@@ -117,12 +117,23 @@ static Error validateModes(const RunRequest &Request) {
   return Settings().set("PoolCap", PoolCap);
 }
 
+/// A hook passes on the names of a stranger's files, and none may be taken for
+/// an option or a response file.
+static const char *disarm(const char *Argument) {
+  static BumpPtrAllocator Storage;
+  const bool IsPath =
+      *Argument == '@' || (*Argument == '-' && sys::fs::exists(Argument));
+  return IsPath ? StringSaver(Storage).save(Twine("./") + Argument).data()
+                : Argument;
+}
+
 static Expected<RunRequest> parseCommandLine(ArrayRef<const char *> Arguments) {
   RunRequest Request;
-  const ArrayRef Own =
-      Arguments.take_until([](StringRef A) { return A == "--"; });
+  const SmallVector<const char *> Own(map_range(
+      Arguments.take_until([](StringRef A) { return A == "--"; }), disarm));
   if (Own.size() != Arguments.size())
-    Request.CompilerFlags.emplace(Own.end() + 1, Arguments.end());
+    Request.CompilerFlags.emplace(Arguments.begin() + Own.size() + 1,
+                                  Arguments.end());
 
   cl::HideUnrelatedOptions(Category);
   cl::SetVersionPrinter(

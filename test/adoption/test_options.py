@@ -24,6 +24,12 @@ class OptionTest(ProjectTest):
         self.lint("--compiler-flag=-DLEVEL=7", "a.cu")
         self.lint("--compiler-flag=-DLEVEL=6", "a.cu", status=0)
 
+    def test_a_file_name_is_never_an_option(self) -> None:
+        names = ["--write-baseline=a.cu", "@b.cu"]
+        for name in names:
+            self.write(name, INCLUDE + uncapped())
+        self.assertEqual([finding["path"] for finding in self.findings(*names)], names)
+
     def test_bad_values_get_one_line(self) -> None:
         for option in ["--explain=gpu-typo", "--checks=gpu-typo", "--format=xml", "--exclude=[a"]:
             self.assert_refused(option, ".", naming=option.split("=")[1])
