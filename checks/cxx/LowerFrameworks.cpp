@@ -2,6 +2,7 @@
 /// Lowers the macros and functions of the test frameworks.
 
 #include "cxx/Lowering.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 using namespace llvm;
