@@ -92,7 +92,7 @@ Error Settings::set(StringRef Key, StringRef Value) {
       PoolCap = std::move(*Cap);
     else if (!Value.empty())
       return Invalid("a size above 0, such as 64MiB, or a constant's name");
-  } else if (!Owner.empty()) {
+  } else if (Key.starts_with("gpu-")) {
     return createStringError("unknown option '" + Key + "'");
   }
   return Error::success();

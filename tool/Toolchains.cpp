@@ -27,7 +27,14 @@ makeInvocation(ArrayRef<std::string> Flags) {
   Options.Diags = CompilerInstance::createDiagnostics(*Options.VFS, Quiet,
                                                       new IgnoringDiagConsumer);
   Options.RecoverOnError = true;
-  return createInvocation(Arguments, std::move(Options));
+  std::shared_ptr<CompilerInvocation> Invocation =
+      createInvocation(Arguments, std::move(Options));
+  // Debian's driver swaps a resource folder that is not on disk for its own.
+  if (Invocation)
+    for (auto &Folder : Invocation->getHeaderSearchOpts().UserEntries)
+      if (Folder.Path.starts_with("/usr/include/clang/"))
+        Folder.Path = (ResourceFolder + "/include").str();
+  return Invocation;
 }
 
 bool Toolchains::isSystemHeader(StringRef Name) {

@@ -78,9 +78,9 @@ Lowering::Call Lowering::describe(const Expr &Whole, const Expr &Written,
     SetObject(Pointer->getLHS(), {}, Pointer->getOpcode() == BO_PtrMemI);
     C.Callee = Pointer->getRHS();
   } else if (const auto *Broken = dyn_cast<RecoveryExpr>(Callee);
-             Broken && Broken->subExpressions().size() == 1) {
+             Broken && childrenOf(*Broken).size() == 1) {
     // A method that Clang did not find, or a function pointer's broken name.
-    const Expr *Inner = Broken->subExpressions().front();
+    const Expr *Inner = childrenOf(*Broken).front();
     if (Inner->getEndLoc() == Broken->getEndLoc())
       return describe(Whole, *Inner, Arguments);
     C.Name = Macros.textAt(Broken->getEndLoc());

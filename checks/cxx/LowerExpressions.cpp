@@ -172,6 +172,8 @@ Lowering::Result Lowering::plainExpression(const Expr &E) {
     if (const Expr *Source = cast<OpaqueValueExpr>(E).getSourceExpr())
       return expression(*Source);
     return {B.unknown()};
+  case Stmt::ParenListExprClass:
+    return {giveUp(E)};
   case Stmt::RecoveryExprClass:
     return recover(cast<RecoveryExpr>(E));
   case Stmt::UnaryExprOrTypeTraitExprClass:
@@ -368,7 +370,24 @@ Lowering::Result Lowering::assignment(const Expr &Left, const Expr &Right) {
                       ->getNumInits() == 0
             : Construction && Construction->getNumArgs() == 0);
   const Node Stored = IsEmpty ? blank(Op::Zero, {}) : value(Right);
-  return address(B.named(Op::Store, subjectOf(Left), {place(Left), Stored}));
+  // A base shares its cell with the rest of the object, which must survive.
+  const CXXRecordDecl *Record = recordOf(Left.getType());
+  const bool MayBeBase =
+      isa<CallExpr, CastExpr, UnaryOperator>(Left.IgnoreParens());
+  if (!Record || !MayBeBase || Record->isUnion() ||
+      shapeOf(Left.getType()) != Shape::Own || isPoolProperties(Left.getType()))
+    return address(B.named(Op::Store, subjectOf(Left), {place(Left), Stored}));
+  return address(B.let(B.temporary(Stored), [&](Node From) {
+    return B.let(place(Left), [&](Node To) {
+      ir::Nodes Steps;
+      for (const CXXRecordDecl *Part : lineageOf(*Record))
+        for (const FieldDecl *Field : Part->fields())
+          Steps.push_back(B.store(B.field(To, nameOf(*Field)),
+                                  B.load(B.field(From, nameOf(*Field)))));
+      Steps.push_back(To);
+      return B.sequence(Steps);
+    });
+  }));
 }
 
 Lowering::Result Lowering::binary(const BinaryOperator &E) {
@@ -410,7 +429,7 @@ Lowering::Result Lowering::conditional(const AbstractConditionalOperator &E) {
 /// Clang keeps the parts of an expression that it rejects, but not what
 /// joined them. The tokens around them still tell.
 Lowering::Result Lowering::recover(const RecoveryExpr &E) {
-  const ArrayRef<const Expr *> Parts = E.subExpressions();
+  const SmallVector<const Expr *> Parts = childrenOf(E);
   const StringRef Last = Macros.textAt(E.getEndLoc());
   if (Parts.empty()) {
     if (const Node Modelled = apiNamed(Last, nullptr))
@@ -424,7 +443,7 @@ Lowering::Result Lowering::recover(const RecoveryExpr &E) {
   if (First.getBeginLoc() == E.getBeginLoc()) {
     const bool EndsInPart = Parts.back()->getEndLoc() == E.getEndLoc();
     if (Last == ")" && !EndsInPart)
-      return call(describe(E, First, Parts.drop_front()));
+      return call(describe(E, First, ArrayRef(Parts).drop_front()));
     if (Parts.size() == 1 && isValidAsciiIdentifier(Last))
       return address(
           B.field(objectOf(&First, First.getType()->isPointerType()), Last));

@@ -38,7 +38,10 @@ StringRef subjectOf(const Expr &Whole) {
 SmallVector<const Expr *> childrenOf(const Expr &E) {
   SmallVector<const Expr *> Children;
   for (const Stmt *Child : E.children())
-    if (const auto *Part = dyn_cast_if_present<Expr>(Child))
+    // A parenthesised list has no type, so it is never handed out.
+    if (const auto *List = dyn_cast_if_present<ParenListExpr>(Child))
+      Children.append(childrenOf(*List));
+    else if (const auto *Part = dyn_cast_if_present<Expr>(Child))
       Children.push_back(Part);
   return Children;
 }

@@ -28,7 +28,7 @@ Gpu::Gpu(Paths &P, Symbols &S, Memory &M, PoolCaps &Caps)
     : P(P), S(S), M(M), Caps(Caps),
       Anywhere(addDevice(Device::Unknown, "another device")),
       DeviceCount(S.atLeast(1)) {
-  push(Atom::of(deviceAt(Atom::integer(0), "").Handle), std::nullopt);
+  push(Atom::of(deviceAt(Atom::integer(0), "").Handle));
 }
 
 void Gpu::call(const ApiCall &C) {
@@ -187,7 +187,7 @@ void Gpu::onThread(function_ref<void()> Body) {
   Order.finishAll();
   const SaveAndRestore Thread(OnMainThread, false);
   std::vector<StackEntry> Outer = std::exchange(Stack, {});
-  push(Atom::of(deviceAt(Atom::integer(0), "").Handle), std::nullopt);
+  push(Atom::of(deviceAt(Atom::integer(0), "").Handle));
   Body();
   Stack = std::move(Outer);
   Order.finishAll();

@@ -85,6 +85,9 @@ private:
     Value Context;
     Guard Present;
     std::optional<Ledger::Id> Push;
+    /// Where the call that added it failed; the stack is kept as if it had not.
+    Guard Failed;
+    const Site *At;
   };
   struct PendingWrite {
     const Site *At;
@@ -124,7 +127,8 @@ private:
   void oweAccess(const ApiCall &C, const Device &User, const Device &Owner);
   void settleAccess(const ApiCall &C, const Device &User, const Device &Owner);
   void forEachTop(llvm::function_ref<void(StackEntry &)> Visit);
-  void push(const Value &Context, std::optional<Ledger::Id> Debt);
+  void push(const Value &Context, const ApiCall *By = nullptr,
+            std::optional<Ledger::Id> Debt = std::nullopt);
   void remove(StackEntry &Entry);
   void select(const Value &Context);
   void loseCurrentDevice();

@@ -112,8 +112,10 @@ void Gpu::forEachPlace(const ApiCall &C, function_ref<void(Device &)> Visit) {
   });
 }
 
-void Gpu::push(const Value &Context, std::optional<Ledger::Id> Debt) {
-  Stack.push_back({Context, Stack.empty() ? Guard::always() : P.Current, Debt});
+void Gpu::push(const Value &Context, const ApiCall *By,
+               std::optional<Ledger::Id> Debt) {
+  Stack.push_back({Context, Stack.empty() ? Guard::always() : P.Current, Debt,
+                   By ? ~succeeds(*By) : Guard(), By ? &By->At : nullptr});
 }
 
 void Gpu::remove(StackEntry &Entry) {
@@ -191,7 +193,7 @@ void Gpu::createContext(const ApiCall &C) {
   }
   deliver(C, Atom::of(*Created), &On);
   if (!C.Row.has(Detached))
-    push(Atom::of(*Created), std::nullopt);
+    push(Atom::of(*Created), &C);
 }
 
 void Gpu::destroyContext(Context &Destroyed) {
@@ -255,13 +257,24 @@ void Gpu::pushContext(const ApiCall &C) {
     std::optional<Ledger::Id> Debt;
     if (OnMainThread)
       Debt = owe(C, C.Row.Kind, Handle, nullptr, C.nameOf(Role::Context));
-    push(Handle, Debt);
+    push(Handle, &C, Debt);
   });
 }
 
 void Gpu::popContext(const ApiCall &C) {
   getContext(C);
-  forEachTop([&](StackEntry &Top) { remove(Top); });
+  forEachTop([&](StackEntry &Top) {
+    // A teardown's pop is meant for the set-up's push, whatever is on top. And
+    // where the call that made the top failed, so is any other pop.
+    const bool UndoesPush =
+        Top.Push || (Top.At && phaseOf(*Top.At) != phaseOf(C.At));
+    P.on(UndoesPush ? P.Current : P.Current & Top.Failed, [&] {
+      Debts.settleOne(
+          C.Row.releases(), [](const Debt &) { return true; }, C.At);
+    });
+    const SaveAndRestore Settled(Top.Push, std::optional<Ledger::Id>());
+    remove(Top);
+  });
 }
 
 void Gpu::forEachPeer(const ApiCall &C,

@@ -17,6 +17,7 @@ struct Guard::Node {
   Guard IfFalse;
   /// Never complemented, which makes the representation unique.
   Guard IfTrue;
+  unsigned Complexity;
 };
 
 static constexpr uint64_t LevelGap = uint64_t{1} << 36;
@@ -24,6 +25,8 @@ static constexpr uint64_t LevelGap = uint64_t{1} << 36;
 const Guard::Node *Guard::node() const {
   return std::bit_cast<const Node *>(Bits & ~uintptr_t{1});
 }
+
+unsigned Guard::complexity() const { return node() ? node()->Complexity : 0; }
 
 Guard Guard::given(bool Holds) const {
   return Guard((Holds ? node()->IfTrue : node()->IfFalse).Bits ^ (Bits & 1));
@@ -65,8 +68,9 @@ Guard GuardPool::decide(Variable &Top, Guard IfFalse, Guard IfTrue) {
     return ~decide(Top, ~IfFalse, ~IfTrue);
   Guard &Slot = Unique[{&Top, IfFalse.Bits, IfTrue.Bits}];
   if (!Slot)
-    Slot = Guard(std::bit_cast<uintptr_t>(
-        new (Arena) Guard::Node{&Top, IfFalse, IfTrue}));
+    Slot = Guard(std::bit_cast<uintptr_t>(new (Arena) Guard::Node{
+        &Top, IfFalse, IfTrue,
+        std::min(IfFalse.complexity() + IfTrue.complexity() + 1, 1U << 20)}));
   return Slot;
 }
 

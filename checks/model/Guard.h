@@ -38,6 +38,9 @@ public:
   Guard &operator|=(Guard Other) { return *this = *this | Other; }
   Guard &operator-=(Guard Other) { return *this = *this - Other; }
 
+  /// The size of the decision tree that describes it, up to a million.
+  unsigned complexity() const;
+
   /// Whether some path is in all of \p Sets.
   static bool overlap(llvm::ArrayRef<Guard> Sets);
 

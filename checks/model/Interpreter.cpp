@@ -13,7 +13,8 @@ using ir::Op;
 
 Interpreter::Interpreter(const RunOptions &Options, const CallKeys &Refused,
                          bool LoopsOnce)
-    : Options(Options), Refused(Refused), LoopsOnce(LoopsOnce) {
+    : Options(Options), Refused(Refused), LoopsOnce(LoopsOnce),
+      P(LoopsOnce ? limits::GuardSteps : limits::FirstGuardSteps) {
   M.OnLost = [this](Atom A) { G.handOn(A); };
 }
 
@@ -295,6 +296,18 @@ Value Interpreter::binary(const Node &N) {
     LastComparison = {/*IsConcrete=*/true, 0};
   if (Left.size() * Right.size() > limits::StoredAlternatives)
     return S.lost();
+  // Sizes that are computed from unknowns need not be told apart by path.
+  const auto IsSymbol = [](const Alternative &A) {
+    return A.What.Is == Atom::Symbol;
+  };
+  if (Kind > BinaryOp::Subtract && Kind < BinaryOp::Equal &&
+      Left.size() * Right.size() > 1 &&
+      (any_of(Left, IsSymbol) || any_of(Right, IsSymbol))) {
+    Atom Merged = S.derive(N.Int, {});
+    for (const Alternative &A : concat<const Alternative>(Left, Right))
+      Merged = S.derive(N.Int, Merged, A.What);
+    return Merged;
+  }
   return P.map(Left, [&](Atom L) {
     return P.map(Right, [&](Atom R) { return binary(Kind, L, R); });
   });

@@ -18,11 +18,10 @@ void Ledger::settle(Id Which) {
     std::erase(Unsettled, Which);
 }
 
-/// The framework's call, such as that of SetUp, under which a site is.
-static const Site *phaseOf(const Site *At) {
-  while (At->Caller)
-    At = At->Caller;
-  return At->At->Where ? nullptr : At;
+const Site *phaseOf(const Site &At) {
+  if (At.Caller)
+    return phaseOf(*At.Caller);
+  return At.At->Where ? nullptr : &At;
 }
 
 Guard Ledger::settleOne(Resources Kinds, Filter Matches, const Site &At) {
@@ -31,7 +30,7 @@ Guard Ledger::settleOne(Resources Kinds, Filter Matches, const Site &At) {
   llvm::SmallVector<Id> Order;
   for (const Id Which : Unsettled)
     if ((Kinds & bitOf(Debts[Which].Kind)) && Matches(Debts[Which]))
-      Order.insert(phaseOf(Debts[Which].At) == phaseOf(&At) ? Order.begin()
+      Order.insert(phaseOf(*Debts[Which].At) == phaseOf(At) ? Order.begin()
                                                             : Order.end(),
                    Which);
   Guard Rest = P.Current;

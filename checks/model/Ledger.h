@@ -29,6 +29,9 @@ struct Debt {
   Guard Owed;
 };
 
+/// The framework's call, such as that of SetUp, under which a site is.
+const Site *phaseOf(const Site &At);
+
 /// Every operation acts on the current paths.
 class Ledger {
 public:

@@ -94,7 +94,13 @@ Value Memory::load(Cell &From) {
   if (!From.Members.empty() || From.Class)
     return Atom{Atom::Object, 0, &From};
   Value Result = From.Content.on(P.Current);
-  if (Result.size() <= limits::LoadedAlternatives)
+  // A number that depends on this much is the result of a computation.
+  const auto IsIntricate = [](const Alternative &A) {
+    return A.What.Is <= Atom::Symbol &&
+           A.When.complexity() > limits::NumberComplexity;
+  };
+  if (Result.size() <= limits::LoadedAlternatives &&
+      none_of(Result, IsIntricate))
     return Result;
   collapse(From, P.Current);
   return From.Content.on(P.Current);

@@ -16,7 +16,9 @@ namespace gpu_tidy {
 /// them, and the notes are consulted only when there is something to report.
 class Paths {
 public:
-  GuardPool Pool{limits::GuardSteps};
+  explicit Paths(size_t GuardSteps = limits::GuardSteps) : Pool(GuardSteps) {}
+
+  GuardPool Pool;
   /// The paths that reach the operation being run.
   Guard Current = Guard::always();
 

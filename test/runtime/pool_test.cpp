@@ -27,6 +27,7 @@ class pools : public leak_checked {
     return status_of([&] {
       std::vector<memory_pool> held;
       held.reserve(count);
+      // uncapped-pool-ok: one test shows the failure that caps prevent
       for (int index = 0; index < count; ++index) { held.push_back(memory_pool{device0(), cap}); }
     });
   }
@@ -35,7 +36,6 @@ class pools : public leak_checked {
 TEST_F(pools, capped_ones_coexist_where_uncapped_ones_exhaust_address_space)
 {
   EXPECT_EQ(hold_many(pool_cap{}), CUDA_SUCCESS);
-  // uncapped-pool-ok: the failure that caps prevent
   EXPECT_EQ(hold_many(pool_cap::uncapped()), CUDA_ERROR_OUT_OF_MEMORY);
 }
 

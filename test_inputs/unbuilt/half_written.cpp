@@ -8,12 +8,12 @@ TEST(Typing, Before) {
 
 TEST(Typing, BrokenCall) {
   CUcontext context;
-  cuCtxCreate(&context, nullptr, 0, * / );  // expect: gpu-not-analysed
+  cuCtxCreate(&context, * / );  // expect: gpu-not-analysed
 }
 
 TEST(Typing, BrokenCallIsAccepted) {
   CUcontext context;
-  cuCtxCreate(&context, nullptr, 0, * / );  // not-analysed-ok
+  cuCtxCreate(&context, * / );  // not-analysed-ok
 }
 
 TEST(Typing, BrokenLineLosesNoCall) {

@@ -316,7 +316,7 @@ TEST_F(Peer, UnseenCodeMaySynchronise) {
 
 TEST_F(Peer, QueriesAndLibraryCallsDoNot) {
   write();
-  EXPECT_TRUE(coin());
+  if (coin()) printf("heads\n");
   printf("written\n");
   cudaGetLastError();
   read();  // expect: gpu-unsynced-peer-read

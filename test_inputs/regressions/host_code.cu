@@ -1,0 +1,98 @@
+// Shapes of host code that once gave a false alarm or ran out of budget.
+#include <cuda.h>
+#include <cuda_runtime.h>
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <stdexcept>
+#include <sys/wait.h>
+#include <unistd.h>
+
+int pick(int);
+
+TEST(Copies, BetweenHostBuffersAreDoneAtOnce) {
+  int from[4] = {}, to[4];
+  cudaMemcpyAsync(to, from, sizeof to, cudaMemcpyHostToHost);
+  EXPECT_EQ(to[0], 0);
+}
+
+TEST(Pools, AnyStreamMayAllocate) {
+  cudaMemPoolProps props{};
+  props.location = {cudaMemLocationTypeDevice, 0};
+  props.maxSize = 1 << 20;
+  cudaMemPool_t pool;
+  cudaMemPoolCreate(&pool, &props);
+  cudaSetDevice(1);
+  void *memory;
+  cudaMallocFromPoolAsync(&memory, 64, pool, nullptr);
+  cudaFreeAsync(memory, nullptr);
+  cudaMemPoolDestroy(pool);
+}
+
+TEST(Processes, AChildLeaksNothing) {
+  CUcontext context;
+  cuDevicePrimaryCtxRetain(&context, 0);
+  if (fork() != 0) {
+    wait(nullptr);
+    cuDevicePrimaryCtxRelease(0);
+  }
+}
+
+TEST(Processes, ButItsParentCan) {
+  CUcontext context;
+  cuDevicePrimaryCtxRetain(&context, 0);  // expect: gpu-leaked-context
+  if (fork() == 0) cuDevicePrimaryCtxRelease(0);
+}
+
+struct Link {
+  Link *next;
+  int value;
+};
+
+TEST(Loops, CheckingDataCostsLittle) {
+  CUcontext context;
+  cuCtxCreate(&context, nullptr, 0, 0);  // expect: gpu-leaked-context
+  Link *bins;
+  cudaMallocHost(&bins, 4096);
+  int total = 0;
+  for (int round = 0; round < 4; ++round)
+    for (int bin = 0; bin < 16; ++bin)
+      for (Link *link = bins[bin].next; link; link = link->next)
+        if (link->value % 16 == bin && ++total > pick(bin)) total -= link->value;
+  EXPECT_EQ(total, pick(0));
+}
+
+struct View {
+  CUcontext context = nullptr;
+};
+struct Owner : View {
+  View &view() { return *this; }
+  ~Owner() {
+    if (owns) cuCtxDestroy(context);
+  }
+  bool owns = true;
+};
+
+TEST(Objects, AssigningToABaseKeepsTheRest) {
+  View made;
+  cuCtxCreate(&made.context, nullptr, 0, 0);
+  Owner owner;
+  owner.view() = made;
+}
+
+struct Pushed {
+  explicit Pushed(CUcontext context) {
+    if (cuCtxPushCurrent(context) != CUDA_SUCCESS) throw std::runtime_error("push");
+  }
+  ~Pushed() { cuCtxPopCurrent(nullptr); }
+};
+struct PushedTwice {
+  explicit PushedTwice(CUcontext context) : first(context), second(context) {}
+  Pushed first, second;
+};
+
+TEST(Objects, AThrowingConstructorUnwindsItsMembers) {
+  CUcontext context;
+  cuCtxGetCurrent(&context);
+  const PushedTwice both(context);
+}
