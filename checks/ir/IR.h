@@ -80,6 +80,20 @@ enum Flag : uint16_t {
 /// The bits that an Op::Stopped asks about.
 enum StopReason : uint8_t { Skipped = 1, FatallyFailed = 2 };
 
+/// What the model holds for a value, which is all the type that it has.
+enum Shape : uint16_t {
+  UnknownShape = 1 << 0, ///< Any unknown but a status.
+  StatusShape = 1 << 1,
+  NumberShape = 1 << 2,
+  ZeroShape = 1 << 3,     ///< It comes from an Op::Zero.
+  UnsetShape = 1 << 4,    ///< It comes from an Op::Uninitialised.
+  InstanceShape = 1 << 5, ///< An object, or the address of one with a class.
+  PointerShape = 1 << 6,  ///< Any other address.
+  FunctionShape = 1 << 7,
+  StringShape = 1 << 8,
+  HandleShape = 1 << 9,
+};
+
 struct Class;
 struct Function;
 struct Global;
@@ -151,6 +165,8 @@ struct Class {
   std::vector<const Function *> Methods;
   /// A method that is unseen or returns a handle may pass ownership on.
   bool MayHandOn = false;
+  /// Unseen code cannot change its objects.
+  bool IsImmutable = false;
 };
 
 struct Global {

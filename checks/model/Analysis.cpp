@@ -69,6 +69,9 @@ void Analysis::summarise(const ir::Node &N, Summary &Into) {
   case ir::Op::Launch:
     Into.Has |= Launches;
     break;
+  case ir::Op::Share:
+    Into.Has |= ChoosesDevice | Copies;
+    break;
   case ir::Op::Function:
     Into.Functions.insert(N.Callee);
     break;

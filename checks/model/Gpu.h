@@ -44,6 +44,8 @@ public:
   /// A launch with chevrons.
   void launch(const Site &At, const Value &Kernel, const Value &StreamHandle,
               llvm::ArrayRef<Argument> Arguments, bool PerThreadStream);
+  /// Hands the memory and events that \p Shared reaches to another process.
+  void share(const Site &At, const Value &Shared);
   /// A call to a GPU API function that has no row.
   void callUnmodelled(llvm::StringRef Name);
   /// A call to project code that is not visible.
@@ -215,6 +217,12 @@ private:
   /// For each host wait, the device if it was for a whole one.
   std::vector<const Device *> Syncs;
   std::vector<Suspect> Suspects;
+
+  /// Where shared memory is read; made at the first hand-off.
+  Device *OtherProcess = nullptr;
+  /// The positions in Suspects of the reads that are made there.
+  std::vector<size_t> HandOffs;
+  Guard EventShared;
 };
 
 } // namespace gpu_tidy

@@ -2,6 +2,7 @@
 /// Copies, memsets, kernels and graphs: what they touch, and what they race.
 
 #include "model/Gpu.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/Twine.h"
 
 using namespace llvm;
@@ -324,6 +325,27 @@ void Gpu::checkRead(const Access &A, const Stream &On, const Site &At) {
              B.Home->Name, On.Home->Name, Write.On->Home->Name,
              Write.On->Name});
   }
+}
+
+void Gpu::share(const Site &At, const Value &Shared) {
+  if (!OtherProcess) {
+    OtherProcess = &addDevice(Device::Known, "another process");
+    OtherProcess->Physical = &Anywhere;
+  }
+  const size_t First = Suspects.size();
+  M.walk(Shared, [&](Atom A) {
+    if (A.Is == Atom::Event)
+      EventShared |= P.Current;
+    Work Reads;
+    if (resourceOf(A))
+      addAccess(Reads, A, Access::Read, "");
+    for (const Access &Read : Reads)
+      checkRead(Read, OtherProcess->Legacy, At);
+  });
+  append_range(HandOffs, seq(First, Suspects.size()));
+  // With an event, whenever it is sent, the other side can wait for itself.
+  for (const size_t I : HandOffs)
+    Suspects[I].When -= EventShared;
 }
 
 void Gpu::hostRead(Cell &From, function_ref<const Site &()> At, bool Polling) {

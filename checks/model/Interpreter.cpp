@@ -47,6 +47,28 @@ Value Interpreter::evaluate(const Node &N) {
   return dispatch(N);
 }
 
+static ir::Shape shapeOf(Atom A) {
+  switch (A.Is) {
+  case Atom::Symbol:
+    return A.get<Symbol>()->IsStatus ? ir::StatusShape : ir::UnknownShape;
+  case Atom::Int:
+    return ir::NumberShape;
+  case Atom::Blank:
+    return A.constant() ? ir::ZeroShape : ir::UnsetShape;
+  case Atom::Address:
+    return A.get<Cell>()->Class ? ir::InstanceShape : ir::PointerShape;
+  case Atom::Object:
+    return ir::InstanceShape;
+  case Atom::Closure:
+  case Atom::Api:
+    return ir::FunctionShape;
+  case Atom::String:
+    return ir::StringShape;
+  default:
+    return ir::HandleShape;
+  }
+}
+
 Value Interpreter::dispatch(const Node &N) {
   switch (N.Kind) {
   case Op::Int:
@@ -92,6 +114,10 @@ Value Interpreter::dispatch(const Node &N) {
     return Value::boolean(~S.truth(evaluate(N[0])));
   case Op::Choice:
     return choice(N);
+  case Op::Is:
+    return P.map(evaluate(N[0]), [&](Atom A) {
+      return Atom::integer((shapeOf(A) & N.Int) != 0);
+    });
   case Op::Sequence:
     return sequence(N);
   case Op::Scope:
@@ -130,6 +156,15 @@ Value Interpreter::dispatch(const Node &N) {
   case Op::Thread:
     thread(N);
     break;
+  case Op::Share: {
+    const Value Shared = evaluate(N[0]);
+    ++GpuCalls;
+    G.share(here(N), Shared);
+    break;
+  }
+  case Op::Process:
+    process(N);
+    break;
   case Op::Argument:
     return evaluate(N[0]);
   case Op::Call:
@@ -147,6 +182,9 @@ Value Interpreter::dispatch(const Node &N) {
   case Op::Skip:
     Skipped |= P.Current;
     leave(N, P.Current, WayOut::Skip);
+    break;
+  case Op::Contain:
+    contain(N);
     break;
   case Op::Section:
     section(N);
@@ -330,7 +368,8 @@ Value Interpreter::choice(const Node &N) {
 void Interpreter::escape(const Value &V, bool MayWrite) {
   SmallVector<std::pair<Guard, Cell *>> Exposed;
   const auto Expose = [&](Atom A) {
-    if (Cell *Pointee = A.get<Cell>())
+    if (Cell *Pointee = A.get<Cell>();
+        Pointee && !(Pointee->Class && Pointee->Class->IsImmutable))
       Exposed.emplace_back(P.Current, &Pointee->region());
   };
   M.walk(V, [&](Atom A) {

@@ -129,7 +129,9 @@ private:
   void depart(const ir::Node &N, Guard When, WayOut How);
   void section(const ir::Node &N);
   void closeSections();
+  void contain(const ir::Node &N);
   void thread(const ir::Node &N);
+  void process(const ir::Node &N);
 
   // InterpreterCalls.cpp
   Operands evaluateOperands(llvm::ArrayRef<const ir::Node *> Nodes);

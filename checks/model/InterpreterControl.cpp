@@ -235,7 +235,8 @@ void Interpreter::returnFrom(const Node &N) {
     if (P.Current)
       M.store(*Top->Result, Returned);
   }
-  depart(N, P.Current, WayOut::Return);
+  if (!Top->Code->Opaque)
+    depart(N, P.Current, WayOut::Return);
   Top->Returned |= std::exchange(P.Current, Guard());
 }
 
@@ -293,6 +294,20 @@ void Interpreter::section(const Node &N) {
 void Interpreter::closeSections() {
   const SectionLevel Level = Sections.pop_back_val();
   P.ruleOut(Level.Offered - Level.Taken);
+}
+
+void Interpreter::contain(const Node &N) {
+  const SaveAndRestore OutOfReach(TryDepth, 0U);
+  const Guard Outer = std::exchange(Unwinding, Guard());
+  evaluate(N[0]);
+  P.Current |= std::exchange(Unwinding, Outer);
+}
+
+void Interpreter::process(const Node &N) {
+  const Ledger::Id EarlierDebts = G.ledger().size();
+  thread(N);
+  for (Ledger::Id I = EarlierDebts; I != G.ledger().size(); ++I)
+    G.ledger().settle(I);
 }
 
 void Interpreter::thread(const Node &N) {
