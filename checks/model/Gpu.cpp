@@ -238,7 +238,8 @@ void Gpu::suspect(Guard When, const Site &At, const Site &Cause, Hazard What) {
   if (!When)
     return;
   SmallPtrSet<const Site *, 8> AroundCause;
-  for (const Site *Call = Cause.Caller; Call; Call = Call->Caller)
+  // The cause is itself a call where a known library runs the code that reads.
+  for (const Site *Call = &Cause; Call; Call = Call->Caller)
     AroundCause.insert(Call);
   What.Access = What.InnerAccess = At.At;
   for (const Site *Call = At.Caller; Call && !AroundCause.contains(Call);
