@@ -68,6 +68,20 @@ target_precompile_headers(gpu-tidy-cxx PRIVATE
   <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/DeclTemplate.h>
   <clang/AST/ExprCXX.h> <clang/AST/StmtCXX.h> <clang/Basic/SourceManager.h>)
 
+add_library(gpu-tidy-python STATIC
+  python/LowerBindings.cpp
+  python/LowerCalls.cpp
+  python/LowerDefinitions.cpp
+  python/LowerExpressions.cpp
+  python/LowerIntrinsics.cpp
+  python/LowerStatements.cpp
+  python/LowerTests.cpp
+  python/Objects.cpp
+  python/Scopes.cpp
+  python/Syntax.cpp
+  python/Vocabulary.cpp)
+target_link_libraries(gpu-tidy-python PUBLIC gpu-tidy-checks)
+
 # It takes Clang and LLVM from the clang-tidy that loads it.
 add_library(gpu-tidy-plugin MODULE Module.cpp)
 target_link_libraries(gpu-tidy-plugin PRIVATE gpu-tidy-cxx)

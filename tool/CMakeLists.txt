@@ -19,6 +19,9 @@ add_executable(gpu-tidy
   Parser.cpp
   Plan.cpp
   Progress.cpp
+  PythonLint.cpp
+  PythonParser.cpp
+  PythonSources.cpp
   Relevance.cpp
   Report.cpp
   Repository.cpp
@@ -29,7 +32,7 @@ add_executable(gpu-tidy
   Toolchains.cpp
   Workers.cpp)
 target_compile_definitions(gpu-tidy PRIVATE GPU_TIDY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gpu-tidy PRIVATE gpu-tidy-cxx)
+target_link_libraries(gpu-tidy PRIVATE gpu-tidy-cxx gpu-tidy-python)
 set_target_properties(gpu-tidy PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # With nothing to relocate, it starts and forks faster.
 target_link_options(gpu-tidy PRIVATE -no-pie)
@@ -66,6 +69,10 @@ gpu_tidy_embed(gpu-tidy standins ${CMAKE_CURRENT_SOURCE_DIR}/standins ${standins
 set(gputest_folder ${PROJECT_SOURCE_DIR}/runtime/include)
 file(GLOB_RECURSE gputest_headers CONFIGURE_DEPENDS RELATIVE ${gputest_folder} ${gputest_folder}/*.hpp)
 gpu_tidy_embed(gpu-tidy standins ${gputest_folder} ${gputest_headers})
+
+set(python_folder ${PROJECT_SOURCE_DIR}/checks/python)
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${python_folder} ${python_folder}/*.py)
+gpu_tidy_embed(gpu-tidy python ${python_folder} ${scripts})
 
 set(pages_folder ${PROJECT_SOURCE_DIR}/docs/checks)
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${pages_folder} ${pages_folder}/*.md)

@@ -2,6 +2,8 @@
 #include "Check.h"
 #include "Database.h"
 #include "Parser.h"
+#include "PythonLint.h"
+#include "PythonParser.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -56,17 +58,35 @@ public:
 private:
   struct Project {
     Project(std::string Root, Toolchains &Compilers)
-        : Files(std::move(Root)), Plans(Files, [&Compilers](StringRef Name) {
-            return Compilers.isSystemHeader(Name);
-          }) {}
+        : Files(std::move(Root)), Plans(Files,
+                                        [&Compilers](StringRef Name) {
+                                          return Compilers.isSystemHeader(Name);
+                                        }),
+          Scripts(Files) {}
     Repository Files;
     Planner Plans;
+    PythonSources Scripts;
     std::optional<Database> Commands;
     /// The files to lint.
     StringSet<> Given;
   };
 
+  struct ScriptJob {
+    Project *In;
+    Settings Options;
+    /// The file to lint, then those that it needs.
+    SetVector<Script *> Files;
+  };
+
   bool isExcluded(StringRef File) const;
+  void noteError(Error Why);
+  bool isThisShardsTurn();
+  void failOn(StringRef File, Error Why);
+  void launch(const Project &In, StringRef File,
+              function_ref<FileResult()> Lint);
+  void planScript(Project &In, StringRef File);
+  void refuse(const ScriptJob &Job, Message Why, StringRef Cure = "");
+  void lintScripts();
   void give(Project &In, StringRef File);
   Error addPath(StringRef Path);
   Expected<Plan> plan(Project &In, StringRef File);
@@ -80,6 +100,7 @@ private:
   Cache Kept;
   Outcome Done;
   std::map<std::string, Project> Projects;
+  std::vector<ScriptJob> ScriptJobs;
   Workers Pool;
   Toolchains Compilers;
   unsigned Planned = 0, Started = 0;
@@ -111,19 +132,21 @@ Error Runner::addPath(StringRef Path) {
       return Unreadable;
 
   if (!fs::is_directory(Real)) {
-    if (!isCxxFile(Real) || !fs::is_regular_file(Real))
+    if (!(isCxxFile(Real) || isPythonFile(Real) || isCythonFile(Real)) ||
+        !fs::is_regular_file(Real))
       return createStringError("'" + Path +
-                               "' is not a C, C++, CUDA or HIP file");
+                               "' is not a C, C++, CUDA, HIP or Python file");
     give(In, Real);
     return Error::success();
   }
   Repository::Listing Listed = In.Files.list(Real);
   Done.LeftOut += Listed.LeftOut;
   append_range(Done.Errors, Listed.Errors);
-  for (const std::string &File : make_filter_range(Listed.Files, isCxxFile))
-    give(In, fs::is_symlink_file(File) && !fs::real_path(File, Real)
-                 ? Real.str()
-                 : File);
+  for (const std::string &File : Listed.Files)
+    if (isCxxFile(File) || isPythonFile(File))
+      give(In, fs::is_symlink_file(File) && !fs::real_path(File, Real)
+                   ? Real.str()
+                   : File);
   return Error::success();
 }
 
@@ -146,13 +169,17 @@ Expected<Plan> Runner::plan(Project &In, StringRef File) {
   return In.Plans.plan(File, std::move(Flags), std::move(*Options));
 }
 
+void Runner::noteError(Error Why) {
+  if (std::string Text = toString(std::move(Why));
+      !is_contained(Done.Errors, Text))
+    Done.Errors.push_back(std::move(Text));
+}
+
 std::optional<Plan> Runner::tryToPlan(Project &In, StringRef File) {
   Expected<Plan> P = plan(In, File);
   if (P)
     return std::move(*P);
-  if (std::string Why = toString(P.takeError());
-      !is_contained(Done.Errors, Why))
-    Done.Errors.push_back(std::move(Why));
+  noteError(P.takeError());
   return std::nullopt;
 }
 
@@ -172,13 +199,33 @@ void Runner::receive(const Project &In, StringRef File, FileResult Result) {
   }
 }
 
+bool Runner::isThisShardsTurn() {
+  return Started++ % Request.ShardCount == Request.Shard - 1;
+}
+
+void Runner::failOn(StringRef File, Error Why) {
+  Done.Errors.push_back(("'" + displayPath(File) +
+                         "' was not analysed: " + toString(std::move(Why)))
+                            .str());
+}
+
+void Runner::launch(const Project &In, StringRef File,
+                    function_ref<FileResult()> Lint) {
+  ++Done.Parsed;
+  Pool.start([&](raw_ostream &OS) { OS << toJSON(Lint()); },
+             [this, &In, File = File.str()](Expected<std::string> Output) {
+               Expected<FileResult> Result =
+                   Output ? json::parse<FileResult>(*Output)
+                          : Output.takeError();
+               if (Result)
+                 receive(In, File, std::move(*Result));
+               else
+                 failOn(File, Result.takeError());
+             });
+}
+
 void Runner::start(Project &In, const Plan &P) {
   const std::string File = P.main().Path;
-  const auto Fail = [this, File](Error Why) {
-    Done.Errors.push_back(("'" + displayPath(File) +
-                           "' was not analysed: " + toString(std::move(Why)))
-                              .str());
-  };
   if (Request.OnProgress && In.Given.contains(File))
     Request.OnProgress(++Planned, Done.Files);
   const bool IsParsed =
@@ -202,26 +249,87 @@ void Runner::start(Project &In, const Plan &P) {
           {Part->Path, 1, 1,
            "this file was not analysed, because " + Part->Problem, ""}));
   receive(In, File, std::move(Unreadable));
-  if (!IsParsed || Started++ % Request.ShardCount != Request.Shard - 1)
+  if (!IsParsed || !isThisShardsTurn())
     return;
 
   Expected<const Toolchain &> Compiler = Compilers.toolchainFor(P);
   if (!Compiler)
-    return Fail(Compiler.takeError());
-  ++Done.Parsed;
-  Pool.start(
-      [&](raw_ostream &OS) {
-        OS << toJSON(
-            lintFile(P, *Compiler, {Request.TakesShortcuts, Request.Debug}));
-      },
-      [this, &In, File, Fail](Expected<std::string> Output) {
-        Expected<FileResult> Result =
-            Output ? json::parse<FileResult>(*Output) : Output.takeError();
-        if (Result)
-          receive(In, File, std::move(*Result));
-        else
-          Fail(Result.takeError());
+    return failOn(File, Compiler.takeError());
+  launch(In, File, [&] {
+    return lintFile(P, *Compiler, {Request.TakesShortcuts, Request.Debug});
+  });
+}
+
+void Runner::refuse(const ScriptJob &Job, Message Why, StringRef Cure) {
+  if (!Job.Options.isEnabled(notAnalysedCheck()))
+    return;
+  Why.Text = "this file was not analysed, because " + Why.Text;
+  Report Refusal = notAnalysed(Why);
+  Why.Text = Cure;
+  if (!Cure.empty())
+    Refusal.Notes.push_back(std::move(Why));
+  receive(*Job.In, Job.Files.front()->Path, {{std::move(Refusal)}, {}});
+}
+
+static Message atFirstMention(const Script &S, const Twine &Text) {
+  return messageAt(S.Path, S.Text, S.firstMention().value_or(0), Text);
+}
+
+void Runner::planScript(Project &In, StringRef File) {
+  Expected<Settings> Options = Config.settingsIn(path::parent_path(File));
+  if (!Options)
+    return noteError(Options.takeError());
+  Options->setFile(File, In.Files.Root);
+  if (Request.OnProgress)
+    Request.OnProgress(++Planned, Done.Files);
+  Script &Main = In.Scripts.read(File);
+  ScriptJob Job{&In, *Options, In.Scripts.neededBy(Main, *Options)};
+  const bool Matters = isCythonFile(File)
+                           ? Main.firstMention().has_value()
+                           : !Job.Files.empty() || !Main.Problem.empty();
+  if (Request.Verbose && !Matters)
+    errs() << displayPath(File) << ": not parsed, as it uses no modelled API\n";
+  if (!Matters || !isThisShardsTurn())
+    return;
+  Job.Files.insert(&Main);
+  if (!Main.Problem.empty())
+    refuse(Job, atFirstMention(Main, Main.Problem));
+  else if (isCythonFile(File))
+    refuse(Job, atFirstMention(Main, "it is Cython"),
+           "check it by hand, and leave it out with --exclude");
+  else
+    ScriptJobs.push_back(std::move(Job));
+}
+
+void Runner::lintScripts() {
+  if (ScriptJobs.empty())
+    return;
+  SetVector<Script *> All;
+  for (const ScriptJob &Job : ScriptJobs)
+    All.insert_range(Job.Files);
+  PythonParser Parser;
+  const std::string Failure =
+      toString(Parser.parse(All.getArrayRef(), Request.SecondsPerFile));
+
+  for (const ScriptJob &Job : ScriptJobs) {
+    const Script &Main = *Job.Files.front();
+    if (!Failure.empty()) {
+      refuse(Job, atFirstMention(Main, Failure),
+             "put Python 3.9 or later on the PATH as 'python3', or name it in "
+             "GPU_TIDY_PYTHON");
+      continue;
+    }
+    for (const Script *S : Job.Files)
+      if (std::optional<Message> Why = Parser.syntaxErrorIn(*S);
+          Why && (S == &Main || S->firstMention()))
+        refuse(
+            Job, std::move(*Why),
+            "if it is meant for a newer Python, name that in GPU_TIDY_PYTHON");
+    if (!Parser.syntaxErrorIn(Main))
+      launch(*Job.In, Main.Path, [&] {
+        return lintScript(Main, Parser.summaries(), Job.Options, Request.Debug);
       });
+  }
 }
 
 /// Large files go first, so that no worker is left with one at the end.
@@ -239,6 +347,12 @@ void Runner::lint(Project &In) {
                                  In.Given.keys().end());
   Done.Files += Files.size();
   sortBySize(Files);
+  const auto IsScript = [](StringRef File) {
+    return isPythonFile(File) || isCythonFile(File);
+  };
+  for (const std::string &File : make_filter_range(Files, IsScript))
+    planScript(In, File);
+  std::erase_if(Files, IsScript);
 
   // The headers that have GPU code, and whether some source uses it.
   std::map<std::string, bool> Headers;
@@ -279,6 +393,7 @@ Expected<Outcome> Runner::run() {
       return Invalid;
   for (auto &[Root, In] : Projects)
     lint(In);
+  lintScripts();
   Pool.finish();
   sortAndMerge(Done.Findings);
   Done.Suppressed = std::erase_if(

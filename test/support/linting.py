@@ -16,7 +16,7 @@ HIP_FLAGS = [
     *("-D__HIP_PLATFORM_AMD__", "-D__AMDGCN_WAVEFRONT_SIZE=64"),
 ]
 WARNING = re.compile(r"^(.+?):(\d+):\d+: warning: .* \[(gpu-[a-z-]+)\]$", re.MULTILINE)
-EXPECTATION = re.compile(r"(?://|/\*).*\bexpect(-strict)?: (gpu-[a-z-]+(?:,? gpu-[a-z-]+)*)")
+EXPECTATION = re.compile(r"(?://|/\*|#).*\bexpect(-strict)?: (gpu-[a-z-]+(?:,? gpu-[a-z-]+)*)")
 
 
 class Finding(NamedTuple):

@@ -1,0 +1,54 @@
+/// \file
+/// Finds, from their text alone, which Python files matter and what they need.
+
+#ifndef GPU_TIDY_TOOL_PYTHONSOURCES_H
+#define GPU_TIDY_TOOL_PYTHONSOURCES_H
+
+#include "Repository.h"
+#include "python/Syntax.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace gpu_tidy {
+
+bool isPythonFile(llvm::StringRef Path);
+bool isCythonFile(llvm::StringRef Path);
+
+struct Script : python::SourceFile {
+  std::string Text;
+  /// Why it could not be read, if so.
+  std::string Problem;
+  bool ImportsCuda = false;
+  /// The scripts behind Imports.
+  std::vector<Script *> Helpers;
+  bool IsScanned = false;
+
+  /// Where it first mentions a modelled API, if it does.
+  std::optional<size_t> firstMention() const;
+};
+
+class PythonSources {
+public:
+  explicit PythonSources(Repository &Files) : Files(Files) {}
+
+  Script &read(llvm::StringRef Path);
+  /// \p Main, then all that it may use; nothing if that holds no GPU code.
+  llvm::SetVector<Script *> neededBy(Script &Main, const Settings &Options);
+
+private:
+  void scan(Script &S, const Settings &Options);
+  Script *find(llvm::StringRef Module, llvm::StringRef Importer,
+               const Settings &Options);
+  std::string locate(llvm::StringRef Module, llvm::StringRef Importer);
+  bool exists(const llvm::Twine &Path);
+  bool isLibrary(llvm::StringRef Path, Settings Options);
+
+  Repository &Files;
+  llvm::StringMap<Script> Scripts;
+  llvm::StringMap<bool> Existing, LargePackages;
+  /// By the importer's folder and the module's name.
+  llvm::StringMap<Script *> Found;
+};
+
+} // namespace gpu_tidy
+
+#endif // GPU_TIDY_TOOL_PYTHONSOURCES_H
