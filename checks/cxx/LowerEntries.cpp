@@ -85,7 +85,8 @@ static bool isGoogleTestFixture(const CXXRecordDecl &Record) {
 void Lowering::collect(const CXXRecordDecl &Record) {
   if (!Record.isThisDeclarationADefinition() || Record.isLambda())
     return;
-  for (const CXXRecordDecl *Base : drop_begin(lineageOf(Record))) {
+  const SmallVector<const CXXRecordDecl *> Lineage = lineageOf(Record);
+  for (const CXXRecordDecl *Base : drop_begin(Lineage)) {
     Inherited.insert(Base);
     Inherited.insert(Base->getTemplateInstantiationPattern());
   }

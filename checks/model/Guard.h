@@ -70,7 +70,8 @@ public:
   size_t conditions() const { return Conditions; }
 
   /// Past the budget, results are meaningless but still arrive quickly.
-  bool exhausted() const { return Conjunctions.size() >= MaxSteps; }
+  bool exhausted() const { return steps() >= MaxSteps; }
+  size_t steps() const { return Conjunctions.size(); }
 
   /// While alive, orders new conditions next to \p Condition. Diagrams stay
   /// small when what is decided inside a branch is ordered beside the branch.

@@ -172,7 +172,7 @@ Value Interpreter::dispatch(const Node &N) {
   case Op::Method:
     return method(N);
   case Op::Library:
-    return callLibrary(N);
+    return callLibrary(N, evaluateOperands(N.Operands));
   case Op::Launch:
     launch(N);
     break;

@@ -148,7 +148,7 @@ private:
   Value callApi(const ir::Node &N, Atom Callee, llvm::ArrayRef<Operand> Given);
   bool checksStatus(llvm::ArrayRef<Operand> Given);
   Value callUnseen(const ir::Node &N, llvm::ArrayRef<Operand> Given);
-  Value callLibrary(const ir::Node &N);
+  Value callLibrary(const ir::Node &N, llvm::ArrayRef<Operand> Given);
   Value answer(const ir::Node &N, llvm::ArrayRef<Operand> Given);
   Value method(const ir::Node &N);
   void launch(const ir::Node &N);
@@ -179,6 +179,8 @@ private:
   llvm::DenseMap<CallKey, unsigned> CallCounts;
   std::vector<StatusCall> StatusCalls;
   std::vector<Departure> Departures;
+  /// Costly functions that called no GPU API, and are not entered again.
+  FunctionSet Computations;
 
   /// The paths with an exception in flight that a handler can catch, and
   /// those with one that only the test framework does.

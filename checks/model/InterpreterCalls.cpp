@@ -74,7 +74,7 @@ Value Interpreter::call(const Node &N, Atom Callee, ArrayRef<Operand> Given) {
     unsigned Active = 0;
     for (const Frame *F = Top; F; F = F->Caller)
       Active += F->Code == Known->Code ? 1 : 0;
-    if (Active < limits::Recursion)
+    if (Active < limits::Recursion && !Computations.contains(Known->Code))
       return callFunction(N, *Known, Given);
   }
   if (Callee.Is != Atom::Api && Callee.Is != Atom::Closure)
@@ -83,8 +83,11 @@ Value Interpreter::call(const Node &N, Atom Callee, ArrayRef<Operand> Given) {
   // A functor of a class that is not known is itself an argument.
   if (Callee.Is == Atom::Object)
     escape(Callee, /*MayWrite=*/true);
-  const Value Returned =
-      Callee.Is == Atom::Api ? callApi(N, Callee, Given) : callUnseen(N, Given);
+  const Closure *Known = Callee.get<Closure>();
+  const Value Returned = Callee.Is == Atom::Api ? callApi(N, Callee, Given)
+                         : Known && Computations.contains(Known->Code)
+                             ? callLibrary(N, Given)
+                             : callUnseen(N, Given);
   if (!N.has(ir::ByReference))
     return Returned;
   // What an unseen function returns a reference to is not ours.
@@ -155,7 +158,11 @@ Value Interpreter::callFunction(const Node &N, const Closure &Callee,
   const ir::Function &F = *Callee.Code;
   const Site &Call = here(N);
   const Ledger::Id EarlierDebts = G.ledger().size();
+  const size_t CallsBefore = GpuCalls, StepsBefore = P.Pool.steps();
   Value Returned = enter(Callee, &Call, Given);
+  if (GpuCalls == CallsBefore &&
+      P.Pool.steps() - StepsBefore > limits::ComputationSteps)
+    Computations.insert(&F);
 
   if (N.Where && G.ledger().size() != EarlierDebts) {
     for (const Operand &O : Given.drop_front(F.Owner && !Given.empty() ? 1 : 0))
@@ -264,8 +271,7 @@ Value Interpreter::callUnseen(const Node &N, ArrayRef<Operand> Given) {
   return Returned;
 }
 
-Value Interpreter::callLibrary(const Node &N) {
-  const Operands Given = evaluateOperands(N.Operands);
+Value Interpreter::callLibrary(const Node &N, ArrayRef<Operand> Given) {
   if (!P.Current)
     return {};
   Value Returned = N.has(ir::ReturnsStatus) ? status() : answer(N, Given);
