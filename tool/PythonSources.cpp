@@ -22,16 +22,27 @@ bool isCythonFile(StringRef Path) {
 
 static bool isInName(char C) { return isAlnum(C) || C == '_'; }
 
-std::optional<size_t> Script::firstMention() const {
-  const bool IsCython = isCythonFile(Path);
-  for (StringRef Rest = Text; !(Rest = Rest.drop_until(isInName)).empty();) {
+const Script::Mentions &Script::mentions() const {
+  if (Mentioned)
+    return *Mentioned;
+  Mentions &Found = Mentioned.emplace(Mentions{});
+  const StringRef All = Text;
+  // Words such as "allocate" mean something only beside their own package.
+  const bool HasPlainWords =
+      ImportsCuda && (All.contains("cuda.core") ||
+                      All.contains("import core") || All.contains("_v2"));
+  for (StringRef Rest = All; !(Rest = Rest.drop_until(isInName)).empty();) {
     const StringRef Word = Rest.take_while(isInName);
-    if (python::isModelledName(Word) &&
-        (!IsCython || ImportsCuda || findApi(Word) || python::isPoolName(Word)))
-      return Word.data() - Text.data();
+    const std::optional<Features> Brings =
+        python::featuresOfName(Word, HasPlainWords);
+    if (Brings && !Found.First)
+      Found.First = Word.data() - All.data();
+    Found.Has |= Brings.value_or(0);
     Rest = Rest.drop_front(Word.size());
   }
-  return std::nullopt;
+  if (Found.First && All.contains("-ok"))
+    Found.Has |= HasMarker;
+  return Found;
 }
 
 /// Every module that the text may import. Looking at words is enough, since a
@@ -158,7 +169,13 @@ void PythonSources::scan(Script &S, const Settings &Options) {
   if (std::exchange(S.IsScanned, true))
     return;
   for (const std::string &Module : importsIn(S.Text)) {
-    S.ImportsCuda |= python::isCuda(Module);
+    // Most of cuda.bindings wraps compilers and other libraries.
+    S.ImportsCuda |=
+        python::isCuda(Module) &&
+        (!python::isWithin(Module, "cuda.bindings") ||
+         StringRef(S.Text).contains("bindings.driver") ||
+         StringRef(S.Text).contains("bindings.runtime") ||
+         is_contained({"driver", "runtime", "_v2"}, python::lastPart(Module)));
     if (Script *Helper = find(Module, S.Path, Options)) {
       S.Imports[Module] = Helper;
       S.Helpers.push_back(Helper);
@@ -189,9 +206,11 @@ SetVector<Script *> PythonSources::neededBy(Script &Main,
     MayUseCuda |= S.ImportsCuda || StringRef(S.Text).contains("emPoolProps") ||
                   StringRef(S.Text).contains("MemoryResource");
   }
-  if (!MayUseCuda || none_of(Needed, [](const Script *S) {
-        return S->firstMention().has_value();
-      }))
+  Features Has = 0;
+  if (MayUseCuda)
+    for (const Script *S : Needed)
+      Has |= S->mentions().Has;
+  if (!Options.matters(Has))
     Needed.clear();
   return Needed;
 }

@@ -22,8 +22,15 @@ struct Script : python::SourceFile {
   std::vector<Script *> Helpers;
   bool IsScanned = false;
 
-  /// Where it first mentions a modelled API, if it does.
-  std::optional<size_t> firstMention() const;
+  struct Mentions {
+    /// Where it first names a modelled API, if it does.
+    std::optional<size_t> First;
+    Features Has = 0;
+  };
+  const Mentions &mentions() const;
+
+private:
+  mutable std::optional<Mentions> Mentioned;
 };
 
 class PythonSources {
@@ -31,7 +38,7 @@ public:
   explicit PythonSources(Repository &Files) : Files(Files) {}
 
   Script &read(llvm::StringRef Path);
-  /// \p Main, then all that it may use; nothing if that holds no GPU code.
+  /// \p Main, then all that it may use; nothing if no check can fire there.
   llvm::SetVector<Script *> neededBy(Script &Main, const Settings &Options);
 
 private:

@@ -272,7 +272,7 @@ void Runner::refuse(const ScriptJob &Job, Message Why, StringRef Cure) {
 }
 
 static Message atFirstMention(const Script &S, const Twine &Text) {
-  return messageAt(S.Path, S.Text, S.firstMention().value_or(0), Text);
+  return messageAt(S.Path, S.Text, S.mentions().First.value_or(0), Text);
 }
 
 void Runner::planScript(Project &In, StringRef File) {
@@ -285,10 +285,11 @@ void Runner::planScript(Project &In, StringRef File) {
   Script &Main = In.Scripts.read(File);
   ScriptJob Job{&In, *Options, In.Scripts.neededBy(Main, *Options)};
   const bool Matters = isCythonFile(File)
-                           ? Main.firstMention().has_value()
+                           ? Main.mentions().First.has_value()
                            : !Job.Files.empty() || !Main.Problem.empty();
   if (Request.Verbose && !Matters)
-    errs() << displayPath(File) << ": not parsed, as it uses no modelled API\n";
+    errs() << displayPath(File)
+           << ": not parsed, as no enabled check can fire\n";
   if (!Matters || !isThisShardsTurn())
     return;
   Job.Files.insert(&Main);
@@ -321,7 +322,7 @@ void Runner::lintScripts() {
     }
     for (const Script *S : Job.Files)
       if (std::optional<Message> Why = Parser.syntaxErrorIn(*S);
-          Why && (S == &Main || S->firstMention()))
+          Why && (S == &Main || S->mentions().First))
         refuse(
             Job, std::move(*Why),
             "if it is meant for a newer Python, name that in GPU_TIDY_PYTHON");

@@ -141,10 +141,7 @@ Code Lowering::callBound(StringRef Name, BoundFunction F,
       B.hold(Steps, B.named(Op::Library, Name, Operands, ReturnsStatus));
   Code Result = B.unknown();
   // Whoever gets an exported handle can read the memory behind it.
-  std::string Letters = Name.lower();
-  std::erase(Letters, '_');
-  if (With.Given.size() == 1 && (StringRef(Letters).contains("ipcget") ||
-                                 StringRef(Letters).contains("exportpointer")))
+  if (With.Given.size() == 1 && isExport(Name))
     Result = B.let(B.structure(B.unknown()), [&](Held Exported) {
       return B.sequence(
           {B.store(B.field(Exported, "reserved"), With.Given.front().Value),

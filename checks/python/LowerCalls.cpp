@@ -66,6 +66,10 @@ Code Lowering::callUnseen(StringRef Name, Held Receiver,
                          {{}, {{First.Value}}}, Name);
   }
 
+  // A module that arrives as a fixture is unseen, but these names tell enough.
+  const bool CreatesPool =
+      is_contained({"cuMemPoolCreate", "cudaMemPoolCreate", "mem_pool_create"},
+                   lastPart(Name));
   Nodes Values;
   Code MayRaise = Out.HasHandler ? B.unknown() : nullptr;
   if (Receiver)
@@ -73,6 +77,7 @@ Code Lowering::callUnseen(StringRef Name, Held Receiver,
   for (const Arguments::One &A : With.Given) {
     // Options that are made for one call are not for it to complete.
     const bool IsFinal =
+        (&A == With.Given.begin() && CreatesPool) ||
         isPoolOptions(lastPart(resolve(A.Source["func"]).Path));
     Values.push_back(IsFinal ? B.argument(A.Value, PoolProperties) : A.Value);
     // A check of a status raises only if that call failed.

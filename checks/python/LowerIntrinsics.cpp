@@ -190,8 +190,8 @@ bool Lowering::mocksApi(Syntax S) {
     Part.walk([&](Syntax Word) {
       if (const std::optional<StringRef> Text = Word.string()) {
         Found |= isWithin(*Text, "cuda") || IsHelper(Text->rsplit('.').first) ||
-                 isModelledName(lastPart(*Text)) ||
-                 is_contained({"driver", "runtime", "cudart", "cuda"},
+                 findApi(lastPart(*Text)) || isPoolName(lastPart(*Text)) ||
+                 is_contained({"driver", "runtime", "cudart", "cuda", "Device"},
                               lastPart(*Text));
       } else if (Word.is("Name", "Attribute") &&
                  Part.identity() == Replaced.front().identity()) {

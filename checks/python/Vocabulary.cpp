@@ -64,6 +64,11 @@ std::optional<BoundFunction> findBoundFunction(StringRef Path) {
                        true};
 }
 
+bool isExport(StringRef Name) {
+  return Name.contains("IpcGet") || Name.starts_with("ipc_get_") ||
+         Name.ends_with("ExportPointer") || Name == "mem_pool_export_pointer";
+}
+
 bool isOutput(const ApiParameter &P) {
   return P.Part == Role::Out ||
          (P.Part == Role::None &&
@@ -141,11 +146,25 @@ bool isPoolName(StringRef Name) {
          Name == "DeviceMemoryResource" || Name == "PinnedMemoryResource";
 }
 
-bool isModelledName(StringRef Name) {
-  return isPoolName(Name) || findApi(Name) ||
-         isAmong(Name, "Device Buffer Stream launch") ||
-         (Name.contains('_') &&
-          (findSnakeCase("cu", Name) || findSnakeCase("cuda", Name)));
+std::optional<Features> featuresOfName(StringRef Name, bool PlainWords) {
+  constexpr Features OfBuffers = ChoosesDevice | Copies | CopiesAsynchronously;
+  if (isPoolName(Name))
+    return HasPoolProperties | OfBuffers;
+  if (isExport(Name))
+    return OfBuffers;
+  if (const Api *Row = findApi(Name))
+    return Row->features();
+  if (!PlainWords)
+    return std::nullopt;
+  if (isAmong(Name, "allocate copy_from copy_to from_allocation_handle "
+                    "from_ipc_descriptor peer_accessible_by"))
+    return OfBuffers | GrantsAccess;
+  if (Name == "set_current")
+    return SetsDevice | ChoosesDevice;
+  for (const StringRef Prefix : {"cu", "cuda"})
+    if (const Api *Row = findSnakeCase(Prefix, Name); Row && Name.contains('_'))
+      return Row->features();
+  return std::nullopt;
 }
 
 StringRef summaryOf(StringRef Module) {

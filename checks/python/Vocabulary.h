@@ -24,6 +24,8 @@ struct BoundFunction {
   bool Raises = false;
 };
 std::optional<BoundFunction> findBoundFunction(llvm::StringRef Path);
+/// Whether the function gives a handle that another process can open.
+bool isExport(llvm::StringRef Name);
 /// Whether the bindings return this parameter, where C takes a pointer.
 bool isOutput(const ApiParameter &P);
 /// The part that the bindings' parameter of this name plays, if it tells.
@@ -38,8 +40,9 @@ bool isPoolOptions(llvm::StringRef Name);
 bool isPoolProperties(llvm::StringRef Name);
 /// The names that are taken for CUDA's even when their origin is not visible.
 bool isPoolName(llvm::StringRef Name);
-/// Whether code that imports CUDA and mentions this may hold a finding.
-bool isModelledName(llvm::StringRef Name);
+/// What mentioning a name may bring, if it is a modelled one. The names of
+/// cuda.core and the v2 layer count only with \p PlainWords.
+std::optional<Features> featuresOfName(llvm::StringRef Name, bool PlainWords);
 
 /// The file in summaries/ that describes the module, or an empty string.
 llvm::StringRef summaryOf(llvm::StringRef Module);

@@ -139,3 +139,8 @@ def test_markers(lock):
         DeviceMemoryResourceOptions()
     print("# uncapped-pool-ok", DeviceMemoryResourceOptions())  # expect: gpu-uncapped-pool
     DeviceMemoryResourceOptions()  # NOLINT(gpu-uncapped-pool)
+
+
+def test_module_from_a_fixture(bindings):
+    props = bindings.CUmemPoolProps()  # expect: gpu-uncapped-pool
+    bindings.cuMemPoolCreate(props)
