@@ -63,7 +63,8 @@ static std::vector<std::string> importsIn(StringRef Text) {
            Names.take_front(End).rtrim().ends_with("\\"))
       End = Names.find_first_of("\r\n", End + 2);
 
-    SmallVector<StringRef> Before, Words;
+    SmallVector<StringRef> Before;
+    SmallVector<StringRef> Words;
     const StringRef Line = Text.slice(Text.find_last_of("\r\n;:", At) + 1, At);
     SplitString(Line.ltrim("\xef\xbb\xbf"), Before);
     SplitString(Names.take_front(End), Words, " \t\r\n\\,;()*\"'");

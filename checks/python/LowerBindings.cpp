@@ -68,7 +68,8 @@ Code Lowering::argumentFor(const Api &Row, const ApiParameter &P, Held Value) {
 Code Lowering::callRow(const Api &Row, bool Raises,
                        ArrayRef<Arguments::One> Inputs) {
   const bool HasNames = !Here->File.Source.IsSummary;
-  Nodes Steps, Operands;
+  Nodes Steps;
+  Nodes Operands;
   SmallVector<Arguments::One> Results;
   for (const ApiParameter &P : Row.Parameters) {
     if (isOutput(P)) {
@@ -103,7 +104,8 @@ Code Lowering::callRow(const Api &Row, bool Raises,
 /// so those that do not tell their part are taken to be in order.
 template <typename Argument>
 static SmallVector<Argument> inOrder(const Api &Row, ArrayRef<Argument> Given) {
-  SmallVector<Argument> Rest(Given), Ordered;
+  SmallVector<Argument> Rest(Given);
+  SmallVector<Argument> Ordered;
   for (const ApiParameter &P : Row.Parameters) {
     if (isOutput(P))
       continue;
@@ -134,7 +136,8 @@ Code Lowering::callBound(StringRef Name, BoundFunction F,
     return nullptr;
   }
 
-  Nodes Steps, Operands;
+  Nodes Steps;
+  Nodes Operands;
   for (const Arguments::One &A : With.Given)
     Operands.push_back(B.argument(A.Value));
   const Held Status =

@@ -122,10 +122,10 @@ Code Lowering::compare(StringRef Operator, Held Left, Held Right) {
     return B.negate(compare(Opposite, Left, Right));
   if (Operator == "In")
     return invoke(Right, "__contains__", Left);
-  if (Operator == "Lt")
-    return B.binary(BinaryOp::Less, Left, Right);
   if (Operator == "Gt")
-    return B.binary(BinaryOp::Less, Right, Left);
+    std::swap(Left, Right);
+  if (Operator == "Lt" || Operator == "Gt")
+    return B.binary(BinaryOp::Less, Left, Right);
   return B.branch(B.is(Right, ZeroShape), B.isNone(Left),
                   Operator == "Is" ? B.binary(BinaryOp::Equal, Left, Right)
                                    : B.equal(Left, Right));
@@ -158,7 +158,8 @@ Code Lowering::arithmetic(StringRef Operator, Code LeftCode, Code RightCode) {
                         .Case("RShift", BinaryOp::ShiftRight)
                         .Default(std::nullopt);
   Nodes Steps;
-  const Held Left = B.hold(Steps, LeftCode), Right = B.hold(Steps, RightCode);
+  const Held Left = B.hold(Steps, LeftCode);
+  const Held Right = B.hold(Steps, RightCode);
   const Code OnObjects = B.branch(B.is(Left, InstanceShape), B.integer(1),
                                   B.is(Right, InstanceShape));
   return B.after(Steps, B.branch(OnObjects,
@@ -225,7 +226,8 @@ Code Lowering::dictLiteral(Syntax S) {
 
 /// A generator expression is taken to be used up at once.
 Code Lowering::comprehension(Syntax S) {
-  Scope &Outer = *Here, &Own = Names.inner(S, Outer);
+  Scope &Outer = *Here;
+  Scope &Own = Names.inner(S, Outer);
   Nodes Steps{makeLocals(Own)};
   const bool IsDict = S.is("DictComp");
   const Held Made = B.hold(Steps, IsDict ? dictOf({}) : sequenceOf("list", {}));

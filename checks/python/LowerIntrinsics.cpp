@@ -31,7 +31,8 @@ Code Lowering::importedValue(StringRef Path) {
 
 /// The module `_model`, which only summaries can import.
 Code Lowering::callIntrinsic(StringRef Name, const Arguments &With) {
-  Nodes Values, Steps;
+  Nodes Values;
+  Nodes Steps;
   for (const Arguments::One &A : With.Given)
     Values.push_back(A.Value);
   if (Name == "is_known")
@@ -111,7 +112,8 @@ Code Lowering::callBuiltin(Syntax Call, StringRef Name, const Arguments &With) {
 }
 
 Code Lowering::callFramework(StringRef Path, const Arguments &With) {
-  const Arguments::One *First = With.Given.empty() ? nullptr : &With.Given[0];
+  const Arguments::One *First =
+      With.Given.empty() ? nullptr : With.Given.data();
   if (Path == "pytest.skip" || Path == "pytest.xfail")
     return B.skip();
   if (Path == "pytest.fail")

@@ -108,7 +108,8 @@ Code Lowering::forEach(Syntax Iterable, Builder::Continuation Body) {
 }
 
 Code Lowering::loop(Syntax S) {
-  const LabelId Break = Unit.addId(), Continue = Unit.addId();
+  const LabelId Break = Unit.addId();
+  const LabelId Continue = Unit.addId();
   const auto Body = [&] {
     const SaveAndRestore Breaks(Out.Break, Code{B.jump(Break)});
     const SaveAndRestore Continues(Out.Continue, Code{B.jump(Continue)});
@@ -205,7 +206,8 @@ Code Lowering::match(Syntax S) {
 Code Lowering::withGenerator(Scope &Generator, Held Receiver, Syntax Item,
                              function_ref<Code()> Body) {
   const Arguments With = argumentsOf(Item["context_expr"]);
-  Nodes Steps = With.Steps, Jumps;
+  Nodes Steps = With.Steps;
+  Nodes Jumps;
   const Held Yielded = B.hold(Steps, B.make(Op::New));
   const Held Result = B.hold(Steps, B.make(Op::New));
   const Held Leaving = B.hold(Steps, B.temporary(B.integer(0)));

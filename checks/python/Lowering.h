@@ -131,7 +131,7 @@ private:
   Code inlineGenerator(Scope &Generator, Held Receiver, const Arguments &With,
                        Held Yielded, Code Resume);
   const ir::Function &accessor(Name &Member, bool Sets);
-  const ir::Class &classOf(Scope &Class);
+  const ir::Class &classOf(Scope &Defined);
   Code construct(Scope &Class, Held Positional, Held Keywords);
   Code construct(Scope &Class, const Arguments &With);
 

@@ -1,5 +1,6 @@
 #include "python/Objects.h"
 #include "python/Vocabulary.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
@@ -120,10 +121,11 @@ Code Objects::attribute(Held Object, StringRef Name) {
   const Code Found =
       orElse(findAttribute(Object, Name), UnsetShape, ask(Name, Object));
   // These only unwrap a handle, an enumerator or an array.
-  const unsigned Wrappers = Name == "value"       ? ~unsigned{InstanceShape}
-                            : Name == "device_id" ? UnknownShape
-                            : Name == "ctypes" || Name == "data" ? PointerShape
-                                                                 : 0U;
+  const unsigned Wrappers = StringSwitch<unsigned>(Name)
+                                .Case("value", ~unsigned{InstanceShape})
+                                .Case("device_id", UnknownShape)
+                                .Cases({"ctypes", "data"}, PointerShape)
+                                .Default(0);
   return Wrappers ? branch(is(Object, Wrappers), Object, Found) : Found;
 }
 
@@ -150,7 +152,8 @@ Code Objects::bound(const Function &F, Code Receiver, Nodes Captures) {
 }
 
 Code Objects::count(Code First, Code Last, int64_t Step, Continuation Body) {
-  Nodes Steps, Iteration;
+  Nodes Steps;
+  Nodes Iteration;
   const Held Counter = hold(Steps, temporary(First));
   const Held End = hold(Steps, Last);
   const Held Number = hold(Iteration, load(Counter));

@@ -183,7 +183,7 @@ Meaning Scopes::resolveImport(const Name::Definition &D, const Scope &In) {
 }
 
 Meaning Scopes::resolve(Name &N) {
-  const Meaning Variable{Meaning::Variable, &N, nullptr, "", nullptr};
+  Meaning Variable{Meaning::Variable, &N, nullptr, "", nullptr};
   if (N.IsBeingResolved)
     return Variable;
   const SaveAndRestore Resolving(N.IsBeingResolved, true);

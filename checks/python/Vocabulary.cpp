@@ -95,7 +95,8 @@ std::optional<int64_t> valueOfConstant(StringRef Path) {
   // Every layer spells an enumerator its own way, but with the same words.
   std::string Letters = Path.lower();
   std::erase(Letters, '_');
-  const StringRef Whole = Letters, Name = lastPart(Whole);
+  const StringRef Whole = Letters;
+  const StringRef Name = lastPart(Whole);
   struct Constant {
     StringRef Kind, Ending;
     int64_t Value;
