@@ -66,7 +66,8 @@ install_cuda() {
 }
 
 build() {
-  [[ -f build/build.ninja ]] || cmake -S . -B build -G Ninja
+  [[ -f build/build.ninja ]] || cmake -S . -B build -G Ninja \
+    -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
   cmake --build build --parallel "$(nproc)" --target gpu-tidy gpu-tidy-plugin
 }
 

@@ -116,14 +116,16 @@ public:
 class PrecompileAction final : public ASTFrontendAction {
 public:
   TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
+
+  std::shared_ptr<PCHBuffer> Written = std::make_shared<PCHBuffer>();
+  std::vector<std::string> Missing;
+
+protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef /*File*/) override {
     skipMissingIncludes(Compiler.getPreprocessor(), Missing);
     return std::make_unique<PreludeWriter>(Compiler, Written);
   }
-
-  std::shared_ptr<PCHBuffer> Written = std::make_shared<PCHBuffer>();
-  std::vector<std::string> Missing;
 };
 
 } // namespace

@@ -182,7 +182,7 @@ Error Translator::fromNvcc(Arguments Given, Arguments &Into, unsigned Depth) {
       } else if (As != "@") {
         Into.push_back(
             Strings.save(As + (As == "-x" && Item == "cu" ? "cuda" : Item))
-                .data());
+                .begin());
       } else if (!sys::fs::exists(absolute(Item))) {
         return createStringError("cannot read the options file '" +
                                  absolute(Item) + "'");

@@ -69,7 +69,7 @@ static std::string guessApis(const Plan &P, const Names &Known,
     const bool IsMissing =
         Used.contains(F) && !P.StandIns.contains(headerOf(F).str());
     if ((IsMissing || (IsImplied && F == Implied)) &&
-        !Known.Declared.contains(statusTypeOf(F)) && !(P.Flags && F != Implied))
+        !Known.Declared.contains(statusTypeOf(F)) && (!P.Flags || F == Implied))
       Text += include(headerOf(F));
   }
   if (Known.Mentioned.contains("__global__") &&

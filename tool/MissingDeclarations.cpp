@@ -27,7 +27,7 @@ public:
   bool LookupUnqualified(LookupResult &Result, Scope *In) override;
 
 private:
-  NamedDecl *declare(IdentifierInfo &Name, Surroundings Around);
+  NamedDecl *declare(IdentifierInfo &Identifier, Surroundings Around);
   NamedDecl *declareVariable(IdentifierInfo &Name);
   QualType typeNamed(StringRef Name) const;
   NamedDecl *declareType(IdentifierInfo &Name);

@@ -33,8 +33,6 @@ public:
       : P(P), Options(Options), Hidden(Hidden), Respell(Respell),
         Result(Result) {}
 
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
-                                                 StringRef File) override;
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override;
 
@@ -48,6 +46,10 @@ public:
   bool HidesMore = false;
   /// Nothing was linted, as the file should be respelled and parsed again.
   bool NeedsRewriting = false;
+
+protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef File) override;
 
 private:
   const Outline *outlineOf(FileID File);

@@ -95,10 +95,7 @@ static std::tuple<bool, size_t, size_t> closeness(StringRef Folder,
                                                   StringRef Includer) {
   const SmallVector<StringRef> Ours(split(path::parent_path(Includer), '/'));
   const SmallVector<StringRef> Theirs(split(Folder, '/'));
-  const size_t Leading =
-      std::mismatch(Ours.begin(), Ours.end(), Theirs.begin(), Theirs.end())
-          .first -
-      Ours.begin();
+  const size_t Leading = llvm::mismatch(Ours, Theirs).first - Ours.begin();
   const ArrayRef Rest = ArrayRef(Theirs).drop_front(Leading);
   const size_t Shared = count_if(Rest, [&](StringRef Name) {
     return is_contained(drop_begin(Ours, Leading), Name);

@@ -70,7 +70,7 @@ static size_t skipTemplateArguments(ArrayRef<RawToken> Tokens, size_t I) {
 void blankSpareText(const Outline &File, const DenseSet<const Chunk *> &Needed,
                     std::string &Text) {
   const StringRef Original = File.Text->getBuffer();
-  if (Original.contains("NOLINTBEGIN"))
+  if (Original.contains("LINTBEGIN"))
     return;
   for (const Chunk &C : File.Declarations)
     if (!Needed.contains(&C) &&

@@ -34,7 +34,7 @@ public:
   /// Whether anything was noted since the last call.
   bool takeNews() { return std::exchange(HasNews, false); }
   /// Respells \p Text, which is a copy of the file's.
-  void rewrite(const Outline &File, std::string &Text) const;
+  void rewrite(const Outline &File, std::string &Result) const;
 
 private:
   /// Each up to its first unknown part, such as "a" or "known::b".

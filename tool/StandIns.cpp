@@ -101,6 +101,9 @@ std::optional<StandIn> standInFor(StringRef Name) {
   const StringRef Folder = sys::path::filename(sys::path::parent_path(Name));
   if (Folder == "gtest" || Folder == "gmock" || Name == "gtest.h")
     return StandIn{"gtest/gtest.h"};
+  // In another folder it may be a copy, or the project's own wrapper.
+  if (File == "gtest.h")
+    return StandIn{"gtest/gtest.h", false};
   if (Name.starts_with("catch2/") || File == "catch.hpp" ||
       File == "catch_amalgamated.hpp")
     return StandIn{"catch2/catch.hpp"};

@@ -70,7 +70,7 @@ private:
 } // namespace
 
 void DirectiveReader::include(const RawToken &First) {
-  const StringRef Rest = Text.substr(offsetOf(First.Text.data()));
+  const StringRef Rest = Text.substr(offsetOf(First.Text.begin()));
   const bool IsAngled = Rest.starts_with("<");
   if (IsAngled || Rest.starts_with("\""))
     File.Includes.push_back({Rest.drop_front().take_until([](char C) {
@@ -142,7 +142,7 @@ void DirectiveReader::openBranch(ArrayRef<RawToken> Line,
 size_t DirectiveReader::closeBranch(const RawToken &Directive) {
   const OpenBranch Closed = Open.pop_back_val();
   Branch &B = File.Branches[Closed.Index];
-  B.End = offsetOf(Directive.Text.data());
+  B.End = offsetOf(Directive.Text.begin());
   if (!Closed.IsGuard && !B.Wants.empty())
     B.Mentions = namesIn(ArrayRef(Code).drop_front(Closed.FirstToken));
   OpenAlternatives -= B.Previous ? 1 : 0;

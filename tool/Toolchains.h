@@ -36,7 +36,7 @@ public:
   bool isSystemHeader(llvm::StringRef Name);
 
 private:
-  void precompile(Toolchain &T, llvm::StringRef Key);
+  void precompile(Toolchain &T, llvm::StringRef Flags);
 
   Workers &Pool;
   const Cache &Kept;

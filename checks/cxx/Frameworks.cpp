@@ -86,8 +86,10 @@ static std::optional<Macro> classify(StringRef Name, StringRef DefinedIn) {
   const StringRef File = sys::path::filename(DefinedIn);
   const StringRef Folder =
       sys::path::filename(sys::path::parent_path(DefinedIn));
-  if ((File.starts_with("gtest") || File.starts_with("gmock")) &&
-      is_contained({"gtest", "gmock", "internal"}, Folder))
+  if (is_contained({"gtest.h", "gtest_pred_impl.h", "gtest-internal.h"},
+                   File) ||
+      ((File.starts_with("gtest") || File.starts_with("gmock")) &&
+       is_contained({"gtest", "gmock", "internal"}, Folder)))
     return googleTestMacro(Name);
   if (is_contained({"catch.hpp", "catch_amalgamated.hpp", "doctest.h"}, File) ||
       (File.starts_with("catch_") && DefinedIn.contains("catch2/")))

@@ -48,13 +48,13 @@ public:
   /// The outermost framework macro whose own text supplied this token.
   std::optional<FrameworkMacro> owner(clang::SourceLocation Token);
 
-  /// The largest parts of \p S that came from the arguments of \p Macro.
+  /// The largest parts of \p S that came from the arguments of \p Of.
   llvm::SmallVector<const clang::Stmt *> operands(const clang::Stmt &S,
-                                                  const FrameworkMacro &Macro);
+                                                  const FrameworkMacro &Of);
 
   /// Catch2 and doctest tear `a == b` apart; this finds its operator again.
   std::optional<clang::BinaryOperatorKind>
-  decomposedOperator(const clang::Stmt &S, const FrameworkMacro &Macro);
+  decomposedOperator(const clang::Stmt &S, const FrameworkMacro &Of);
 
   /// The names of the macros that produced this token, innermost first.
   llvm::SmallVector<llvm::StringRef>
@@ -63,8 +63,8 @@ public:
   llvm::StringRef textAt(clang::SourceLocation Token) const;
 
 private:
-  bool owns(const FrameworkMacro &Macro, clang::SourceLocation Token);
-  bool isOperand(const clang::Stmt &S, const FrameworkMacro &Macro);
+  bool owns(const FrameworkMacro &Of, clang::SourceLocation Token);
+  bool isOperand(const clang::Stmt &S, const FrameworkMacro &Of);
 
   const clang::ASTContext &Context;
   const clang::SourceManager &Sources;

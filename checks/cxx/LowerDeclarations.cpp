@@ -24,7 +24,7 @@ bool Lowering::isVisible(const Decl &D) const {
          !is_contained({"thrust", "cub"}, outermostNamespace(D));
 }
 
-const FunctionDecl *Lowering::definitionOf(const FunctionDecl &F) const {
+const FunctionDecl *Lowering::definitionOf(const FunctionDecl &F) {
   const FunctionDecl *Definition = nullptr;
   if (F.getBody(Definition))
     return Definition;
@@ -201,8 +201,9 @@ const ir::Global &Lowering::global(const VarDecl &Variable) {
   // that does work ran before this one.
   const bool IsStable = !New.IsMutable || T->isFunctionPointerType() ||
                         (recordOf(T) && recordOf(T)->isLambda());
-  if (!Definition || !isVisible(*Definition) ||
-      !(containsPoolProperties(T) || (IsStable && !needsDestroying(T))))
+  const bool IsKnown =
+      containsPoolProperties(T) || (IsStable && !needsDestroying(T));
+  if (!Definition || !isVisible(*Definition) || !IsKnown)
     return New;
   const SaveAndRestore InBody(Current, Body());
   const auto Statement =

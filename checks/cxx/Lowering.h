@@ -108,7 +108,7 @@ private:
 
   // LowerDeclarations.cpp
   bool isVisible(const clang::Decl &D) const;
-  const clang::FunctionDecl *definitionOf(const clang::FunctionDecl &F) const;
+  static const clang::FunctionDecl *definitionOf(const clang::FunctionDecl &F);
   ir::Function &addFunction(const clang::NamedDecl &For);
   ir::Function &function(const clang::FunctionDecl &F);
   void define(ir::Function &Into, const clang::FunctionDecl &F);
@@ -168,7 +168,7 @@ private:
   Node giveUp(const Stmt &S);
 
   // LowerCalls.cpp
-  Call describe(const Expr &Whole, const Expr &Callee, Expressions Arguments);
+  Call describe(const Expr &Whole, const Expr &Written, Expressions Arguments);
   void resolve(Call &C, const clang::OverloadExpr &Candidates);
   Result call(const clang::CallExpr &E);
   Result call(const Call &C);
@@ -188,7 +188,7 @@ private:
   // LowerObjects.cpp
   Node blank(ir::Op Kind, QualType T);
   Node initialise(Node Place, const Expr &Init);
-  Node initialiseList(Node Place, const clang::InitListExpr &List,
+  Node initialiseList(Node Place, const clang::InitListExpr &Written,
                       bool IsZeroed);
   Node initialiseMember(Node Object, const clang::FieldDecl &Field,
                         const Expr *Init);

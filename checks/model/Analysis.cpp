@@ -24,7 +24,7 @@ private:
   void summarise(const ir::Node &N, Summary &Into);
   Summary reach(const ir::Function &From) const;
   Resources releasedElsewhere(const ir::Global &G,
-                              const FunctionSet &Entered) const;
+                              const FunctionSet &InRun) const;
   void runIfItMatters(const ir::Function &Entry, ir::EntryKind Kind);
   void joinPoolFaults();
 

@@ -161,7 +161,12 @@ static bool mentions(StringRef Name, ArrayRef<StringRef> Words) {
 }
 
 void Gpu::callUnmodelled(StringRef Name) {
-  if (Name.contains("Graph")) {
+  if (Name.contains("Begin") && Name.contains("Capture")) {
+    // Any stream may join, and what it is given from here on does not run.
+    const Atom Into = Atom::of(Graphs.emplace_back());
+    for (Stream &Joined : Streams)
+      Joined.Capture.replace(P.Current, Into);
+  } else if (Name.contains("Graph")) {
     if (mentions(Name, {"Set", "Update", "DestroyNode", "Child", "AddNode",
                         "HostNode", "Semaphore"}))
       for (Graph &G : Graphs)

@@ -120,7 +120,7 @@ private:
   // GpuDevices.cpp
   Device &addDevice(Device::Identity Is, std::string Name);
   Device &deviceAt(Atom Ordinal, llvm::StringRef Name);
-  Device &placeOf(Atom Context);
+  Device &placeOf(Atom Handle);
   Value currentContext();
   /// Visits the place that the call names, or else the current one.
   void forEachPlace(const ApiCall &C, llvm::function_ref<void(Device &)> Visit);
@@ -176,7 +176,7 @@ private:
   void run(const ApiCall &C, Stream &Queue, const Work &W);
   void perform(const Site &At, const Stream &On, const Work &W, Guard Valid);
   void pend(Buffer &Target, const PendingWrite &Write, Guard Valid);
-  Guard hostWaits(const ApiCall &C, const Work &W);
+  static Guard hostWaits(const ApiCall &C, const Work &W);
   void checkRead(const Access &A, const Stream &On, const Site &At);
   static bool overlaps(const Buffer &B, const PendingWrite &W, Atom Offset);
   void suspect(Guard When, const Site &At, const Site &Cause, Hazard What);

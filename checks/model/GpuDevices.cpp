@@ -25,11 +25,18 @@ Device &Gpu::addDevice(Device::Identity Is, std::string Name) {
   return D;
 }
 
+/// A number deep in a library's own structures tends to repeat one that the
+/// caller gave it, so it cannot count as a device of its own.
+static bool isKeptByLibrary(const Symbol &Ordinal) {
+  return Ordinal.From == Symbol::Unseen && Ordinal.Depth > 1;
+}
+
 Device &Gpu::deviceAt(Atom Ordinal, StringRef Name) {
   const std::optional<int64_t> Number = Ordinal.constant();
   if (Number)
     Ordinal = Atom::integer(*Number);
-  else if (Ordinal.Is != Atom::Symbol || isLost(Ordinal))
+  else if (Ordinal.Is != Atom::Symbol || isLost(Ordinal) ||
+           isKeptByLibrary(*Ordinal.get<Symbol>()))
     return Anywhere;
   for (const auto &[Known, D] : ByOrdinal)
     if (!(P.Current - S.knownEqual(Known, Ordinal)))
@@ -95,7 +102,8 @@ Value Gpu::currentContext() {
     Result.add(Rest & Entry.Present, Entry.Context);
     if (Result.size() > MostCandidates)
       return Atom::of(Anywhere.Handle);
-    if (!(Rest -= Entry.Present))
+    Rest -= Entry.Present;
+    if (!Rest)
       break;
   }
   return Result.on(P.Current);

@@ -103,7 +103,8 @@ void Gpu::setAccess(const ApiCall &C) {
     Pool *Granted = Target.get<Pool>();
     if (Cell *Mapped = Target.get<Cell>())
       Granted = bufferOf(*Mapped).From;
-    if (!Granted || !Count || *Count > limits::CountedIterations) {
+    if (!Granted || !Count ||
+        std::cmp_greater(*Count, limits::CountedIterations)) {
       Debts.settleAll(bitOf(Resource::PoolGrant));
       return assumeAccess();
     }

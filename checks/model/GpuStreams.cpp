@@ -65,7 +65,7 @@ void Gpu::forEachEvent(const ApiCall &C, function_ref<void(Event &)> Visit) {
     return P.split(C[Role::Event], Await);
   P.split(C[Role::Count], [&](Atom Length) {
     const std::optional<int64_t> Count = Length.constant();
-    if (!Count || *Count > limits::CountedIterations)
+    if (!Count || std::cmp_greater(*Count, limits::CountedIterations))
       return Order.finishAll();
     P.split(C[Role::Waits], [&](Atom First) {
       for (int64_t I = 0; I < *Count && !First.constant(); ++I)

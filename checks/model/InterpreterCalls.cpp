@@ -84,10 +84,10 @@ Value Interpreter::call(const Node &N, Atom Callee, ArrayRef<Operand> Given) {
   if (Callee.Is == Atom::Object)
     escape(Callee, /*MayWrite=*/true);
   const Closure *Known = Callee.get<Closure>();
-  const Value Returned = Callee.Is == Atom::Api ? callApi(N, Callee, Given)
-                         : Known && Computations.contains(Known->Code)
-                             ? callLibrary(N, Given)
-                             : callUnseen(N, Given);
+  Value Returned = Callee.Is == Atom::Api ? callApi(N, Callee, Given)
+                   : Known && Computations.contains(Known->Code)
+                       ? callLibrary(N, Given)
+                       : callUnseen(N, Given);
   if (!N.has(ir::ByReference))
     return Returned;
   // What an unseen function returns a reference to is not ours.
@@ -275,6 +275,12 @@ Value Interpreter::callLibrary(const Node &N, ArrayRef<Operand> Given) {
   if (!P.Current)
     return {};
   Value Returned = N.has(ir::ReturnsStatus) ? status() : answer(N, Given);
+  // Beside a callback, a pointer is user data and not a place for a result.
+  const bool KeepsPointers =
+      !N.has(ir::ReturnsStatus) || any_of(Given, [](const Operand &O) {
+        const std::optional<Atom> Only = O.Given.single();
+        return Only && Only->Is == Atom::Closure;
+      });
   for (const Operand &O : Given) {
     const bool MayWrite = O.Source->has(ir::Writable);
     P.split(O.Given, [&](Atom A) {
@@ -290,7 +296,7 @@ Value Interpreter::callLibrary(const Node &N, ArrayRef<Operand> Given) {
       if (!MayWrite || Gpu::resourceOf(A))
         return;
       // What it held may now be anywhere.
-      if (!N.has(ir::ReturnsStatus))
+      if (KeepsPointers)
         M.walk(A, M.OnLost);
       M.scramble(N.has(ir::ReturnsStatus) && Pointee->Key != Atom::integer(0)
                      ? *Pointee

@@ -137,6 +137,13 @@ void Interpreter::addWaysOut(Leak L, Ledger::Id Which) {
     Found.push_back(std::move(L));
 }
 
+/// Whether a function that a header defines makes the call.
+static bool isMadeInHeader(const Site &Call) {
+  const ir::Node *Outer = Call.Caller ? Call.Caller->At : nullptr;
+  return Outer && Outer->Kind == ir::Op::Call &&
+         (*Outer)[0].Kind == ir::Op::Function && (*Outer)[0].Callee->InHeader;
+}
+
 void Interpreter::findLeaks(const ir::Function &Entry) {
   const bool InTest = Options.Kind == ir::EntryKind::Test;
   if (Options.Kind == ir::EntryKind::Main || (!InTest && Entry.InHeader))
@@ -148,7 +155,7 @@ void Interpreter::findLeaks(const ir::Function &Entry) {
     const Debt &D = G.ledger()[Which];
     const std::pair Key{D.At->At, bitOf(D.Kind)};
     if ((Excused & bitOf(D.Kind)) || Seen.contains(Key) ||
-        (!InTest && D.By->Does == Effect::Retain))
+        (!InTest && (D.By->Does == Effect::Retain || isMadeInHeader(*D.At))))
       continue;
     const bool OnlyOnFailure = !P.passes(D.Owed, P.now());
     // What is acquired only on the way to a failure was meant to be refused.

@@ -29,7 +29,9 @@ Cell &Memory::pointee(Atom Pointer) {
   if (!Unknown)
     return pointee(S.derive(MemberTag, Pointer, Pointer));
   if (!Unknown->Pointee) {
-    Cell &Array = allocate(S.fresh(Unknown->From));
+    const Atom Content = S.fresh(Unknown->From);
+    Content.get<Symbol>()->Depth = Unknown->Depth + 1;
+    Cell &Array = allocate(Content);
     Array.Born = Guard::always();
     Array.IsForeign = true;
     Foreign.push_back(Unknown->Pointee = &Array);
@@ -40,7 +42,10 @@ Cell &Memory::pointee(Atom Pointer) {
 Atom Memory::inherit(Atom Content, Atom Key) {
   if (Content.Is == Atom::Blank || Content == Atom::integer(0))
     return Content;
-  return S.derive(MemberTag, Content, Key);
+  const Atom Member = S.derive(MemberTag, Content, Key);
+  if (const Symbol *Whole = Content.get<Symbol>())
+    Member.get<Symbol>()->Depth = Whole->Depth;
+  return Member;
 }
 
 Cell &Memory::member(Cell &Object, Atom Key) {

@@ -30,6 +30,8 @@ struct Symbol {
   Cell *Pointee = nullptr;
   /// It is the status of a GPU API call.
   bool IsStatus = false;
+  /// How many unknown pointers were followed to reach it.
+  unsigned Depth = 0;
 };
 
 inline bool isLost(Atom A) {

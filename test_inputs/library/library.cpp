@@ -46,3 +46,5 @@ int otherChecksApplyEverywhere(void *device) {
   cudaMemcpyAsync(&result, device, 4, cudaMemcpyDeviceToHost);
   return result;  // expect: gpu-unsynced-host-read
 }
+
+void usesAHeadersHelper() { leavesAContextCurrent(); }

@@ -6,3 +6,8 @@ inline void losesAContextInAHeader() {
   CUcontext context;
   cuCtxCreate(&context, nullptr, 0, 0);
 }
+
+inline int leavesAContextCurrent() {
+  CUcontext context;
+  return cuCtxCreate(&context, nullptr, 0, 0);
+}

@@ -96,3 +96,46 @@ TEST(Objects, AThrowingConstructorUnwindsItsMembers) {
   cuCtxGetCurrent(&context);
   const PushedTwice both(context);
 }
+
+struct Listener {
+  CUcontext context = nullptr;
+};
+extern "C" CUresult cuVendorListen(void (*callback)(void *), void *data);
+void onEvent(void *) {}
+
+TEST(Callbacks, UserDataKeepsItsHandles) {
+  Listener listener;
+  cuCtxCreate(&listener.context, nullptr, 0, 0);
+  cuVendorListen(onEvent, &listener);
+  if (listener.context) cuCtxDestroy(listener.context);
+}
+
+struct Layout {
+  int devices[2];
+};
+struct Plan {
+  Layout *layout;
+};
+Plan *planFor(int device);
+__global__ void scale(int *data) { *data *= 2; }
+
+TEST(Devices, ALibraryRepeatsTheOnesItWasGiven) {
+  const Plan *plan = planFor(0);
+  int *data;
+  cudaSetDevice(0);
+  cudaMalloc(&data, 4);
+  cudaSetDevice(plan->layout->devices[0]);
+  scale<<<1, 1>>>(data);
+}
+
+extern "C" cudaError_t cudaVendorBeginCapture(cudaStream_t);
+
+TEST(Graphs, AnUnknownCaptureOnlyRecords) {
+  cudaStream_t stream;
+  cudaStreamCreate(&stream);
+  int *data;
+  cudaMallocManaged(&data, 4);
+  cudaVendorBeginCapture(stream);
+  cudaMemsetAsync(data, 1, 4, stream);
+  EXPECT_EQ(*data, 0);
+}

@@ -107,6 +107,19 @@ int RUN_ALL_TESTS();
     GPU_TIDY_TEST_MEMBERS(Class)                                               \
   };
 
+// Projects build test macros of their own from these.
+#define GTEST_TEST_CLASS_NAME_(Suite, Name) Suite##_##Name##_Test
+#define GTEST_TEST_(Suite, Name, Fixture, ...) GPU_TIDY_TEST(Suite##_##Name##_Test, Fixture)
+#define GTEST_CONCAT_TOKEN_IMPL_(a, b) a##b
+#define GTEST_CONCAT_TOKEN_(a, b) GTEST_CONCAT_TOKEN_IMPL_(a, b)
+#define GTEST_STRINGIFY_(...) #__VA_ARGS__
+#define GTEST_DISALLOW_COPY_AND_ASSIGN_(Class) static_assert(true)
+#define GTEST_ATTRIBUTE_UNUSED_
+#define GTEST_API_
+#define GTEST_AMBIGUOUS_ELSE_BLOCKER_
+#define GTEST_FATAL_FAILURE_(message) GPU_TIDY_REPORT
+#define GTEST_NONFATAL_FAILURE_(message) GPU_TIDY_REPORT
+
 #define GTEST_TEST(Suite, Name) GPU_TIDY_TEST(Suite##_##Name##_Test, ::testing::Test)
 #define TEST(Suite, Name) GPU_TIDY_TEST(Suite##_##Name##_Test, ::testing::Test)
 #define TEST_F(Fixture, Name) GPU_TIDY_TEST(Fixture##_##Name##_Test, Fixture)
