@@ -139,10 +139,10 @@ void Gpu::release(const ApiCall &C) {
   });
 }
 
-void Gpu::discard(const Device &Place, Resources Kinds) {
+void Gpu::discard(const Device &Place, Resources Kinds, Ledger::Id First) {
   Debts.settleAll(Kinds, [&](const Debt &D) {
     // Pool allocations outlive their context.
-    return D.Home && !D.By->has(StreamOrdered) &&
+    return D.Home && !D.By->has(StreamOrdered) && Debts.idOf(D) >= First &&
            (D.Home == &Place || D.Home == &Anywhere || &Place == &Anywhere);
   });
 }

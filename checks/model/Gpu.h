@@ -97,6 +97,7 @@ private:
     Atom Offset;
     Access::Mode How;
     bool HostMustWait;
+    bool IsWhole = false;
   };
   struct PeerLink {
     const Device *User, *Owner;
@@ -115,7 +116,8 @@ private:
                  const llvm::Twine &Name);
   /// Outputs a new handle and opens the debt for it.
   void deliver(const ApiCall &C, Atom Handle, const Device *Home);
-  void discard(const Device &Place, Resources Kinds);
+  /// Spares what was acquired before debt \p First.
+  void discard(const Device &Place, Resources Kinds, Ledger::Id First = 0);
 
   // GpuDevices.cpp
   Device &addDevice(Device::Identity Is, std::string Name);

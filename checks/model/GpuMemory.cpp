@@ -126,6 +126,8 @@ Buffer &Gpu::addBuffer(const ApiCall &C, Device &Home, Pool *From) {
                                               : Buffer::OnDevice;
   Buffer &B = addBuffer(Is, Is == Buffer::OnDevice ? &Home : nullptr, C.At);
   B.From = From;
+  if (C.find(Role::Size))
+    B.Size = C[Role::Size].single();
   B.NeedsPeerAccess = !From && Row.Does == Effect::Allocate;
   deliver(C, baseOf(B), &Home);
   return B;

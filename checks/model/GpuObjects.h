@@ -92,6 +92,7 @@ struct Buffer {
   Device *Home = nullptr;
   Pool *From = nullptr;
   const Site *Made = nullptr;
+  std::optional<Atom> Size;
   bool NeedsPeerAccess = false;
   /// Writes start at several offsets, so each covers only its own part.
   bool Partitioned = false;
@@ -117,6 +118,8 @@ struct Access {
   /// The host must wait before it reads what this writes.
   bool HostMustWait = false;
   bool ByKernel = false;
+  /// Its size is that of the allocation.
+  bool IsWhole = false;
 };
 
 using Work = llvm::SmallVector<Access, 2>;

@@ -63,10 +63,14 @@ void Gpu::transfer(const ApiCall &C) {
     addEnd(W, C, Role::From);
     addEnd(W, C, Role::To);
   }
-  for (Access &A : W)
+  const std::optional<Atom> Size =
+      C.find(Role::Size) ? C[Role::Size].single() : std::nullopt;
+  for (Access &A : W) {
+    A.IsWhole = Size && Size == A.Memory->Size;
     A.HostMustWait = (C.Row.features() & CopiesAsynchronously) &&
                      !StringRef(C.Row.Name).contains("Memset") &&
                      A.Memory->Is != Buffer::OnDevice;
+  }
   submit(C, W);
 }
 
@@ -275,8 +279,14 @@ void Gpu::perform(const Site &At, const Stream &On, const Work &W,
       if (B.Is == Buffer::Migrating)
         B.Home = On.Home;
       overwrite(B);
+      // A kernel has no use for memory that holds nothing yet, but to fill it.
+      const bool Fills = A.How == Access::Unspecified &&
+                         B.Is == Buffer::OnDevice && !B.FirstOffset;
       if (B.Home || A.HostMustWait)
-        pend(B, {&At, &On, A.Offset, A.How, A.HostMustWait}, Valid);
+        pend(B,
+             {&At, &On, A.Offset, Fills ? Access::Update : A.How,
+              A.HostMustWait, A.IsWhole},
+             Valid);
     });
 }
 
@@ -290,7 +300,8 @@ void Gpu::pend(Buffer &Target, const PendingWrite &Write, Guard Valid) {
   for (const Ordering::WriteId Id : Target.Writes) {
     const PendingWrite &Earlier = Writes[Id];
     if (Earlier.On == Write.On && Earlier.Offset == Write.Offset &&
-        Earlier.How == Write.How && Earlier.HostMustWait == Write.HostMustWait)
+        Earlier.How == Write.How && Earlier.IsWhole == Write.IsWhole &&
+        Earlier.HostMustWait == Write.HostMustWait)
       Order.finish(Id);
   }
   Target.Writes.push_back(Order.write(Write.On->Line, Valid));
@@ -303,7 +314,7 @@ bool Gpu::overlaps(const Buffer &B, const PendingWrite &W, Atom Offset) {
   const bool IsAtOrAfter =
       W.Offset == Atom::integer(0) ||
       (W.Offset.Target == Offset.Target && W.Offset.Number <= Offset.Number);
-  return W.Offset == Offset || (!B.Partitioned && IsAtOrAfter);
+  return W.IsWhole || W.Offset == Offset || (!B.Partitioned && IsAtOrAfter);
 }
 
 void Gpu::checkRead(const Access &A, const Stream &On, const Site &At) {
@@ -317,7 +328,7 @@ void Gpu::checkRead(const Access &A, const Stream &On, const Site &At) {
     // Two kernels that share a buffer may both only read it.
     const bool MayNotWrite = Write.How == Access::Unspecified && A.ByKernel;
     if (!Remote || MayNotWrite || Write.On->Home->Is != On.Home->Is ||
-        !(overlaps(B, Write, A.Offset) ||
+        !(A.IsWhole || overlaps(B, Write, A.Offset) ||
           (ReadsAll && Write.Offset.constant())))
       continue;
     suspect(Remote & Order.unordered(Id, On.Line), At, *Write.At,

@@ -266,8 +266,9 @@ Value Interpreter::callUnseen(const Node &N, ArrayRef<Operand> Given) {
         Returned = Atom{Atom::Api, 0, Row};
     escape(O.Given, MayWrite);
   }
+  // The helpers of a known library undo nothing, whatever their names suggest.
   if (MaySynchronise)
-    G.callUnseen(N.Name);
+    G.callUnseen(Top->Code->Opaque ? "" : N.Name);
   return Returned;
 }
 

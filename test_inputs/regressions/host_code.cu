@@ -139,3 +139,19 @@ TEST(Graphs, AnUnknownCaptureOnlyRecords) {
   cudaMemsetAsync(data, 1, 4, stream);
   EXPECT_EQ(*data, 0);
 }
+
+TEST(Extents, AWholeCopyMeetsEveryPart) {
+  char *data, *copy;
+  cudaStream_t writer, reader;
+  cudaSetDevice(0);
+  cudaMalloc(&data, 64);
+  cudaStreamCreate(&writer);
+  cudaMemsetAsync(data, 1, 8, writer);
+  cudaStreamSynchronize(writer);
+  cudaMemsetAsync(data + 8, 1, 8, writer);
+  cudaSetDevice(1);
+  cudaMalloc(&copy, 64);
+  cudaStreamCreate(&reader);
+  cudaMemcpyAsync(copy, data, 8, cudaMemcpyDefault, reader);
+  cudaMemcpyAsync(copy, data, 64, cudaMemcpyDefault, reader);  // expect: gpu-unsynced-peer-read
+}
