@@ -139,10 +139,10 @@ void Gpu::release(const ApiCall &C) {
   });
 }
 
-void Gpu::discard(const Device &Place, Resources Kinds, Ledger::Id First) {
+void Gpu::discard(const Device &Place, Resources Kinds) {
   Debts.settleAll(Kinds, [&](const Debt &D) {
     // Pool allocations outlive their context.
-    return D.Home && !D.By->has(StreamOrdered) && Debts.idOf(D) >= First &&
+    return D.Home && !D.By->has(StreamOrdered) &&
            (D.Home == &Place || D.Home == &Anywhere || &Place == &Anywhere);
   });
 }

@@ -116,8 +116,7 @@ private:
                  const llvm::Twine &Name);
   /// Outputs a new handle and opens the debt for it.
   void deliver(const ApiCall &C, Atom Handle, const Device *Home);
-  /// Spares what was acquired before debt \p First.
-  void discard(const Device &Place, Resources Kinds, Ledger::Id First = 0);
+  void discard(const Device &Place, Resources Kinds);
 
   // GpuDevices.cpp
   Device &addDevice(Device::Identity Is, std::string Name);

@@ -224,23 +224,16 @@ void Gpu::retainPrimary(const ApiCall &C) {
   forEachPlace(C, [&](Device &D) { deliver(C, Atom::of(D.Handle), &D); });
 }
 
+// It frees nothing: in a shared process, no test knows that it is the last.
 void Gpu::releasePrimary(const ApiCall &C) {
   const Resources Kind = C.Row.releases();
   forEachPlace(C, [&](Device &D) {
-    const auto RetainsIt = [&](const Debt &R) { return R.Home == &D; };
-    // What predates the first retain shows that someone else holds the context.
-    const ArrayRef<Ledger::Id> Open = Debts.unsettled();
-    const auto *Retain = find_if(Open, [&](Ledger::Id Which) {
-      return (Kind & bitOf(Debts[Which].Kind)) && RetainsIt(Debts[Which]);
-    });
-    const Ledger::Id First = Retain == Open.end() ? 0 : *Retain;
-    const Guard Unmatched = Debts.settleOne(Kind, RetainsIt, C.At);
+    const Guard Unmatched = Debts.settleOne(
+        Kind, [&](const Debt &R) { return R.Home == &D; }, C.At);
     P.on(Unmatched, [&] {
       Debts.settleAll(Kind,
                       [&](const Debt &R) { return mayBeSame(*R.Home, D); });
     });
-    // The last release resets the device, and this one may be the last.
-    discard(D, OwnedByContext, First);
   });
 }
 

@@ -51,7 +51,6 @@ public:
   void handOn(Atom Key);
 
   Id size() const { return Debts.size(); }
-  Id idOf(const Debt &D) const { return &D - Debts.data(); }
   Debt &operator[](Id Which) { return Debts[Which]; }
   llvm::ArrayRef<Id> unsettled() const { return Unsettled; }
   /// Each debt that has been settled on some path, in order.
