@@ -104,8 +104,11 @@ Value Memory::load(Cell &From) {
     return A.What.Is <= Atom::Symbol &&
            A.When.complexity() > limits::NumberComplexity;
   };
+  // Whether a container has been filled yet follows the test's own course.
+  static const Atom Size = Atom::key(ir::SizeField);
+  const bool IsEmptyOrFull = From.Key == Size && Result.size() <= 2;
   if (Result.size() <= limits::LoadedAlternatives &&
-      none_of(Result, IsIntricate))
+      (IsEmptyOrFull || none_of(Result, IsIntricate)))
     return Result;
   collapse(From, P.Current);
   return From.Content.on(P.Current);

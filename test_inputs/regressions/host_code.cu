@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <vector>
 
 int pick(int);
 
@@ -155,3 +156,35 @@ TEST(Extents, AWholeCopyMeetsEveryPart) {
   cudaMemcpyAsync(copy, data, 8, cudaMemcpyDefault, reader);
   cudaMemcpyAsync(copy, data, 64, cudaMemcpyDefault, reader);  // expect: gpu-unsynced-peer-read
 }
+
+bool has(int feature);
+int level(int feature);
+
+struct FilledLate : ::testing::Test {
+  static void require(int feature) {
+    if (!has(feature)) GTEST_SKIP();
+    if (level(feature) < 2) GTEST_SKIP();
+  }
+  void SetUp() override {
+    cuCtxCreate(&context, nullptr, 0, 0);
+    require(1);
+    require(2);
+    require(3);
+    require(4);
+    require(5);
+    require(6);
+    require(7);
+    require(8);
+    if (IsSkipped()) return;
+    parts.push_back(1);
+  }
+  void TearDown() override {
+    for (int part : parts)
+      if (IsSkipped() && part) return;
+    cuCtxDestroy(context);
+  }
+  CUcontext context;
+  std::vector<int> parts;
+};
+
+TEST_F(FilledLate, AContainerIsEmptyAfterASkip) {}
