@@ -328,6 +328,10 @@ void Gpu::enablePeer(const ApiCall &C) {
 }
 
 void Gpu::disablePeer(const ApiCall &C) {
+  // Where a push failed, the context beneath it is the one that is meant.
+  forEachTop([&](StackEntry &Top) {
+    P.on(P.Current & Top.Failed, [&] { Debts.settleAll(C.Row.releases()); });
+  });
   forEachPeer(C, [&](Device &User, Device &Owner) {
     for (PeerLink &Link : PeerLinks)
       if (Link.User == &User && Link.Owner == &Owner && &User != &Anywhere)
