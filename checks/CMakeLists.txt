@@ -9,6 +9,7 @@ add_library(gpu-tidy-model STATIC
   model/Api.cpp
   model/Gpu.cpp
   model/GpuDevices.cpp
+  model/GpuGraphs.cpp
   model/GpuMemory.cpp
   model/GpuStreams.cpp
   model/GpuWork.cpp

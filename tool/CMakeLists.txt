@@ -11,6 +11,7 @@ add_executable(gpu-tidy
   Fixes.cpp
   Flags.cpp
   Guesses.cpp
+  HiddenBranches.cpp
   JsonFormats.cpp
   Main.cpp
   MissingDeclarations.cpp

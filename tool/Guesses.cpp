@@ -53,7 +53,8 @@ static std::string guessApis(const Plan &P, const Names &Known,
 
   std::string Text;
   if (IsHip && HasBareCuda)
-    Text += "#define __HIP_PLATFORM_AMD__ 1\n#define __HIPCC__ 1\n";
+    Text += "#ifndef __HIP_PLATFORM_NVIDIA__\n#define __HIP_PLATFORM_AMD__ "
+            "1\n#endif\n#define __HIPCC__ 1\n";
   else if (In == Language::Cuda && HasBareCuda)
     Text += "#define __CUDACC__ 1\n#define __NVCC__ 1\n#define "
             "__CUDACC_VER_MAJOR__ 13\n"
@@ -154,104 +155,6 @@ std::string guessMissingContext(const Plan &P, bool HasBareCuda) {
   if (const StringRef Framework = guessFramework(P, Known); !Framework.empty())
     Text += include(Framework);
   return Text + guessMacros(P, Known);
-}
-
-HiddenBranches::HiddenBranches(const Plan &P) {
-  if (P.Flags)
-    return;
-  const Features Cared = P.Options.concerns();
-  for (const std::shared_ptr<const Outline> &File : P.Files) {
-    for (const Branch &B : File->Branches) {
-      const auto IsNeeded = [&](const Chunk &C) {
-        return C.Begin < B.End && B.Begin < C.End && P.Needed.contains(&C);
-      };
-      const auto LeadsToCall = [&](StringRef Name) {
-        // A header's other configurations are its own business, unless they
-        // call the API.
-        const Features Through =
-            File == P.Files.front() ? P.Concerns.lookup(Name) : 0;
-        return ((concernsOf(Name) | Through) & Cared) != 0;
-      };
-      if (any_of(B.Mentions, LeadsToCall) &&
-          any_of(File->Declarations, IsNeeded))
-        Candidates.emplace_back(File.get(), &B);
-    }
-  }
-}
-
-/// Whether a macro says what the compiler is doing, and not how the project is
-/// configured.
-static bool isCompilerState(StringRef Name) {
-  return Name.starts_with("__has_") ||
-         is_contained({"__CUDA_ARCH__", "__HIP_DEVICE_COMPILE__",
-                       "__CUDACC_RTC__", "__HIPCC_RTC__", "__cplusplus", "true",
-                       "false"},
-                      Name);
-}
-
-/// Plans for \p B to be taken, unless that undoes an earlier choice.
-bool HiddenBranches::choose(const Outline &File, const Branch &B) {
-  StringMap<bool> Needs;
-  std::map<StringRef, int64_t> Values;
-  for (const Branch *Level = &B; Level;
-       Level = Level->Parent ? &File.Branches[*Level->Parent] : nullptr) {
-    for (std::optional<size_t> I = Level->Previous; I;
-         I = File.Branches[*I].Previous)
-      for (const auto &Wanted : File.Branches[*I].Wants)
-        Needs.try_emplace(Wanted.first, false);
-    for (const StringRef Name : Level->Shuns)
-      Needs.try_emplace(Name, false);
-    for (const auto &[Name, Value] : Level->Wants) {
-      if (Fixed.contains(Name) || isCompilerState(Name))
-        continue;
-      Needs[Name] = true;
-      Values[Name] = std::max(Values[Name], Value);
-    }
-  }
-  const auto Conflicts = [&](const auto &Need) {
-    const auto Earlier = Promised.find(Need.getKey());
-    return Earlier != Promised.end() && Earlier->second != Need.second;
-  };
-  if (any_of(Needs, Conflicts))
-    return false;
-  for (const auto &Need : Needs) {
-    Promised[Need.getKey()] = Need.second;
-    if (!Need.second)
-      Defined.erase(Need.getKey());
-  }
-  for (const auto &[Name, Value] : Values)
-    Defined[Name] = std::max(Defined[Name], Value);
-  return true;
-}
-
-bool HiddenBranches::update(ActivityTest IsActive,
-                            function_ref<bool(StringRef)> IsDefined) {
-  if (std::exchange(IsFirstParse, false))
-    for (const auto &Candidate : Candidates)
-      for (const Branch &Any : Candidate.first->Branches)
-        for (const auto &Wanted : Any.Wants)
-          if (IsDefined(Wanted.first))
-            Fixed.insert(Wanted.first);
-  std::erase_if(Candidates, [&](const Hidden &H) {
-    return IsActive(*H.first, *H.second) ||
-           all_of(H.second->Wants, [&](const auto &Wanted) {
-             return Fixed.contains(Wanted.first) ||
-                    isCompilerState(Wanted.first);
-           });
-  });
-  Remaining = Candidates;
-  Promised.clear();
-  const auto Before = Defined;
-  std::erase_if(Candidates,
-                [&](const Hidden &H) { return choose(*H.first, *H.second); });
-  return Defined != Before || !Candidates.empty();
-}
-
-std::string HiddenBranches::definitions() const {
-  std::string Text;
-  for (const auto &[Name, Value] : Defined)
-    Text += ("#define " + Name + " " + Twine(Value) + "\n").str();
-  return Text;
 }
 
 } // namespace gpu_tidy

@@ -167,7 +167,8 @@ NamedDecl *MissingDeclarations::declare(IdentifierInfo &Identifier,
   const QualType Status =
       Vendor ? typeNamed(statusTypeOf(*Vendor)) : QualType();
   // Clang keeps any other unknown call as it was written, which is best.
-  if (Around.After.starts_with("(") || findApi(Name))
+  if (Around.After.starts_with("(") || findApi(Name) ||
+      (familyOf(Name) && Around.Before.ends_with("bind(")))
     return familyOf(Name) && !Status.isNull()
                ? declareFunction(Identifier, Status)
                : nullptr;

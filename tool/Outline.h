@@ -49,6 +49,8 @@ struct Branch {
   /// Those whose absence takes it, and whose presence a later one wants.
   llvm::SmallVector<llvm::StringRef, 1> Shuns;
   std::vector<llvm::StringRef> Mentions;
+  /// The macros that it defines as 1 or nothing, which is on, or as 0.
+  llvm::SmallVector<std::pair<llvm::StringRef, bool>, 0> Switches;
 };
 
 /// A name in capitals at a place where only a macro can stand.

@@ -1,6 +1,7 @@
 #include "Parser.h"
 #include "Compiler.h"
 #include "Guesses.h"
+#include "HiddenBranches.h"
 #include "MissingDeclarations.h"
 #include "Rewriter.h"
 #include "StandIns.h"

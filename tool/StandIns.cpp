@@ -115,10 +115,13 @@ std::optional<StandIn> standInFor(StringRef Name) {
     return StandIn{headerOf(Family::Driver).str()};
   if (is_contained({"cuda_runtime.h", "cuda_runtime_api.h", "driver_types.h",
                     "vector_types.h", "builtin_types.h",
-                    "device_launch_parameters.h", "cuda_fp16.h", "cuda_bf16.h",
-                    "cooperative_groups.h"},
+                    "device_launch_parameters.h", "cooperative_groups.h"},
                    Name))
     return StandIn{headerOf(Family::Runtime).str()};
+  if (Name == "cuda_fp16.h" || Name == "cuda_bf16.h")
+    return StandIn{"cuda_fp16.h"};
+  if (Name.equals_insensitive("windows.h"))
+    return StandIn{"windows.h", false};
   // In these libraries' own trees, the real headers are the project's.
   if (File == "ur_api.h")
     return StandIn{headerOf(Family::UnifiedRuntime).str(), false};

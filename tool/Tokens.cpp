@@ -86,6 +86,9 @@ void DirectiveReader::define(ArrayRef<RawToken> Line) {
   if (!Open.empty() && Code.empty() &&
       is_contained(File.Branches[Open.back().Index].Shuns, Name))
     Open.back().IsGuard = true;
+  const StringRef Value = Line.size() == 1 ? "1" : Line[1].Text;
+  if (!Open.empty() && Line.size() <= 2 && (Value == "0" || Value == "1"))
+    File.Branches[Open.back().Index].Switches.emplace_back(Name, Value == "1");
   Chunk &Macro = File.Macros.emplace_back();
   Macro.IsMacro = true;
   Macro.IsObjectMacro = *Name.end() != '(';
@@ -143,7 +146,7 @@ size_t DirectiveReader::closeBranch(const RawToken &Directive) {
   const OpenBranch Closed = Open.pop_back_val();
   Branch &B = File.Branches[Closed.Index];
   B.End = offsetOf(Directive.Text.begin());
-  if (!Closed.IsGuard && !B.Wants.empty())
+  if (!Closed.IsGuard)
     B.Mentions = namesIn(ArrayRef(Code).drop_front(Closed.FirstToken));
   OpenAlternatives -= B.Previous ? 1 : 0;
   return Closed.Index;

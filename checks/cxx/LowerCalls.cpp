@@ -208,6 +208,13 @@ Lowering::Node Lowering::apiNamed(StringRef Name,
              : nullptr;
 }
 
+/// The project's own function may merely be named like the vendor's.
+bool Lowering::isVendorFunction(StringRef Name, const FunctionDecl *Declared) {
+  return familyOf(Name) &&
+         (!Declared || !isVisible(*Declared) || Declared->isImplicit() ||
+          (Declared->isExternC() && !definitionOf(*Declared)));
+}
+
 Lowering::Node Lowering::launch(const Expr &Kernel, Node Stream,
                                 Expressions Arguments) {
   ir::Nodes Operands{value(Kernel), Stream};
@@ -258,11 +265,7 @@ std::optional<Lowering::Result> Lowering::gpuCall(const Call &C) {
     }
   }
 
-  // The project's own function may merely be named like the vendor's.
-  const bool IsVendors = !C.Target || !isVisible(*C.Target) ||
-                         C.Target->isImplicit() ||
-                         (C.Target->isExternC() && !definitionOf(*C.Target));
-  if (familyOf(C.Name) && IsVendors) {
+  if (isVendorFunction(C.Name, C.Target)) {
     const bool HasStatus = !C.Target || isStatus(C.Target->getReturnType());
     return Result{B.named(Op::Library, C.Name, arguments(C, /*ByValue=*/true),
                           HasStatus ? ir::ReturnsStatus : 0)};

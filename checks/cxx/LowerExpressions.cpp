@@ -210,6 +210,9 @@ Lowering::Result Lowering::reference(const ValueDecl &D) {
   }
   if (const auto *F = dyn_cast<FunctionDecl>(&D)) {
     const Node Modelled = apiNamed(nameOf(*F), F);
+    // The model knows an API function that has no row by its name.
+    if (!Modelled && isVendorFunction(nameOf(*F), F))
+      return {B.string(nameOf(*F))};
     return {Modelled ? Modelled : B.function(function(*F))};
   }
   if (const auto *Part = dyn_cast<BindingDecl>(&D); Part && Part->getBinding())

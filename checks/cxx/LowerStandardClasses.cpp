@@ -14,6 +14,7 @@ using ir::Op;
 static constexpr llvm::StringLiteral PointerField = "$pointer";
 static constexpr llvm::StringLiteral DeleterField = "$deleter";
 static constexpr llvm::StringLiteral EngagedField = "$engaged";
+static constexpr llvm::StringLiteral IndexField = "$index";
 static constexpr llvm::StringLiteral ValueField = "$value";
 
 static bool isOneOf(StringRef Name, std::initializer_list<StringRef> Names) {
@@ -96,6 +97,44 @@ Lowering::Node Lowering::makePointer(QualType T, Expressions Arguments) {
   });
 }
 
+/// Where \p Wanted is among the alternatives of a std::variant.
+static std::optional<int64_t> positionIn(QualType Variant, QualType Wanted) {
+  for (unsigned I = 0; !typeArgument(Variant, I).isNull(); ++I)
+    if (ASTContext::hasSameUnqualifiedType(typeArgument(Variant, I), Wanted))
+      return I;
+  return std::nullopt;
+}
+
+/// Only std::get is followed, so what is put in also counts as handed on.
+Lowering::Node Lowering::constructVariant(Node Place, QualType T,
+                                          const Expr &Given) {
+  const std::optional<int64_t> Position = positionIn(T, Given.getType());
+  if (!Position)
+    return nullptr;
+  return B.let(value(Given), [&](Node Held) {
+    return B.sequence(
+        {B.make(Op::Escape, Held), B.store(B.field(Place, ValueField), Held),
+         B.store(B.field(Place, IndexField), B.integer(*Position))});
+  });
+}
+
+std::optional<Lowering::Result> Lowering::variantFunction(const Call &C) {
+  const Expr &Variant = *C.Arguments[0];
+  if (!isClassNamed(Variant.getType(), "variant"))
+    return std::nullopt;
+  if (C.Name == "get")
+    return address(B.field(place(Variant), ValueField));
+  const TemplateArgumentList *Chosen =
+      C.Target->getTemplateSpecializationArgs();
+  if (C.Name == "holds_alternative" && Chosen)
+    if (const auto Position =
+            positionIn(Variant.getType(), Chosen->get(0).getAsType()))
+      return Result{operation(BO_EQ,
+                              B.load(B.field(place(Variant), IndexField)),
+                              B.integer(*Position))};
+  return std::nullopt;
+}
+
 Lowering::Node Lowering::constructStandard(Node Place, QualType T,
                                            Expressions Arguments) {
   const Shape Kind = shapeOf(T);
@@ -137,6 +176,8 @@ Lowering::Node Lowering::constructStandard(Node Place, QualType T,
     Known = B.make(Op::Thread, callWith(Arguments));
     break;
   default:
+    if (isClassNamed(T, "variant") && Arguments.size() == 1)
+      Known = constructVariant(Place, T, *Arguments[0]);
     break;
   }
   if (Known)

@@ -228,6 +228,8 @@ Lowering::Result Lowering::standardFunction(const Call &C) {
     const Node Folded = constant(*C.Whole);
     return {Folded ? Folded : library(C)};
   }
+  if (const auto Known = variantFunction(C))
+    return *Known;
   if (const auto Known = utilityFunction(C))
     return *Known;
   if (const auto Known = memoryFunction(C))

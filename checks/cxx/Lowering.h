@@ -172,6 +172,8 @@ private:
   void resolve(Call &C, const clang::OverloadExpr &Candidates);
   Result call(const clang::CallExpr &E);
   Result call(const Call &C);
+  bool isVendorFunction(llvm::StringRef Name,
+                        const clang::FunctionDecl *Declared);
   Node apiNamed(llvm::StringRef Name, const clang::FunctionDecl *Declared);
   std::optional<Result> gpuCall(const Call &C);
   std::optional<Result> systemCall(const Call &C);
@@ -213,6 +215,9 @@ private:
   ir::Function &destructorOf(const clang::CXXRecordDecl &Record);
 
   // LowerStandardClasses.cpp
+  Node constructVariant(Node Place, clang::QualType T,
+                        const clang::Expr &Given);
+  std::optional<Result> variantFunction(const Call &C);
   Node constructStandard(Node Place, QualType T, Expressions Arguments);
   Node constructSequence(Node Place, QualType T, Expressions Arguments);
   Node constructPointer(Node Place, Expressions Arguments);

@@ -9,7 +9,7 @@ namespace {
 /// What a function mentions, by itself or with all that it can reach.
 struct Summary {
   Features Has = 0;
-  Resources Releases = 0;
+  Resources Acquires = 0, Releases = 0;
   SetVector<const ir::Function *> Functions;
   DenseSet<const ir::Global *> Globals;
 };
@@ -88,6 +88,7 @@ void Analysis::summarise(const ir::Node &N, Summary &Into) {
   }
   if (Row) {
     Into.Has |= Row->features();
+    Into.Acquires |= bitOf(Row->Kind) & ~Row->releases();
     Into.Releases |= Row->releases();
   }
   if (N.has(ir::PoolProperties))
@@ -111,9 +112,10 @@ Summary Analysis::reach(const ir::Function &From) const {
 Resources Analysis::releasedElsewhere(const ir::Global &G,
                                       const FunctionSet &InRun) const {
   Resources Released = 0;
+  // A function that acquires the kind itself releases only its own.
   for (const auto &[F, Mentions] : Own)
     if (!InRun.contains(F) && Mentions.Globals.contains(&G))
-      Released |= reach(*F).Releases;
+      Released |= reach(*F).Releases & ~Mentions.Acquires;
   return Released;
 }
 
@@ -124,7 +126,12 @@ void Analysis::runIfItMatters(const ir::Function &Entry, ir::EntryKind Kind) {
   const auto Elsewhere = [this](const ir::Global &G, const FunctionSet &InRun) {
     return releasedElsewhere(G, InRun);
   };
-  RunOptions Options{Strict, Unit.PerThreadDefaultStream, Kind, 0, Elsewhere};
+  const auto ReachesGpu = [this](const ir::Function &F) {
+    const Summary Whole = reach(F);
+    return Whole.Has != 0 || Whole.Releases != 0;
+  };
+  RunOptions Options{Strict,    Unit.PerThreadDefaultStream, Kind, 0, Elsewhere,
+                     ReachesGpu};
   if (Entry.Owner)
     for (const ir::Function *Sibling : Entry.Owner->Methods)
       if (Sibling != &Entry)

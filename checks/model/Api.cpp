@@ -70,6 +70,7 @@ static Role parseRole(StringRef Name) {
       .Case("kernel", Role::Kernel)
       .Case("arguments", Role::Arguments)
       .Case("graph", Role::Graph)
+      .Case("node", Role::Node)
       .Case("name", Role::Name);
 }
 

@@ -66,6 +66,7 @@ enum class Role : uint8_t {
   Kernel,
   Arguments, ///< Points to the kernel's arguments.
   Graph,     ///< The work is added to this graph, and not run.
+  Node,      ///< The work replaces that of this node.
   Name,      ///< Of a function to look up.
 };
 

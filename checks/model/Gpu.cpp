@@ -3,6 +3,7 @@
 
 #include "model/Gpu.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/Twine.h"
 
 using namespace llvm;
@@ -147,11 +148,18 @@ void Gpu::discard(const Device &Place, Resources Kinds) {
   });
 }
 
+std::optional<Atom> Gpu::functionNamed(Atom Name) {
+  if (const Api *Row = findApi(Name.text()))
+    return Atom{Atom::Api, 0, Row};
+  const bool IsOneWord =
+      all_of(Name.text(), [](char C) { return isAlnum(C) || C == '_'; });
+  return IsOneWord && familyOf(Name.text()) ? std::optional(Name)
+                                            : std::nullopt;
+}
+
 void Gpu::lookUp(const ApiCall &C) {
   output(C, P.map(C[Role::Name], [&](Atom Name) {
-    const auto *Text = static_cast<const ir::Node *>(Name.Target);
-    const Api *Row = Name.Is == Atom::String ? findApi(Text->Name) : nullptr;
-    return Row ? Atom{Atom::Api, 0, Row} : S.fresh();
+    return functionNamed(Name).value_or(S.fresh());
   }));
 }
 
@@ -169,8 +177,7 @@ void Gpu::callUnmodelled(StringRef Name) {
   } else if (Name.contains("Graph")) {
     if (mentions(Name, {"Set", "Update", "DestroyNode", "Child", "AddNode",
                         "HostNode", "Semaphore"}))
-      for (Graph &G : Graphs)
-        G.Untracked = true;
+      loseGraphs();
   } else if (mentions(Name,
                       {"Memcpy", "Enqueue", "Synchronize", "Wait", "Finish"})) {
     Order.finishAll();

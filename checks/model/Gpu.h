@@ -55,6 +55,10 @@ public:
   void hostRead(Cell &From, llvm::function_ref<const Site &()> At,
                 bool Polling);
 
+  /// The API function that a string names. One that has no row is represented
+  /// by the string itself.
+  static std::optional<Atom> functionNamed(Atom Name);
+
   /// What a debt for \p A would be filed under, if it is a GPU resource.
   static std::optional<Atom> resourceOf(Atom A);
   void handOn(Atom A);
@@ -157,6 +161,9 @@ private:
                      llvm::function_ref<void(Stream &)> Visit);
   void forEachStream(const ApiCall &C,
                      llvm::function_ref<void(Stream &)> Visit);
+  void awaitEvent(Atom Handle, llvm::function_ref<void(Event &)> Visit);
+  void recordOn(Stream &On, const Value &Handle);
+  void waitOn(Stream &On, const Event &Awaited);
   void forEachEvent(const ApiCall &C, llvm::function_ref<void(Event &)> Visit);
   void finishWrites(llvm::function_ref<bool(const PendingWrite &)> Matches);
   void synchronise(Stream &On);
@@ -171,8 +178,6 @@ private:
   void addKernelArgument(Work &Into, const Value &Kernel, size_t Position,
                          const Value &Pointer, llvm::StringRef Name);
   void overwrite(const Buffer &B);
-  void addToGraph(const Value &Handle, const Work &W);
-  void capture(Stream &On, const Work &W, llvm::function_ref<void()> Otherwise);
   void submit(const ApiCall &C, const Work &W);
   void run(const ApiCall &C, Stream &Queue, const Work &W);
   void perform(const Site &At, const Stream &On, const Work &W, Guard Valid);
@@ -180,7 +185,20 @@ private:
   static Guard hostWaits(const ApiCall &C, const Work &W);
   void checkRead(const Access &A, const Stream &On, const Site &At);
   static bool overlaps(const Buffer &B, const PendingWrite &W, Atom Offset);
+  static bool overlaps(const PendingWrite &W, const Access &Read);
   void suspect(Guard When, const Site &At, const Site &Cause, Hazard What);
+
+  // GpuGraphs.cpp
+  Atom newNodeHandle();
+  void addNode(const Value &To, const GraphNode &Added);
+  void replaceNode(const ApiCall &C, llvm::ArrayRef<GraphNode> Parts);
+  /// Adds a node to the call's graph, or redefines the node that it names.
+  void defineNode(const ApiCall &C, llvm::ArrayRef<GraphNode> Parts);
+  void loseGraphs();
+  void copyGraph(const ApiCall &C, llvm::function_ref<void(Graph &)> Adjust);
+  void capture(Stream &On, const GraphNode &Node,
+               llvm::function_ref<void()> Otherwise);
+  void runGraph(const ApiCall &C, llvm::ArrayRef<GraphNode> Nodes, Stream &On);
 
   Paths &P;
   Symbols &S;

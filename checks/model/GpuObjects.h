@@ -124,11 +124,26 @@ struct Access {
 
 using Work = llvm::SmallVector<Access, 2>;
 
+/// A node, or one of the parts of a node that holds a child graph.
+struct GraphNode {
+  /// 0 for captured work, which the code has no name for.
+  Atom Handle = {};
+  Guard Present = Guard::always();
+  Work Does = {};
+  /// Events.
+  Value Awaits = {}, Records = {};
+};
+
 struct Graph {
   static constexpr Atom::Kind AtomKind = Atom::Graph;
-  Work Contents;
-  /// Nodes were changed, or order other work, in ways that are not tracked.
-  bool Untracked = false;
+  std::vector<GraphNode> Nodes;
+  /// In a clone, the handle that each of the original's nodes has here.
+  llvm::DenseMap<Atom, Atom> Clones;
+  /// Where nodes were changed, or order other work, in ways that are not
+  /// tracked.
+  Guard Untracked;
+  /// It shares its nodes' handles with the graph that it was made from.
+  bool IsExecutable = false;
 };
 
 } // namespace gpu_tidy

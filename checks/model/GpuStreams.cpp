@@ -50,17 +50,19 @@ void Gpu::forEachStream(const ApiCall &C, function_ref<void(Stream &)> Visit) {
   forEachStream(Handle, C.PerThreadStream && !C.Row.has(AlwaysLegacy), Visit);
 }
 
-/// Visits the events that the call waits for. An event that is not tracked
-/// might follow anything.
+/// An event that is not tracked might follow anything.
+void Gpu::awaitEvent(Atom Handle, function_ref<void(Event &)> Visit) {
+  Event *Known = Handle.get<Event>();
+  if (!Known)
+    return Handle.constant() ? void() : Order.finishAll();
+  if (Known->Imported)
+    finishWrites([](const PendingWrite &W) { return W.On->Name.empty(); });
+  Visit(*Known);
+}
+
+/// Visits the events that the call waits for.
 void Gpu::forEachEvent(const ApiCall &C, function_ref<void(Event &)> Visit) {
-  const auto Await = [&](Atom A) {
-    Event *Known = A.get<Event>();
-    if (!Known)
-      return A.constant() ? void() : Order.finishAll();
-    if (Known->Imported)
-      finishWrites([](const PendingWrite &W) { return W.On->Name.empty(); });
-    Visit(*Known);
-  };
+  const auto Await = [&](Atom Handle) { awaitEvent(Handle, Visit); };
   if (!C.find(Role::Waits))
     return P.split(C[Role::Event], Await);
   P.split(C[Role::Count], [&](Atom Length) {
@@ -109,27 +111,41 @@ void Gpu::createEvent(const ApiCall &C) {
   });
 }
 
-void Gpu::recordEvent(const ApiCall &C) {
-  P.split(C[Role::Event], [&](Atom Handle) {
-    Event *Recorded = Handle.get<Event>();
+void Gpu::recordOn(Stream &On, const Value &Handle) {
+  P.split(Handle, [&](Atom A) {
+    Event *Recorded = A.get<Event>();
     if (!Recorded)
       return;
-    if (C.find(Role::Context))
-      return forEachPlace(C, [&](Device &Place) {
+    Recorded->Capture.replace(P.Current, On.Capture);
+    Order.record(Recorded->Line, On.Line);
+    // A stream that is not tracked may be any other, and the reverse.
+    if (On.Home->Is == Device::Unknown)
+      for (const Device &Other : Devices)
+        Order.waitForDevice(Recorded->Line, Other.Legacy.Line);
+    else
+      Order.waitForDevice(Recorded->Line, Anywhere.Legacy.Line);
+  });
+}
+
+void Gpu::recordEvent(const ApiCall &C) {
+  if (!C.find(Role::Context))
+    return forEachStream(C, [&](Stream &On) {
+      capture(On, {.Records = C[Role::Event]}, [] {});
+      recordOn(On, C[Role::Event]);
+    });
+  P.split(C[Role::Event], [&](Atom Handle) {
+    if (const Event *Recorded = Handle.get<Event>())
+      forEachPlace(C, [&](Device &Place) {
         Order.record(Recorded->Line, Place.Legacy.Line);
         Order.waitForDevice(Recorded->Line, Place.Legacy.Line);
       });
-    forEachStream(C, [&](Stream &On) {
-      Recorded->Capture.replace(P.Current, On.Capture);
-      Order.record(Recorded->Line, On.Line);
-      // A stream that is not tracked may be any other, and the reverse.
-      if (On.Home->Is == Device::Unknown)
-        for (const Device &Other : Devices)
-          Order.waitForDevice(Recorded->Line, Other.Legacy.Line);
-      else
-        Order.waitForDevice(Recorded->Line, Anywhere.Legacy.Line);
-    });
   });
+}
+
+void Gpu::waitOn(Stream &On, const Event &Awaited) {
+  if (On.Home->Is == Device::Unknown)
+    Order.synchronise(Awaited.Line);
+  Order.wait(On.Line, Awaited.Line);
 }
 
 void Gpu::waitEvent(const ApiCall &C) {
@@ -137,10 +153,9 @@ void Gpu::waitEvent(const ApiCall &C) {
     return syncEvent(C);
   forEachStream(C, [&](Stream &On) {
     Order.enqueue(On.Line);
+    capture(On, {.Awaits = C[Role::Event]}, [] {});
     forEachEvent(C, [&](Event &Awaited) {
-      if (On.Home->Is == Device::Unknown)
-        Order.synchronise(Awaited.Line);
-      Order.wait(On.Line, Awaited.Line);
+      waitOn(On, Awaited);
       // Waiting for a captured event joins the capture.
       P.split(Awaited.Capture, [&](Atom Capture) {
         if (!Capture.constant())

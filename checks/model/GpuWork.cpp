@@ -1,5 +1,5 @@
 /// \file
-/// Copies, memsets, kernels and graphs: what they touch, and what they race.
+/// Copies, memsets and kernels: what they touch, and what they race.
 
 #include "model/Gpu.h"
 #include "llvm/ADT/Sequence.h"
@@ -99,7 +99,7 @@ void Gpu::launch(const Site &At, const Value &Kernel, const Value &StreamHandle,
   for (const auto &[I, Given] : enumerate(Arguments))
     addKernelArgument(W, Kernel, I, Given.Passed, Given.Source->Name);
   forEachStream(StreamHandle, PerThreadStream, [&](Stream &On) {
-    capture(On, W, [&] { perform(At, On, W, Guard::always()); });
+    capture(On, {.Does = W}, [&] { perform(At, On, W, Guard::always()); });
   });
 }
 
@@ -154,32 +154,11 @@ void Gpu::overwrite(const Buffer &B) {
     P.on(Guard::always(), [&] { M.scramble(*B.Storage, S.fresh()); });
 }
 
-void Gpu::addToGraph(const Value &Handle, const Work &W) {
-  P.split(Handle, [&](Atom A) {
-    Graph *Target = A.get<Graph>();
-    for (Access Added : W) {
-      Added.When &= P.Current;
-      if (Target)
-        Target->Contents.push_back(Added);
-      if (writes(Added))
-        overwrite(*Added.Memory);
-    }
-  });
-}
-
-void Gpu::capture(Stream &On, const Work &W, function_ref<void()> Otherwise) {
-  P.split(On.Capture, [&](Atom Capture) {
-    if (Capture.constant())
-      Otherwise();
-    else
-      addToGraph(Capture, W);
-  });
-}
-
 void Gpu::submit(const ApiCall &C, const Work &W) {
-  if (C.find(Role::Graph))
-    return addToGraph(C[Role::Graph], W);
-  forEachStream(C, [&](Stream &On) { capture(On, W, [&] { run(C, On, W); }); });
+  if (C.find(Role::Graph) || C.find(Role::Node))
+    return defineNode(C, GraphNode{.Does = W});
+  forEachStream(
+      C, [&](Stream &On) { capture(On, {.Does = W}, [&] { run(C, On, W); }); });
 }
 
 /// The paths on which the call returns only once its work is done.
@@ -317,19 +296,24 @@ bool Gpu::overlaps(const Buffer &B, const PendingWrite &W, Atom Offset) {
   return W.IsWhole || W.Offset == Offset || (!B.Partitioned && IsAtOrAfter);
 }
 
+bool Gpu::overlaps(const PendingWrite &W, const Access &Read) {
+  const Buffer &B = *Read.Memory;
+  const bool RunsIntoWrite =
+      Read.Offset == Atom::integer(0) && !B.Partitioned && W.Offset.constant();
+  return Read.IsWhole || RunsIntoWrite || overlaps(B, W, Read.Offset);
+}
+
 void Gpu::checkRead(const Access &A, const Stream &On, const Site &At) {
   const Buffer &B = *A.Memory;
   if (!B.Home)
     return;
-  const bool ReadsAll = A.Offset == Atom::integer(0) && !B.Partitioned;
   const Guard Remote = P.Current & differ(*On.Home, *B.Home);
   for (const Ordering::WriteId Id : reverse(B.Writes)) {
     const PendingWrite &Write = Writes[Id];
     // Two kernels that share a buffer may both only read it.
     const bool MayNotWrite = Write.How == Access::Unspecified && A.ByKernel;
     if (!Remote || MayNotWrite || Write.On->Home->Is != On.Home->Is ||
-        !(A.IsWhole || overlaps(B, Write, A.Offset) ||
-          (ReadsAll && Write.Offset.constant())))
+        !overlaps(Write, A))
       continue;
     suspect(Remote & Order.unordered(Id, On.Line), At, *Write.At,
             {Hazard::PeerRead, nullptr, nullptr, nullptr, A.Name.str(),
@@ -360,11 +344,10 @@ void Gpu::share(const Site &At, const Value &Shared) {
 }
 
 void Gpu::hostRead(Cell &From, function_ref<const Site &()> At, bool Polling) {
-  static const Atom Size = Atom::key(ir::SizeField);
   const Cell *Part = &From, *Whole = &From;
   while (!Whole->Gpu && Whole->Parent)
     Whole = (Part = Whole)->Parent;
-  if (!Whole->Gpu || From.Key == Size)
+  if (!Whole->Gpu || From.isLength())
     return;
   const Buffer &B = *Whole->Gpu;
   if (Polling && B.Is != Buffer::Pageable)
@@ -382,54 +365,6 @@ void Gpu::hostRead(Cell &From, function_ref<const Site &()> At, bool Polling) {
     // One missing sync is one mistake, however many reads follow it.
     Order.finish(Id);
   }
-}
-
-void Gpu::createGraph(const ApiCall &C) {
-  output(C, Atom::of(Graphs.emplace_back()));
-}
-
-void Gpu::beginCapture(const ApiCall &C) {
-  const Value Into =
-      C.find(Role::Graph) ? C[Role::Graph] : Atom::of(Graphs.emplace_back());
-  forEachStream(C, [&](Stream &On) { On.Capture.replace(P.Current, Into); });
-}
-
-void Gpu::endCapture(const ApiCall &C) {
-  forEachStream(C, [&](Stream &On) {
-    P.split(On.Capture, [&](Atom Captured) {
-      output(C, Captured.constant() ? S.fresh() : Captured);
-      const auto Leave = [&](Value &Capture) {
-        P.split(Capture, [&](Atom A) {
-          if (A == Captured && !A.constant())
-            Capture.replace(P.Current, Atom::integer(0));
-        });
-      };
-      Leave(On.Capture);
-      for (Stream &Joined : Streams)
-        Leave(Joined.Capture);
-      for (Event &Joined : Events)
-        Leave(Joined.Capture);
-    });
-  });
-}
-
-void Gpu::changeGraphs(const ApiCall &C) {
-  P.split(C[Role::Graph], [](Atom A) {
-    if (Graph *Changed = A.get<Graph>())
-      Changed->Untracked = true;
-  });
-}
-
-void Gpu::launchGraph(const ApiCall &C) {
-  P.split(C[Role::Handle], [&](Atom A) {
-    const Graph *Launched = A.get<Graph>();
-    if (!Launched || Launched->Untracked)
-      return Order.finishAll();
-    // Its nodes may run on other devices than the stream's.
-    Work W = Launched->Contents;
-    const SaveAndRestore AnyDevice(AccessUnknown, Guard::always());
-    submit(C, W);
-  });
 }
 
 } // namespace gpu_tidy

@@ -12,9 +12,9 @@ using ir::Node;
 using ir::Op;
 
 Interpreter::Interpreter(const RunOptions &Options, const CallKeys &Refused,
-                         bool LoopsOnce)
-    : Options(Options), Refused(Refused), LoopsOnce(LoopsOnce),
-      P(LoopsOnce ? limits::GuardSteps : limits::FirstGuardSteps) {
+                         Economies Spared)
+    : Options(Options), Refused(Refused), Spared(std::move(Spared)),
+      P(this->Spared.LoopsOnce ? limits::GuardSteps : limits::FirstGuardSteps) {
   M.OnLost = [this](Atom A) { G.handOn(A); };
 }
 
@@ -32,6 +32,10 @@ void Interpreter::giveUp(const Node &N, StringRef Reason) {
     if (Call->At->Where)
       Where = Call->At->Where;
   GaveUp = {nullptr, Where, Reason, 0};
+  for (const Frame *F = Top; F->Caller && !Result.TooCostly; F = F->Caller)
+    if (P.Pool.steps() - F->GuardStepsBefore > P.Pool.steps() / 2 &&
+        !Options.ReachesGpu(*F->Code))
+      Result.TooCostly = F->Code;
 }
 
 Value Interpreter::evaluate(const Node &N) {

@@ -24,6 +24,16 @@ struct RunOptions {
   /// global.
   llvm::function_ref<Resources(const ir::Global &, const FunctionSet &Entered)>
       ReleasedElsewhere;
+  /// Whether a function can reach anything that the GPU model knows.
+  llvm::function_ref<bool(const ir::Function &)> ReachesGpu;
+};
+
+/// What an attempt at an entry leaves out, so as to stay within its budget.
+struct Economies {
+  /// Costly functions that call no GPU API, and are not entered.
+  FunctionSet Computations;
+  /// Every loop is widened after one iteration.
+  bool LoopsOnce = false;
 };
 
 struct RunResult {
@@ -34,6 +44,8 @@ struct RunResult {
   NodeSet MutableGlobals;
   /// See PoolCaps.
   NodeSet Attended, Capped;
+  /// The mere computation in which the budget ran out, if it did in one.
+  const ir::Function *TooCostly = nullptr;
 };
 
 RunResult runEntry(const ir::Function &Entry, const RunOptions &Options);
@@ -44,10 +56,9 @@ public:
   using CallKey = uint64_t;
   using CallKeys = llvm::DenseSet<CallKey>;
 
-  /// The calls in \p Refused have no effect. With \p LoopsOnce, every loop is
-  /// widened after one iteration.
+  /// The calls in \p Refused have no effect.
   Interpreter(const RunOptions &Options, const CallKeys &Refused,
-              bool LoopsOnce);
+              Economies Spared);
 
   RunResult run(const ir::Function &Entry);
   /// The calls that the test turned out to expect to be refused.
@@ -63,6 +74,7 @@ private:
     Frame *Caller = nullptr;
     const Site *Call = nullptr;
     unsigned Depth = 0;
+    size_t GuardStepsBefore = 0;
     llvm::SmallDenseMap<ir::VariableId, Value, 8> Variables;
     /// The paths on their way to each label.
     llvm::SmallMapVector<ir::LabelId, Guard, 2> Jumps;
@@ -139,6 +151,8 @@ private:
   llvm::SmallVector<Argument, 8> valuesOf(llvm::ArrayRef<Operand> Given);
   Value call(const ir::Node &N);
   Value call(const ir::Node &N, Atom Callee, llvm::ArrayRef<Operand> Given);
+  Value callOutside(const ir::Node &N, Atom Callee,
+                    llvm::ArrayRef<Operand> Given);
   Value enter(const Closure &Callee, const Site *Call,
               llvm::ArrayRef<Operand> Given);
   Value callFunction(const ir::Node &N, const Closure &Callee,
@@ -162,7 +176,7 @@ private:
 
   const RunOptions &Options;
   const CallKeys &Refused;
-  bool LoopsOnce;
+  Economies Spared;
   CallKeys FoundRefused;
   RunResult Result;
 
@@ -179,8 +193,6 @@ private:
   llvm::DenseMap<CallKey, unsigned> CallCounts;
   std::vector<StatusCall> StatusCalls;
   std::vector<Departure> Departures;
-  /// Costly functions that called no GPU API, and are not entered again.
-  FunctionSet Computations;
 
   /// The paths with an exception in flight that a handler can catch, and
   /// those with one that only the test framework does.

@@ -68,26 +68,41 @@ Value Interpreter::call(const Node &N) {
   return Returned.on(After);
 }
 
+/// Calls a function that is not entered.
+Value Interpreter::callOutside(const Node &N, Atom Callee,
+                               ArrayRef<Operand> Given) {
+  if (Callee.Is == Atom::Api)
+    return callApi(N, Callee, Given);
+  if (const Closure *Known = Callee.get<Closure>())
+    return Spared.Computations.contains(Known->Code) ? callLibrary(N, Given)
+                                                     : callUnseen(N, Given);
+  // A pointer whose value is not known may be named after its function.
+  const StringRef Name = Callee.Is == Atom::String ? Callee.text() : N.Name;
+  if (const Api *Row = findApiWithin(Name))
+    return callApi(N, {Atom::Api, 0, Row}, Given);
+  if (familyOf(Name)) {
+    Node Unmodelled = N;
+    Unmodelled.Name = Name;
+    Unmodelled.Flags = ir::ReturnsStatus;
+    return callLibrary(Unmodelled, Given);
+  }
+  // A functor of a class that is not known is itself an argument.
+  if (Callee.Is == Atom::Object)
+    escape(Callee, /*MayWrite=*/true);
+  return callUnseen(N, Given);
+}
+
 Value Interpreter::call(const Node &N, Atom Callee, ArrayRef<Operand> Given) {
   if (const Closure *Known = Callee.get<Closure>();
       Known && Known->Code->Body) {
     unsigned Active = 0;
     for (const Frame *F = Top; F; F = F->Caller)
       Active += F->Code == Known->Code ? 1 : 0;
-    if (Active < limits::Recursion && !Computations.contains(Known->Code))
+    if (Active < limits::Recursion &&
+        !Spared.Computations.contains(Known->Code))
       return callFunction(N, *Known, Given);
   }
-  if (Callee.Is != Atom::Api && Callee.Is != Atom::Closure)
-    if (const Api *Row = findApiWithin(N.Name))
-      Callee = {Atom::Api, 0, Row};
-  // A functor of a class that is not known is itself an argument.
-  if (Callee.Is == Atom::Object)
-    escape(Callee, /*MayWrite=*/true);
-  const Closure *Known = Callee.get<Closure>();
-  Value Returned = Callee.Is == Atom::Api ? callApi(N, Callee, Given)
-                   : Known && Computations.contains(Known->Code)
-                       ? callLibrary(N, Given)
-                       : callUnseen(N, Given);
+  Value Returned = callOutside(N, Callee, Given);
   if (!N.has(ir::ByReference))
     return Returned;
   // What an unseen function returns a reference to is not ours.
@@ -104,6 +119,7 @@ Value Interpreter::enter(const Closure &Callee, const Site *Call,
   Own.Caller = Top;
   Own.Call = Call;
   Own.Depth = Top ? Top->Depth + 1 : 0;
+  Own.GuardStepsBefore = P.Pool.steps();
   Own.Result = &M.allocate(S.fresh());
   Own.Variables.insert_range(Callee.Captures);
   for (const auto &[Parameter, O] : zip(F.Parameters, Given)) {
@@ -162,7 +178,7 @@ Value Interpreter::callFunction(const Node &N, const Closure &Callee,
   Value Returned = enter(Callee, &Call, Given);
   if (GpuCalls == CallsBefore &&
       P.Pool.steps() - StepsBefore > limits::ComputationSteps)
-    Computations.insert(&F);
+    Spared.Computations.insert(&F);
 
   if (N.Where && G.ledger().size() != EarlierDebts) {
     for (const Operand &O : Given.drop_front(F.Owner && !Given.empty() ? 1 : 0))
@@ -259,11 +275,9 @@ Value Interpreter::callUnseen(const Node &N, ArrayRef<Operand> Given) {
       MaySynchronise |= Gpu::resourceOf(A) || A.Is == Atom::Closure;
     });
     // A loader such as dlsym.
-    if (const std::optional<Atom> Only = O.Given.single();
-        Only && Only->Is == Atom::String)
-      if (const Api *Row =
-              findApi(static_cast<const Node *>(Only->Target)->Name))
-        Returned = Atom{Atom::Api, 0, Row};
+    if (const std::optional<Atom> Loaded =
+            Gpu::functionNamed(O.Given.single().value_or(Atom())))
+      Returned = *Loaded;
     escape(O.Given, MayWrite);
   }
   // The helpers of a known library undo nothing, whatever their names suggest.

@@ -146,7 +146,7 @@ void Interpreter::loop(const Node &N) {
     BeforeLast = G.mark();
     const size_t Conditions = P.Pool.conditions();
     evaluate(N[1]);
-    StopsEarly = LoopsOnce ||
+    StopsEarly = Spared.LoopsOnce ||
                  (GpuCalls == CallsBefore && P.Pool.conditions() != Conditions);
   }
 

@@ -14,22 +14,28 @@ static constexpr Resources SharedState =
     bitOf(Resource::CurrentDevice);
 
 static RunResult runAt(const ir::Function &Entry, const RunOptions &Options,
-                       bool LoopsOnce) {
+                       const Economies &Spared) {
   // That a call is meant to be refused shows only after it has taken effect,
   // so an entry that has such calls is run again without them.
   const Interpreter::CallKeys None;
-  Interpreter First(Options, None, LoopsOnce);
+  Interpreter First(Options, None, Spared);
   RunResult Result = First.run(Entry);
   if (First.foundRefused().empty() || !Result.Found.UnfinishedEntries.empty())
     return Result;
-  return Interpreter(Options, First.foundRefused(), LoopsOnce).run(Entry);
+  return Interpreter(Options, First.foundRefused(), Spared).run(Entry);
 }
 
 RunResult runEntry(const ir::Function &Entry, const RunOptions &Options) {
-  RunResult Result = runAt(Entry, Options, /*LoopsOnce=*/false);
-  if (Result.Found.UnfinishedEntries.empty())
-    return Result;
-  return runAt(Entry, Options, /*LoopsOnce=*/true);
+  for (Economies Spared;;) {
+    RunResult Result = runAt(Entry, Options, Spared);
+    if (Result.Found.UnfinishedEntries.empty() || Spared.LoopsOnce)
+      return Result;
+    if (Result.TooCostly &&
+        Spared.Computations.size() < limits::SparedComputations)
+      Spared.Computations.insert(Result.TooCostly);
+    else
+      Spared.LoopsOnce = true;
+  }
 }
 
 RunResult Interpreter::run(const ir::Function &Entry) {

@@ -23,6 +23,7 @@ constexpr unsigned Recursion = 2;
 constexpr size_t LoadedAlternatives = 16;
 constexpr unsigned NumberComplexity = 300;
 constexpr size_t ComputationSteps = 5'000;
+constexpr size_t SparedComputations = 3;
 constexpr size_t StoredAlternatives = 64;
 
 } // namespace gpu_tidy::limits

@@ -11,6 +11,11 @@ static Cell &objectOf(Atom A) {
   return *A.get<Cell>();
 }
 
+bool Cell::isLength() const {
+  static const Atom Size = Atom::key(ir::SizeField);
+  return Key == Size;
+}
+
 Cell &Memory::allocate(Atom Content) {
   Cell &C = Cells.emplace_back();
   C.Content = Content;
@@ -42,10 +47,7 @@ Cell &Memory::pointee(Atom Pointer) {
 Atom Memory::inherit(Atom Content, Atom Key) {
   if (Content.Is == Atom::Blank || Content == Atom::integer(0))
     return Content;
-  const Atom Member = S.derive(MemberTag, Content, Key);
-  if (const Symbol *Whole = Content.get<Symbol>())
-    Member.get<Symbol>()->Depth = Whole->Depth;
-  return Member;
+  return S.derive(MemberTag, Content, Key);
 }
 
 Cell &Memory::member(Cell &Object, Atom Key) {
@@ -105,8 +107,7 @@ Value Memory::load(Cell &From) {
            A.When.complexity() > limits::NumberComplexity;
   };
   // Whether a container has been filled yet follows the test's own course.
-  static const Atom Size = Atom::key(ir::SizeField);
-  const bool IsEmptyOrFull = From.Key == Size && Result.size() <= 2;
+  const bool IsEmptyOrFull = From.isLength() && Result.size() <= 2;
   if (Result.size() <= limits::LoadedAlternatives &&
       (IsEmptyOrFull || none_of(Result, IsIntricate)))
     return Result;

@@ -35,6 +35,7 @@ Atom Symbols::derive(int64_t Tag, Atom Left, Atom Right) {
     const Symbol *Base = Left.get<Symbol>();
     const Symbol::Source From = Base ? Base->From : Symbol::Unseen;
     Slot->second = fresh(isLost(Right) ? Symbol::Lost : From);
+    Slot->second.get<Symbol>()->Depth = Base ? Base->Depth : 0;
   }
   return Slot->second;
 }

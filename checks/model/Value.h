@@ -52,6 +52,11 @@ struct Atom {
     return Is == T::AtomKind ? static_cast<T *>(const_cast<void *>(Target))
                              : nullptr;
   }
+  /// That of a string literal; empty for anything else.
+  llvm::StringRef text() const {
+    return Is == String && Target ? static_cast<const ir::Node *>(Target)->Name
+                                  : "";
+  }
   bool isHandle() const { return Is >= Context; }
   std::optional<int64_t> constant() const {
     if (Is == Blank && Number != 0)

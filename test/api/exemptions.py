@@ -4,8 +4,6 @@ from __future__ import annotations
 
 UNMODELLED = {
     "*NodeGetParams *NodeGetEvent": "they only read a node's description",
-    "*GraphMem???NodeSetParams*": "they name a node, and the model knows only whole graphs",
-    "*Event*NodeSetEvent": "a graph with an event node is already assumed to order everything",
     "*ExternalSemaphores*": "they order against other APIs, whose work the model never sees",
     "*BatchAsync": "their ends are in arrays; an unseen write or read causes no finding",
     "*MultiDevice": "deprecated launches, whose streams and arguments are in arrays",
@@ -36,5 +34,5 @@ def missing_from(cuda: int, hip: int) -> dict[str, str]:
         missing["*StreamGetDevice *BeginCaptureToGraph *EntryPointByVersion"] = "nor these"
     if hip < 6:
         missing["hipGetProcAddress hipEventRecordWithFlags hipGraphNodeSetEnabled"] = "not in 5.2"
-        missing["hipStreamBeginCaptureToGraph hipStreamGetDevice"] = "not in 5.2"
+        missing["hipStreamBeginCaptureToGraph hipStreamGetDevice hipDrvGraphAddMemcpyNode"] = "not in 5.2"
     return missing

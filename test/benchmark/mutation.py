@@ -1,4 +1,4 @@
-"""Deletes one cap, sync or release at a time from files that lint clean, and lints again.
+"""Deletes one cap, sync or release at a time from clean tests, and looks for a new finding.
 
     test/benchmark/run mutation ROOT PATH... [options]
 
@@ -8,28 +8,49 @@ something that no check covers. So the survivors are listed, to be read.
 
 from __future__ import annotations
 
+import functools
 import random
 import re
 import shutil
 import subprocess
 import tempfile
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from linting import run
+from linting import Finding, run
 from measure import command_in, option_parser, print_header, print_row, sources_in
 
-API = r"\b(?:cu|cuda|hip|ur)"
+
+class Kind(NamedTuple):
+    pattern: str
+    checks: tuple[str, ...]
+
+
+def call_to(*names: str) -> str:
+    return rf"\b(?:cu|cuda|hip|ur)(?:{'|'.join(names)})(?:Exp)?\s*\("
+
+
 KINDS = {
-    "cap": r"(?:\.|->)\s*(?:maxSize|max_pool_size)\s*=[^=]",
-    "context": API + r"(?:CtxDestroy|DevicePrimaryCtxRelease|ContextRelease|CtxPopCurrent)\b",
-    "pool": API + r"(?:MemPoolDestroy|USMPoolRelease|USMPoolDestroyExp)\b",
-    "peer": API + r"(?:Device|Ctx|UsmP2P)DisablePeerAccess",
-    "ipc": API + r"(?:IpcCloseMemHandle|IPC(?:Close|Put)MemHandleExp)\b",
-    "sync": API + r"(?:(?:Device|Stream|Event|Ctx)Synchronize|StreamWaitEvent|QueueFinish)\b",
+    "cap": Kind(r"(?:\.|->)\s*(?:maxSize|max_pool_size)\s*=[^=]", ("gpu-uncapped-pool",)),
+    "context": Kind(
+        call_to("CtxDestroy", "DevicePrimaryCtxRelease", "ContextRelease", "CtxPopCurrent"),
+        ("gpu-leaked-context",),
+    ),
+    "pool": Kind(call_to("(?:Mem|USM)PoolDestroy", "USMPoolRelease"), ("gpu-leaked-pool",)),
+    "peer": Kind(call_to("(?:Device|Ctx|UsmP2P)DisablePeerAccess"), ("gpu-leaked-peer-access",)),
+    "ipc": Kind(
+        call_to("IpcCloseMemHandle", "IPC(?:Close|Put)MemHandle"), ("gpu-leaked-ipc-handle",)
+    ),
+    "sync": Kind(
+        call_to("(?:Device|Stream|Event|Ctx)Synchronize", "StreamWaitEvent", "QueueFinish"),
+        ("gpu-unsynced-peer-read", "gpu-unsynced-host-read"),
+    ),
 }
+# A statement that names an error expects its call to be refused.
+ERROR_CODE = re.compile(r"\b(?:(?:cuda|hip)Error[A-Z]|(?:CUDA|UR_RESULT)_ERROR_)")
 # A whole statement that begins a line, and no control flow. It may wrap, but holds no block.
 STATEMENT = re.compile(
     r"^[ \t]*(?!(?:if|else|for|while|do|return|case|default)\b)[A-Za-z_(][^;{}#]*;", re.MULTILINE
@@ -49,18 +70,44 @@ def blanked(text: str) -> str:
     return re.sub(r"[^\n]", " ", text)
 
 
+def without_dead_code(text: str) -> str:
+    """Blanks what lies under `#if 0`."""
+    lines = []
+    depth = 0
+    for line in text.split("\n"):
+        if re.match(r"\s*#\s*if" + ("" if depth else r"\s+0\b"), line):
+            depth += 1
+        elif depth and re.match(r"\s*#\s*" + ("(endif|el)" if depth == 1 else "endif"), line):
+            depth -= 1
+        lines.append(blanked(line) if depth else line)
+    return "\n".join(lines)
+
+
 def mutants_of(path: str, text: str) -> Iterator[Mutant]:
-    code = COMMENT_OR_DIRECTIVE.sub(lambda match: blanked(match[0]), text)
+    code = COMMENT_OR_DIRECTIVE.sub(lambda match: blanked(match[0]), without_dead_code(text))
     for statement in STATEMENT.finditer(code):
         start, end = statement.span()
         # Deleting a declaration would break the code after it.
-        if re.match(r"\s*[\w:]+[\s*&]+[\w\s]+[=(]", statement[0]):
+        is_declaration = re.match(r"\s*[\w:]+[\s*&]+[\w\s]+[=(]", statement[0])
+        if is_declaration or ERROR_CODE.search(statement[0]):
             continue
-        for kind, pattern in KINDS.items():
+        for kind, (pattern, _) in KINDS.items():
             if re.search(pattern, statement[0]):
                 mutated = text[:start] + blanked(statement[0][:-1]) + text[end - 1 :]
                 line = text.count("\n", 0, start) + 1
                 yield Mutant(kind, path, line, " ".join(statement[0].split()), mutated)
+
+
+def is_in_clean_function(mutant: Mutant, findings: set[Finding]) -> bool:
+    """Whether the checks that should notice are silent, between two first-column braces."""
+    lines = mutant.text.split("\n")
+    ends = [number for number, line in enumerate(lines, start=1) if line.startswith("}")]
+    return not any(
+        finding.path == mutant.path
+        and finding.check in KINDS[mutant.kind].checks
+        and bisect_left(ends, finding.line) == bisect_left(ends, mutant.line)
+        for finding in findings
+    )
 
 
 def main() -> None:
@@ -85,22 +132,24 @@ def main() -> None:
         copy, cache = Path(scratch, "tree"), Path(scratch, "cache")
         shutil.copytree(options.root, copy, symlinks=True, ignore=shutil.ignore_patterns(".git"))
         subprocess.run(["git", "init", "--quiet", copy], check=True)
-        is_clean: dict[str, bool] = {}
+
+        def findings_in(path: str) -> set[Finding]:
+            findings = run([command_in(options.build), path], copy, cache).findings
+            return {finding for finding in findings if finding.check != "gpu-not-analysed"}
+
+        findings_before = functools.cache(findings_in)
         for mutant in mutants:
-            if tried[mutant.kind] == options.sample:
-                continue
-            command = [command_in(options.build), mutant.path]
-            if mutant.path not in is_clean:
-                is_clean[mutant.path] = run(command, copy, cache).status == 0
             # Writing to a link could change the original tree.
-            if not is_clean[mutant.path] or (copy / mutant.path).is_symlink():
+            if tried[mutant.kind] == options.sample or (copy / mutant.path).is_symlink():
+                continue
+            before = findings_before(mutant.path)
+            if not is_in_clean_function(mutant, before):
                 continue
             tried[mutant.kind] += 1
             (copy / mutant.path).write_text(mutant.text, "latin-1")
-            findings = run(command, copy, cache).findings
-            shutil.copy(options.root / mutant.path, copy / mutant.path)
-            if all(finding.check == "gpu-not-analysed" for finding in findings):
+            if findings_in(mutant.path) <= before:
                 survivors.append(mutant)
+            shutil.copy(options.root / mutant.path, copy / mutant.path)
 
     print_header("Deleted", "Mutants", "Reported", "Survived")
     for kind in options.kinds:

@@ -1,0 +1,204 @@
+/// \file
+/// Graphs: work that is described first, and happens at a launch.
+
+#include "model/Gpu.h"
+#include "llvm/ADT/Twine.h"
+
+using namespace llvm;
+
+namespace gpu_tidy {
+
+Atom Gpu::newNodeHandle() {
+  return Atom::of(Tokens.emplace_back(Token{nullptr}));
+}
+
+/// Visits the graphs that \p Handle names, if they are tracked.
+static void forEachGraph(Paths &P, const Value &Handle,
+                         function_ref<void(Graph &)> Visit) {
+  P.split(Handle, [&](Atom A) {
+    if (Graph *Known = A.get<Graph>())
+      Visit(*Known);
+  });
+}
+
+void Gpu::addNode(const Value &To, const GraphNode &Added) {
+  for (const Access &A : Added.Does)
+    if (A.How != Access::Read)
+      overwrite(*A.Memory);
+  forEachGraph(P, To, [&](Graph &Target) {
+    Target.Nodes.emplace_back(Added).Present &= P.Current;
+  });
+}
+
+void Gpu::replaceNode(const ApiCall &C, ArrayRef<GraphNode> Parts) {
+  P.split(C[Role::Node], [&](Atom Handle) {
+    // Whether the graph has the node.
+    const auto ReplaceIn = [&](Graph &G) {
+      bool Found = false;
+      for (GraphNode &Old : G.Nodes) {
+        if (Old.Handle == Handle) {
+          Old.Present -= P.Current;
+          Found = true;
+        }
+      }
+      for (GraphNode New : Found ? Parts : ArrayRef<GraphNode>()) {
+        New.Handle = Handle;
+        addNode(Atom::of(G), New);
+      }
+      return Found;
+    };
+    if (C.find(Role::Graph))
+      return forEachGraph(P, C[Role::Graph], [&](Graph &G) {
+        if (!ReplaceIn(G))
+          G.Untracked |= P.Current;
+      });
+    bool Found = false;
+    for (Graph &G : Graphs)
+      Found |= !G.IsExecutable && ReplaceIn(G);
+    if (!Found)
+      loseGraphs();
+  });
+}
+
+void Gpu::defineNode(const ApiCall &C, ArrayRef<GraphNode> Parts) {
+  if (C.find(Role::Node))
+    return replaceNode(C, Parts);
+  const Atom Handle = newNodeHandle();
+  output(C, Handle);
+  for (GraphNode Part : Parts) {
+    Part.Handle = Handle;
+    addNode(C[Role::Graph], Part);
+  }
+}
+
+void Gpu::loseGraphs() {
+  for (Graph &G : Graphs)
+    G.Untracked |= P.Current;
+}
+
+void Gpu::createGraph(const ApiCall &C) {
+  output(C, Atom::of(Graphs.emplace_back()));
+}
+
+void Gpu::copyGraph(const ApiCall &C, function_ref<void(Graph &)> Adjust) {
+  output(C, P.map(C[Role::Handle], [&](Atom A) {
+    const Graph *Original = A.get<Graph>();
+    if (!Original)
+      return S.fresh();
+    Graph &Copy = Graphs.emplace_back(*Original);
+    Adjust(Copy);
+    return Atom::of(Copy);
+  }));
+}
+
+void Gpu::instantiateGraph(const ApiCall &C) {
+  copyGraph(C, [](Graph &Copy) { Copy.IsExecutable = true; });
+}
+
+void Gpu::cloneGraph(const ApiCall &C) {
+  copyGraph(C, [&](Graph &Copy) {
+    Copy.Clones.clear();
+    for (GraphNode &Node : Copy.Nodes)
+      Node.Handle =
+          Copy.Clones.try_emplace(Node.Handle, newNodeHandle()).first->second;
+  });
+}
+
+void Gpu::findClonedNode(const ApiCall &C) {
+  output(C, P.map(C[Role::Graph], [&](Atom A) {
+    const Graph *Clone = A.get<Graph>();
+    return P.map(C[Role::Node], [&](Atom Original) {
+      return Clone ? Clone->Clones.lookup_or(Original, S.fresh()) : S.fresh();
+    });
+  }));
+}
+
+void Gpu::addChildGraph(const ApiCall &C) {
+  P.split(C[Role::Handle], [&](Atom A) {
+    const Graph *Child = A.get<Graph>();
+    // A copy, since a test may try to nest a graph in itself.
+    defineNode(C, Child ? Child->Nodes : std::vector<GraphNode>());
+    P.on(Child ? P.Current & Child->Untracked : P.Current,
+         [&] { changeGraph(C); });
+  });
+}
+
+void Gpu::addRecordNode(const ApiCall &C) {
+  defineNode(C, GraphNode{.Records = C[Role::Event]});
+}
+
+void Gpu::addWaitNode(const ApiCall &C) {
+  defineNode(C, GraphNode{.Awaits = C[Role::Event]});
+}
+
+void Gpu::changeGraph(const ApiCall &C) {
+  forEachGraph(P, C[Role::Graph], [&](Graph &G) { G.Untracked |= P.Current; });
+}
+
+void Gpu::capture(Stream &On, const GraphNode &Node,
+                  function_ref<void()> Otherwise) {
+  P.split(On.Capture, [&](Atom Capture) {
+    if (Capture.constant())
+      Otherwise();
+    else
+      addNode(Capture, Node);
+  });
+}
+
+void Gpu::beginCapture(const ApiCall &C) {
+  const Value Into =
+      C.find(Role::Graph) ? C[Role::Graph] : Atom::of(Graphs.emplace_back());
+  forEachStream(C, [&](Stream &On) { On.Capture.replace(P.Current, Into); });
+}
+
+void Gpu::endCapture(const ApiCall &C) {
+  forEachStream(C, [&](Stream &On) {
+    P.split(On.Capture, [&](Atom Captured) {
+      output(C, Captured.constant() ? S.fresh() : Captured);
+      const auto Leave = [&](Value &Capture) {
+        P.split(Capture, [&](Atom A) {
+          if (A == Captured && !A.constant())
+            Capture.replace(P.Current, Atom::integer(0));
+        });
+      };
+      Leave(On.Capture);
+      for (Stream &Joined : Streams)
+        Leave(Joined.Capture);
+      for (Event &Joined : Events)
+        Leave(Joined.Capture);
+    });
+  });
+}
+
+// Dependencies are not tracked, so the waits are taken to come before all the
+// work, and the records after it.
+void Gpu::runGraph(const ApiCall &C, ArrayRef<GraphNode> Nodes, Stream &On) {
+  Work W;
+  for (const GraphNode &Node : Nodes) {
+    P.on(P.Current & Node.Present, [&] {
+      P.split(Node.Awaits, [&](Atom Handle) {
+        awaitEvent(Handle, [&](Event &Awaited) { waitOn(On, Awaited); });
+      });
+      for (const Access &A : Node.Does)
+        W.emplace_back(A).When &= P.Current;
+    });
+  }
+  // Its nodes may run on other devices than the stream's.
+  const SaveAndRestore AnyDevice(AccessUnknown, Guard::always());
+  capture(On, {.Does = W}, [&] { run(C, On, W); });
+  for (const GraphNode &Node : Nodes)
+    P.on(P.Current & Node.Present, [&] { recordOn(On, Node.Records); });
+}
+
+void Gpu::launchGraph(const ApiCall &C) {
+  P.split(C[Role::Handle], [&](Atom A) {
+    const Graph *Launched = A.get<Graph>();
+    const Guard Untracked = Launched ? Launched->Untracked : Guard::always();
+    P.on(P.Current & Untracked, [&] { Order.finishAll(); });
+    P.on(P.Current - Untracked, [&] {
+      forEachStream(C, [&](Stream &On) { runGraph(C, Launched->Nodes, On); });
+    });
+  });
+}
+
+} // namespace gpu_tidy
