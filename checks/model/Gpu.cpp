@@ -121,6 +121,7 @@ void Gpu::retain(const ApiCall &C) {
 }
 
 void Gpu::release(const ApiCall &C) {
+  P.split(C[Role::Stream], [&](Atom A) { enqueueUnmodelled(A); });
   P.split(C[Role::Handle], [&](Atom A) {
     const Atom Key = resourceOf(A).value_or(A);
     const Guard Unmatched = Debts.settleOne(

@@ -48,6 +48,9 @@ public:
   void share(const Site &At, const Value &Shared);
   /// A call to a GPU API function that has no row.
   void callUnmodelled(llvm::StringRef Name);
+  /// If \p Handle is a stream, it is given work that is not tracked. That still
+  /// takes its place in the order of the blocking streams.
+  void enqueueUnmodelled(Atom Handle);
   /// A call to project code that is not visible.
   void callUnseen(llvm::StringRef Name);
 

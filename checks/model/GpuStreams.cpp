@@ -82,6 +82,11 @@ void Gpu::finishWrites(function_ref<bool(const PendingWrite &)> Matches) {
       Order.finish(Id);
 }
 
+void Gpu::enqueueUnmodelled(Atom Handle) {
+  if (const Stream *On = Handle.get<Stream>())
+    Order.enqueue(On->Line);
+}
+
 void Gpu::createStream(const ApiCall &C) {
   const bool IsQueue = C.Row.From == Family::UnifiedRuntime;
   // Flags that are not known are taken to give the most order.

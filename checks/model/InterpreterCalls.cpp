@@ -301,6 +301,7 @@ Value Interpreter::callLibrary(const Node &N, ArrayRef<Operand> Given) {
     P.split(O.Given, [&](Atom A) {
       if (A.Is == Atom::Closure)
         return escape(A, /*MayWrite=*/true);
+      G.enqueueUnmodelled(A);
       Cell *Pointee = A.get<Cell>();
       if (!Pointee)
         return Caps.attend(A);

@@ -188,3 +188,21 @@ struct FilledLate : ::testing::Test {
 };
 
 TEST_F(FilledLate, AContainerIsEmptyAfterASkip) {}
+
+__global__ void store(int *target) { *target = 1; }
+
+TEST(Streams, AnyWorkOnABlockingOneFollowsTheDefaultStream) {
+  int *managed, *scratch;
+  cudaMallocManaged(&managed, 4);
+  cudaStream_t stream;
+  cudaStreamCreate(&stream);
+  cudaMallocAsync(&scratch, 4, stream);
+  store<<<1, 1>>>(managed);
+  cudaStreamAttachMemAsync(stream, managed);
+  cudaStreamSynchronize(stream);
+  EXPECT_EQ(*managed, 1);
+  store<<<1, 1>>>(managed);
+  cudaFreeAsync(scratch, stream);
+  cudaStreamSynchronize(stream);
+  EXPECT_EQ(*managed, 1);
+}
