@@ -5,6 +5,7 @@
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/Sema.h"
 #include "clang/Serialization/ASTWriter.h"
 #include "llvm/Support/thread.h"
 #include <set>
@@ -105,12 +106,22 @@ public:
       : PCHGenerator(Compiler.getPreprocessor(), Compiler.getModuleCache(),
                      PrecompiledPath, "", std::move(Into),
                      Compiler.getCodeGenOpts(), {},
-                     /*AllowASTWithErrors=*/true, /*IncludeTimestamps=*/false) {
+                     /*AllowASTWithErrors=*/true, /*IncludeTimestamps=*/false),
+        Compiler(Compiler) {}
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    // In CUDA mode, each file would load all of these to look for errors in
+    // device code.
+    Compiler.getSema().DeclsToCheckForDeferredDiags.clear();
+    PCHGenerator::HandleTranslationUnit(Context);
   }
 
   bool shouldSkipFunctionBody(Decl *Function) override {
     return canSkipLibraryBody(*Function);
   }
+
+private:
+  CompilerInstance &Compiler;
 };
 
 class PrecompileAction final : public ASTFrontendAction {

@@ -20,8 +20,13 @@ HiddenBranches::HiddenBranches(const Plan &P) : P(P) {
             File == P.Files.front() ? P.Concerns.lookup(Name) : 0;
         return ((concernsOf(Name) | Through) & Cared) != 0;
       };
-      if (any_of(B.Mentions, LeadsToCall) &&
-          any_of(File->Declarations, IsNeeded))
+      // Macros that synchronise in a debug build are common, and hide nothing.
+      const auto WrapsCall = [&](const Chunk &Macro) {
+        return (Macro.Has & Cared & ~Synchronises) != 0 && IsNeeded(Macro);
+      };
+      if ((any_of(B.Mentions, LeadsToCall) &&
+           any_of(File->Declarations, IsNeeded)) ||
+          any_of(File->Macros, WrapsCall))
         Candidates.push_back({{File.get(), &B}, {}});
     }
   }

@@ -51,7 +51,9 @@ private:
   }
   bool opensScope(size_t Brace) const;
   size_t readDeclaration(size_t First);
-  void addName(Chunk &Into, size_t First, size_t I) const;
+  void addNames(Chunk &Into, size_t First, size_t End) const;
+  void addOperandTypes(Chunk &Into, size_t Opening) const;
+  bool isRemovable(size_t First, size_t End) const;
 
   Outline &File;
   ArrayRef<RawToken> Tokens;
@@ -96,29 +98,109 @@ bool Outliner::opensScope(size_t Brace) const {
   return at(I).Text == "namespace";
 }
 
-/// Notes the word at \p I if it may be what a declaration declares.
-void Outliner::addName(Chunk &Into, size_t First, size_t I) const {
-  const RawToken &Word = Tokens[I], &Next = at(I + 1);
-  if (Next.is(tok::l_paren) && (isInCapitals(Word) || I == First)) {
-    // A macro. Nothing calls a test, but others may define what they are given.
-    if (Word.Text.contains("TEST"))
-      return;
-    for (size_t J = I; J < Partner[I + 1]; ++J)
+/// Whether a word that precedes a bracket or ends a declarator names nothing.
+static bool isNoName(StringRef Word) {
+  // The framework calls the last two, on the class that the definition names.
+  return is_contained({"__attribute__", "alignas", "const", "decltype", "enum",
+                       "final", "noexcept", "operator", "static_assert", "std",
+                       "struct", "template", "try", "union", "void", "SetUp",
+                       "TearDown"},
+                      Word);
+}
+
+/// Notes what the tokens of a declaration may declare.
+void Outliner::addNames(Chunk &Into, size_t First, size_t End) const {
+  const auto Add = [&](StringRef Name) {
+    if (!isNoName(Name))
+      Into.Defines.push_back(Name);
+  };
+  const auto AddAllIn = [&](size_t Opening) {
+    for (size_t J = Opening; J < Partner[Opening]; ++J)
       if (Tokens[J].isWord())
-        Into.Defines.push_back(Tokens[J].Text);
-  } else if (Next.is(tok::l_paren) && at(I + 2).isOneOf(tok::star, tok::amp)) {
-    Into.Defines.push_back(at(I + 3).Text);
-  } else if (Next.is(tok::coloncolon)) {
-    if (Word.Text != "std")
-      Into.Defines.push_back(Word.Text);
-  } else if (Next.isOneOf(tok::l_paren, tok::semi, tok::equal, tok::comma,
-                          tok::l_square, tok::l_brace, tok::colon, tok::less) ||
-             is_contained({"class", "struct", "union"}, at(I - 1).Text)) {
-    // The framework calls these, on the class that the definition names too.
-    if (Word.Text != "SetUp" && Word.Text != "TearDown" &&
-        Word.Text != "template")
-      Into.Defines.push_back(Word.Text);
+        Add(Tokens[J].Text);
+  };
+  SmallVector<StringRef, 2> Qualifiers;
+  bool IsEnum = false;
+  // Bases, initialisers and trailing types are used, not declared.
+  bool InInitialiser = false, InTail = false;
+  for (size_t I = First; I < End; ++I) {
+    const RawToken &T = Tokens[I];
+    if (IsEnum && T.is(tok::l_brace))
+      AddAllIn(I);
+    if (opens(T)) {
+      InTail &= !T.is(tok::l_brace);
+      I = Partner[I];
+    }
+    InInitialiser = T.is(tok::equal) || (InInitialiser && !T.is(tok::comma));
+    InTail |= T.isOneOf(tok::colon, tok::arrow);
+    if (!T.isWord())
+      continue;
+    IsEnum |= T.Text == "enum";
+    const size_t Word = I;
+    if (T.Text != "operator")
+      I = skipTemplateArguments(Tokens, I + 1) - 1;
+    const RawToken &Next = at(I + 1);
+    if (InInitialiser || InTail)
+      continue;
+    if (Next.is(tok::coloncolon)) {
+      Qualifiers.push_back(T.Text);
+      continue;
+    }
+    if (Next.is(tok::l_paren) && (isInCapitals(T) || Word == First)) {
+      // A macro. Nothing calls a test, but others may define what they are
+      // given.
+      if (!T.Text.contains("TEST")) {
+        Add(T.Text);
+        AddAllIn(I + 1);
+      }
+    } else if (Next.is(tok::l_paren) &&
+               at(I + 2).isOneOf(tok::star, tok::amp, tok::raw_identifier) &&
+               at(Partner[I + 1] + 1).isOneOf(tok::l_paren, tok::l_square) &&
+               T.Text != "operator") {
+      // A pointer to a function or to an array.
+      Add(T.Text);
+      AddAllIn(I + 1);
+    } else if (Next.isOneOf(tok::l_paren, tok::semi, tok::equal, tok::comma,
+                            tok::l_square, tok::l_brace, tok::colon,
+                            tok::less) ||
+               is_contained({"final", "__attribute__"}, Next.Text) ||
+               T.Text == "operator" ||
+               is_contained({"class", "struct", "union"}, at(Word - 1).Text)) {
+      for_each(Qualifiers, Add);
+      Add(T.Text);
+    }
+    Qualifiers.clear();
   }
+}
+
+/// An operator is called wherever the types of its operands are named.
+void Outliner::addOperandTypes(Chunk &Into, size_t Opening) const {
+  for (size_t I = Opening; I < Partner[Opening]; ++I)
+    if (Tokens[I].isWord() && !isNoName(Tokens[I].Text) &&
+        at(I + 1).isOneOf(tok::amp, tok::less, tok::raw_identifier))
+      Into.Defines.push_back(Tokens[I].Text);
+}
+
+bool Outliner::isRemovable(size_t First, size_t End) const {
+  // A macro may declare anything, or open a namespace.
+  if (at(First + 1).is(tok::l_paren) ||
+      (isInCapitals(at(First)) &&
+       (at(First + 1).StartsLine || at(First + 1).is(tok::semi) ||
+        isInCapitals(at(First + 1)))))
+    return false;
+  for (size_t I = First; I < End; I = (opens(Tokens[I]) ? Partner[I] : I) + 1) {
+    // The language uses these without their being named.
+    const bool IsImplicit =
+        is_contained({"namespace", "operator", "begin", "end", "get", "swap",
+                      "hash", "tuple_size", "tuple_element"},
+                     Tokens[I].Text);
+    // In `int a B;`, either word may be the name.
+    const bool IsAmbiguous =
+        at(I - 1).isWord() && isInCapitals(Tokens[I]) && !at(I + 1).isWord();
+    if (IsImplicit || IsAmbiguous)
+      return false;
+  }
+  return true;
 }
 
 size_t Outliner::readDeclaration(size_t First) {
@@ -130,48 +212,44 @@ size_t Outliner::readDeclaration(size_t First) {
     AtNamespaceScope[I] = true;
     if (opensScope(I) || T.is(tok::r_brace))
       return I + 1;
-    if (T.isWord()) {
+    if (T.Text == "template") {
+      I = skipTemplateArguments(Tokens, I + 1) - 1;
+    } else if (T.isWord()) {
       IsClass |= is_contained({"class", "struct", "union", "enum"}, T.Text);
       IsOperator |= T.Text == "operator";
       // The compiler itself needs what these compute or return.
       IsConstant |=
           T.Text == "constexpr" || T.Text == "consteval" || T.Text == "auto";
-      // A base is used, not declared.
-      if (!is_contained({"public", "protected", "private"}, at(I - 1).Text))
-        addName(New, First, I);
     }
     if (!opens(T))
       continue;
     const size_t Opening = std::exchange(I, Partner[I]);
-    // An operator is called wherever its operands' types are named, but one
-    // that prints is never followed.
-    if (IsOperator && at(Opening - 1).is(tok::lessless) &&
-        at(Opening + 3).Text == "ostream") {
-      IsOperator = false;
-      Prints = true;
-      New.Defines.clear();
-    }
-    for (size_t J = Opening; IsOperator && T.is(tok::l_paren) && J < I; ++J)
-      if (Tokens[J].isWord() &&
-          at(J + 1).isOneOf(tok::amp, tok::less, tok::raw_identifier) &&
-          Tokens[J].Text != "const")
-        New.Defines.push_back(Tokens[J].Text);
+    Prints |= IsOperator && at(Opening - 1).is(tok::lessless) &&
+              at(Opening + 3).Text == "ostream";
+    if (IsOperator && T.is(tok::l_paren))
+      addOperandTypes(New, Opening);
     IsClass &= !T.is(tok::l_paren) || !at(I + 1).is(tok::l_brace);
     const RawToken &Next = at(I + 1);
     if (T.is(tok::l_brace) && !IsClass && Next.Text != "catch" &&
         !Next.isOneOf(tok::comma, tok::l_brace, tok::semi, tok::l_paren)) {
       if (!IsConstant && I < Tokens.size())
-        std::tie(New.SpareBegin, New.SpareEnd) =
+        std::tie(New.BodyBegin, New.BodyEnd) =
             std::pair(offsetOf(T.Text.end()), offsetOf(Tokens[I].Text.begin()));
       break;
     }
   }
-  const ArrayRef Own =
-      Tokens.slice(First, std::min(I + 1, Tokens.size()) - First);
+  const size_t End = std::min(I + 1, Tokens.size());
+  const ArrayRef Own = Tokens.slice(First, End - First);
   New.Begin = offsetOf(Own.front().Text.begin());
   New.End = offsetOf(Own.back().Text.end());
+  // An operator that prints is never followed, so nothing needs it.
   if (Prints)
-    std::tie(New.SpareBegin, New.SpareEnd) = std::pair(New.Begin, New.End);
+    New.Defines.clear();
+  else
+    addNames(New, First, End);
+  New.IsRemovable =
+      (Prints || (!New.Defines.empty() && isRemovable(First, End))) &&
+      !File.Text->getBuffer().slice(New.Begin, New.End).contains('#');
   addMentions(New, Own);
   File.Declarations.push_back(std::move(New));
   return I + 1;

@@ -31,9 +31,10 @@ struct Chunk {
   std::vector<llvm::StringRef> Mentions;
   /// Of the API names that it mentions.
   Features Has = 0, Concerns = 0;
-  /// The text that can be left out if this is not needed: a function's body, or
-  /// all of an operator that prints.
-  unsigned SpareBegin = 0, SpareEnd = 0;
+  /// A function's body, if it can be left out when this is not needed.
+  unsigned BodyBegin = 0, BodyEnd = 0;
+  /// Code can depend on it only by mentioning a name that it defines.
+  bool IsRemovable = false;
   bool IsMacro = false;
   bool IsObjectMacro = false;
   bool Pastes = false;

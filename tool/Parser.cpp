@@ -346,8 +346,7 @@ FileResult lintFile(const Plan &P, const Toolchain &T,
   unsigned Rewrites = 0;
   for (unsigned Configuration = 0; Configuration != MostConfigurations;) {
     const std::string Guesses = Hidden.definitions() + Context;
-    VirtualFiles Virtual{{PreludePath.str(), T.Prelude},
-                         {GuessesPath.str(), Guesses}};
+    VirtualFiles Virtual{{GuessesPath.str(), Guesses}};
     std::deque<std::string> Rewritten;
     for (const std::shared_ptr<const Outline> &File : P.Files) {
       if (File->Path.empty())
@@ -356,7 +355,7 @@ FileResult lintFile(const Plan &P, const Toolchain &T,
       if (File->Problem.empty()) {
         Text = File->Text->getBuffer();
         if (Options.SkipsBodies)
-          blankSpareText(*File, P.Needed, Text);
+          blankSpareText(*File, P, Text);
         Respell.rewrite(*File, Text);
       }
       if (File->IsRepaired || Text != File->Text->getBuffer())
@@ -367,7 +366,6 @@ FileResult lintFile(const Plan &P, const Toolchain &T,
         invocationFor(T, P.main().Path);
     PreprocessorOptions &Preprocessing = Invocation->getPreprocessorOpts();
     if (T.Precompiled) {
-      Virtual.emplace_back(PrecompiledPath, T.Precompiled->Contents);
       Preprocessing.ImplicitPCHInclude = PrecompiledPath;
       Preprocessing.Includes.clear();
     } else {
@@ -379,7 +377,7 @@ FileResult lintFile(const Plan &P, const Toolchain &T,
                       Rewrites < MostRewrites ? &Respell : nullptr, Result);
     const auto Forwarders = mapIncludes(P, Invocation->getHeaderSearchOpts());
     append_range(Virtual, Forwarders);
-    compile(Invocation, withFiles(fileSystem(), Virtual), Action, Action);
+    compile(Invocation, withFiles(T.Files, Virtual), Action, Action);
     if (!Action.WasParsed)
       reportFatalUsageError("Clang could not start on '" +
                             Twine(P.main().Path) + "'");

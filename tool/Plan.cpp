@@ -77,7 +77,8 @@ Planner::resolve(Plan &Into, const Include &Directive, StringRef Includer) {
   };
   if (!Into.Flags || none_of(Into.Flags->SystemFolders, Holds))
     Found = Project.findHeader(Name, Includer);
-  if (Found && (!Directive.IsAngled || !IsSystemHeader(Name))) {
+  const bool MayBeInstalled = Directive.IsAngled && (Into.Flags || !Substitute);
+  if (Found && !(MayBeInstalled && IsSystemHeader(Name))) {
     (Directive.IsAngled ? Into.AngledIncludes : Into.QuotedIncludes)
         .try_emplace(Name.str(), *Found);
     return realFile(*Found);

@@ -30,6 +30,8 @@ struct Plan {
   bool Matters = false;
   /// The declarations whose function bodies can bear on a finding.
   llvm::DenseSet<const Chunk *> Needed;
+  /// Those and the others that must be there, with or without their bodies.
+  llvm::DenseSet<const Chunk *> Declared;
   /// The concerns of the calls that each declared name can lead to.
   llvm::StringMap<Features> Concerns;
 

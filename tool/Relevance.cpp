@@ -4,6 +4,7 @@
 
 #include "Check.h"
 #include "Plan.h"
+#include "Tokens.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
@@ -27,6 +28,7 @@ private:
   void link(unsigned From, StringRef Name);
   void linkPastedNames(unsigned From);
   void propagate();
+  void findDeclared();
 
   Plan &P;
   DenseMap<StringRef, SmallVector<const Chunk *, 1>> Definitions;
@@ -132,6 +134,27 @@ void MentionGraph::propagate() {
   }
 }
 
+void MentionGraph::findDeclared() {
+  P.Declared = P.Needed;
+  SmallVector<const Chunk *> Work;
+  const auto Keep = [&](const Chunk *C) {
+    if (P.Declared.insert(C).second)
+      Work.push_back(C);
+  };
+  for (const std::shared_ptr<const Outline> &File : P.Files)
+    for (const Chunk &C : File->Declarations)
+      if (!C.IsRemovable)
+        Keep(&C);
+  // A fix checks that the cap's names are declared.
+  for (const RawToken &Word : lex(P.Options.PoolCap))
+    for_each(Definitions.lookup(Word.Text), Keep);
+  DenseSet<StringRef> Seen;
+  while (!Work.empty())
+    for (const StringRef Name : Work.pop_back_val()->Mentions)
+      if (Seen.insert(Name).second)
+        for_each(Definitions.lookup(Name), Keep);
+}
+
 void MentionGraph::run() {
   for (const Chunk &C : P.main().Declarations)
     vertexOf(C);
@@ -164,6 +187,8 @@ void MentionGraph::run() {
     if (V.Concerns != 0)
       for (const StringRef Name : V.Text->Defines)
         P.Concerns[Name] |= V.Concerns;
+  if (P.Matters)
+    findDeclared();
 }
 
 void findWhatMatters(Plan &P) { MentionGraph(P).run(); }

@@ -48,36 +48,22 @@ void Rewriter::noteRangeLoops(const Outline &File,
   }
 }
 
-/// The index after the template arguments that start at \p I, or else \p I.
-static size_t skipTemplateArguments(ArrayRef<RawToken> Tokens, size_t I) {
-  if (I == Tokens.size() || !Tokens[I].is(tok::less))
-    return I;
-  int Angles = 0, Parentheses = 0;
-  for (size_t J = I; J != Tokens.size() && Parentheses >= 0; ++J) {
-    const RawToken &T = Tokens[J];
-    if (T.isOneOf(tok::semi, tok::l_brace, tok::ampamp, tok::pipepipe))
-      break;
-    Parentheses += T.is(tok::l_paren) - T.is(tok::r_paren);
-    if (Parentheses == 0 && T.Text.find_first_not_of('>') == StringRef::npos)
-      Angles -= static_cast<int>(T.Text.size());
-    Angles += Parentheses == 0 && T.is(tok::less);
-    if (Angles <= 0)
-      return Angles == 0 ? J + 1 : I;
-  }
-  return I;
-}
-
-void blankSpareText(const Outline &File, const DenseSet<const Chunk *> &Needed,
-                    std::string &Text) {
+void blankSpareText(const Outline &File, const Plan &P, std::string &Text) {
   const StringRef Original = File.Text->getBuffer();
   if (Original.contains("LINTBEGIN"))
     return;
-  for (const Chunk &C : File.Declarations)
-    if (!Needed.contains(&C) &&
-        !Original.slice(C.SpareBegin, C.SpareEnd).contains('#'))
-      std::replace_if(
-          &Text[C.SpareBegin], &Text[C.SpareEnd],
-          [](char Byte) { return Byte != '\n' && Byte != '\r'; }, ' ');
+  const auto Blank = [&](unsigned Begin, unsigned End) {
+    std::replace_if(
+        &Text[Begin], &Text[End],
+        [](char Byte) { return Byte != '\n' && Byte != '\r'; }, ' ');
+  };
+  for (const Chunk &C : File.Declarations) {
+    if (!P.Declared.contains(&C))
+      Blank(C.Begin, C.End);
+    else if (!P.Needed.contains(&C) &&
+             !Original.slice(C.BodyBegin, C.BodyEnd).contains('#'))
+      Blank(C.BodyBegin, C.BodyEnd);
+  }
 }
 
 void Rewriter::rewrite(const Outline &File, std::string &Result) const {

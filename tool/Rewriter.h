@@ -9,7 +9,7 @@
 #ifndef GPU_TIDY_TOOL_REWRITER_H
 #define GPU_TIDY_TOOL_REWRITER_H
 
-#include "Outline.h"
+#include "Plan.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -17,11 +17,9 @@
 
 namespace gpu_tidy {
 
-/// Blanks what is spare in the declarations that are not \p Needed, so that not
-/// even the preprocessor spends time on it.
-void blankSpareText(const Outline &File,
-                    const llvm::DenseSet<const Chunk *> &Needed,
-                    std::string &Text);
+/// Blanks the declarations and the bodies that the plan has no use for, so that
+/// not even the preprocessor spends time on them.
+void blankSpareText(const Outline &File, const Plan &P, std::string &Text);
 
 class Rewriter {
 public:

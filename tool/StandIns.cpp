@@ -96,6 +96,39 @@ IntrusiveRefCntPtr<vfs::FileSystem> fileSystem() {
   return Instance;
 }
 
+static bool isToolkitHeader(StringRef Name) {
+  static constexpr std::array Starts = {"cooperative_groups/",
+                                        "crt/",
+                                        "cub/",
+                                        "cublas",
+                                        "cuComplex",
+                                        "cuda",
+                                        "cudnn",
+                                        "cufft",
+                                        "cupti",
+                                        "curand",
+                                        "cusolver",
+                                        "cusparse",
+                                        "cutensor",
+                                        "device_",
+                                        "driver_functions",
+                                        "hip",
+                                        "hsa",
+                                        "library_types",
+                                        "math_constants",
+                                        "math_functions",
+                                        "mma.h",
+                                        "nccl",
+                                        "npp",
+                                        "nv",
+                                        "rccl",
+                                        "roc",
+                                        "thrust/",
+                                        "vector_functions"};
+  return any_of(Starts,
+                [&](StringRef Start) { return Name.starts_with(Start); });
+}
+
 std::optional<StandIn> standInFor(StringRef Name) {
   const StringRef File = sys::path::filename(Name);
   const StringRef Folder = sys::path::filename(sys::path::parent_path(Name));
@@ -130,6 +163,8 @@ std::optional<StandIn> standInFor(StringRef Name) {
   if (embeddedFiles().contains(("standins/" + Name).str()) &&
       Name.starts_with("gputest/"))
     return StandIn{Name.str(), false};
+  if (isToolkitHeader(Name))
+    return StandIn{"gpu/empty.h", false};
   return std::nullopt;
 }
 

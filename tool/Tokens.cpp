@@ -90,6 +90,8 @@ void DirectiveReader::define(ArrayRef<RawToken> Line) {
   if (!Open.empty() && Line.size() <= 2 && (Value == "0" || Value == "1"))
     File.Branches[Open.back().Index].Switches.emplace_back(Name, Value == "1");
   Chunk &Macro = File.Macros.emplace_back();
+  Macro.Begin = offsetOf(Name.begin());
+  Macro.End = offsetOf(Line.back().Text.end());
   Macro.IsMacro = true;
   Macro.IsObjectMacro = *Name.end() != '(';
   Macro.Defines.push_back(Name);
@@ -196,6 +198,24 @@ std::vector<RawToken> lex(StringRef Text) {
                       T.isAtStartOfLine(),
                       false});
   return Tokens;
+}
+
+size_t skipTemplateArguments(ArrayRef<RawToken> Tokens, size_t I) {
+  if (I >= Tokens.size() || !Tokens[I].is(tok::less))
+    return I;
+  int Angles = 0, Parentheses = 0;
+  for (size_t J = I; J != Tokens.size() && Parentheses >= 0; ++J) {
+    const RawToken &T = Tokens[J];
+    if (T.isOneOf(tok::semi, tok::l_brace, tok::ampamp, tok::pipepipe))
+      break;
+    Parentheses += T.is(tok::l_paren) - T.is(tok::r_paren);
+    if (Parentheses == 0 && T.Text.find_first_not_of('>') == StringRef::npos)
+      Angles -= static_cast<int>(T.Text.size());
+    Angles += Parentheses == 0 && T.is(tok::less);
+    if (Angles <= 0)
+      return Angles == 0 ? J + 1 : I;
+  }
+  return I;
 }
 
 std::vector<RawToken> readTokens(Outline &File) {

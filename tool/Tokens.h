@@ -26,6 +26,9 @@ struct RawToken {
 /// Every token of \p Text, which must be followed by a null.
 std::vector<RawToken> lex(llvm::StringRef Text);
 
+/// The index after the template arguments that start at \p I, or else \p I.
+size_t skipTemplateArguments(llvm::ArrayRef<RawToken> Tokens, size_t I);
+
 /// Notes the directives of \p File in it, and returns its other tokens.
 std::vector<RawToken> readTokens(Outline &File);
 

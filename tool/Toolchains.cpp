@@ -1,4 +1,5 @@
 #include "Toolchains.h"
+#include "Compiler.h"
 #include "Parser.h"
 #include "StandIns.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
@@ -117,6 +118,10 @@ Expected<const Toolchain &> Toolchains::toolchainFor(const Plan &P) {
   if (Precompiles && (!T->Prelude.empty() ||
                       (Invocation->getLangOpts().CUDA && !T->HasBareCuda)))
     precompile(*T, Key);
+  VirtualFiles Own{{PreludePath.str(), T->Prelude}};
+  if (T->Precompiled)
+    Own.emplace_back(PrecompiledPath, T->Precompiled->Contents);
+  T->Files = withFiles(fileSystem(), Own);
 
   constexpr size_t MostKept = 8;
   if (Made.size() == MostKept)

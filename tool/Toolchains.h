@@ -7,6 +7,7 @@
 #include "Cache.h"
 #include "Plan.h"
 #include "Workers.h"
+#include "llvm/Support/VirtualFileSystem.h"
 
 namespace clang {
 class CompilerInvocation;
@@ -21,6 +22,8 @@ struct Toolchain {
   std::string Prelude;
   /// The prelude, precompiled.
   std::optional<CacheEntry> Precompiled;
+  /// The file system, with those two in it.
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files;
   /// Chevrons parse, but Clang's CUDA and HIP headers are not included.
   bool HasBareCuda = false;
 };

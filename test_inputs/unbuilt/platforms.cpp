@@ -40,6 +40,17 @@ TEST(Platforms, OptionOnTheDefaultOne) {
 #endif
 }
 
+#ifdef WITH_DRIVER
+#define PREPARE(context) hipCtxCreate(&context, 0, 0)
+#else
+#define PREPARE(context)
+#endif
+
+TEST(Platforms, MacroThatIsEmptyByDefault) {
+  hipCtx_t context;
+  PREPARE(context);  // expect: gpu-leaked-context
+}
+
 TEST(Platforms, NoBuildTakesThis) {
 #if RETIRED
   hipDeviceEnablePeerAccess(1, 0);
