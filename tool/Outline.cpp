@@ -190,10 +190,9 @@ bool Outliner::isRemovable(size_t First, size_t End) const {
     return false;
   for (size_t I = First; I < End; I = (opens(Tokens[I]) ? Partner[I] : I) + 1) {
     // The language uses these without their being named.
-    const bool IsImplicit =
-        is_contained({"namespace", "operator", "begin", "end", "get", "swap",
-                      "hash", "tuple_size", "tuple_element"},
-                     Tokens[I].Text);
+    const bool IsImplicit = is_contained(
+        {"namespace", "operator", "hash", "tuple_size", "tuple_element"},
+        Tokens[I].Text);
     // In `int a B;`, either word may be the name.
     const bool IsAmbiguous =
         at(I - 1).isWord() && isInCapitals(Tokens[I]) && !at(I + 1).isWord();
@@ -216,7 +215,8 @@ size_t Outliner::readDeclaration(size_t First) {
       I = skipTemplateArguments(Tokens, I + 1) - 1;
     } else if (T.isWord()) {
       IsClass |= is_contained({"class", "struct", "union", "enum"}, T.Text);
-      IsOperator |= T.Text == "operator";
+      // Range-for and structured bindings call these as they do operators.
+      IsOperator |= is_contained({"operator", "begin", "end", "get"}, T.Text);
       // The compiler itself needs what these compute or return.
       IsConstant |=
           T.Text == "constexpr" || T.Text == "consteval" || T.Text == "auto";

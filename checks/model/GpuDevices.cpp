@@ -41,10 +41,13 @@ Device &Gpu::deviceAt(Atom Ordinal, StringRef Name) {
   for (const auto &[Known, D] : ByOrdinal)
     if (!(P.Current - S.knownEqual(Known, Ordinal)))
       return *D;
-  Device &D = addDevice(Device::Known,
-                        Number         ? "device " + std::to_string(*Number)
-                        : Name.empty() ? "another device"
-                                       : ("device '" + Name + "'").str());
+  std::string Called = Number ? "device " + std::to_string(*Number)
+                              : ("device '" + Name + "'").str();
+  // The elements of one array share its name.
+  const auto IsNamesake = [&](const Device &D) { return D.Name == Called; };
+  if (!Number && (Name.empty() || any_of(Devices, IsNamesake)))
+    Called = "another device";
+  Device &D = addDevice(Device::Known, std::move(Called));
   D.Ordinal = Ordinal;
   return *(ByOrdinal[Ordinal] = &D);
 }

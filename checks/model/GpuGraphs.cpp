@@ -131,6 +131,8 @@ void Gpu::addWaitNode(const ApiCall &C) {
   defineNode(C, GraphNode{.Awaits = C[Role::Event]});
 }
 
+void Gpu::removeNode(const ApiCall &C) { replaceNode(C, {}); }
+
 void Gpu::changeGraph(const ApiCall &C) {
   forEachGraph(P, C[Role::Graph], [&](Graph &G) { G.Untracked |= P.Current; });
 }

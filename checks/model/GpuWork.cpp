@@ -344,10 +344,11 @@ void Gpu::share(const Site &At, const Value &Shared) {
 }
 
 void Gpu::hostRead(Cell &From, function_ref<const Site &()> At, bool Polling) {
+  static const Atom Size = Atom::key(ir::SizeField);
   const Cell *Part = &From, *Whole = &From;
   while (!Whole->Gpu && Whole->Parent)
     Whole = (Part = Whole)->Parent;
-  if (!Whole->Gpu || From.isLength())
+  if (!Whole->Gpu || From.Key == Size)
     return;
   const Buffer &B = *Whole->Gpu;
   if (Polling && B.Is != Buffer::Pageable)

@@ -11,11 +11,6 @@ static Cell &objectOf(Atom A) {
   return *A.get<Cell>();
 }
 
-bool Cell::isLength() const {
-  static const Atom Size = Atom::key(ir::SizeField);
-  return Key == Size;
-}
-
 Cell &Memory::allocate(Atom Content) {
   Cell &C = Cells.emplace_back();
   C.Content = Content;
@@ -106,10 +101,11 @@ Value Memory::load(Cell &From) {
     return A.What.Is <= Atom::Symbol &&
            A.When.complexity() > limits::NumberComplexity;
   };
-  // Whether a container has been filled yet follows the test's own course.
-  const bool IsEmptyOrFull = From.isLength() && Result.size() <= 2;
+  // Whether a member has been set yet follows the test's own course.
+  const bool IsSetOrNot =
+      From.Parent && !From.isElement() && Result.size() <= 2;
   if (Result.size() <= limits::LoadedAlternatives &&
-      (IsEmptyOrFull || none_of(Result, IsIntricate)))
+      (IsSetOrNot || none_of(Result, IsIntricate)))
     return Result;
   collapse(From, P.Current);
   return From.Content.on(P.Current);

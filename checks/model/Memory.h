@@ -32,8 +32,6 @@ struct Cell {
   bool IsForeign = false;
 
   bool isElement() const { return Parent && Key.Is != Atom::String; }
-  /// Whether a container keeps its length here.
-  bool isLength() const;
   /// The array that a pointer to this cell ranges over, or else the cell.
   Cell &region() { return isElement() ? *Parent : *this; }
 };

@@ -106,11 +106,19 @@ TEST_F(Graphs, WaitNodeOrdersAnotherStream) {
   EXPECT_EQ(first, 1);
 }
 
+TEST_F(Graphs, DestroyedNodeDoesNothing) {
+  cudaGraphAddMemcpyNode1D(&extra, graph, nullptr, 0, &second, device, 4, cudaMemcpyDefault);
+  cudaGraphDestroyNode(node);
+  launch(graph, stream);
+  EXPECT_EQ(first, 0);
+  EXPECT_EQ(second, 1);  // expect: gpu-unsynced-host-read
+}
+
 bool coin();
 
 TEST_F(Graphs, ChangeOnOnePathLeavesTheOthers) {
   if (coin())
-    cudaGraphDestroyNode(node);
+    cudaGraphAddHostNode(&extra, graph, &node, 1, nullptr);
   launch(graph, stream);
   EXPECT_EQ(first, 1);  // expect: gpu-unsynced-host-read
 }
