@@ -39,6 +39,12 @@ install_python_tools() {
   cp scripts/requirements.txt .deps/venv/
 }
 
+# Debian does not package it. Without it, the test of the workflow recipes is skipped.
+install_actionlint() {
+  [[ -x .deps/actionlint/bin/actionlint ]] ||
+    micromamba create --quiet --yes --prefix "$PWD/.deps/actionlint" --channel conda-forge actionlint
+}
+
 has_cuda_toolkit() {
   local root nvcc
   nvcc=$(realpath "$(command -v nvcc)" 2>/dev/null) || true
@@ -84,6 +90,7 @@ lint_example() {
 
 install_packages
 install_python_tools
+if command -v micromamba >/dev/null; then install_actionlint; fi
 has_cuda_toolkit || install_cuda
 build
 lint_example

@@ -4,6 +4,6 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/setup.sh
-export PATH="$PWD/.deps/venv/bin:$PATH"
+export PATH="$PWD/.deps/venv/bin:$PATH:$PWD/.deps/actionlint/bin"
 cmake --build build --parallel "$(nproc)"
 ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"

@@ -163,7 +163,9 @@ std::optional<StandIn> standInFor(StringRef Name) {
   if (embeddedFiles().contains(("standins/" + Name).str()) &&
       Name.starts_with("gputest/"))
     return StandIn{Name.str(), false};
-  if (isToolkitHeader(Name))
+  // The processor's intrinsics take longer to parse than any test.
+  if (isToolkitHeader(Name) || Name.ends_with("intrin.h") ||
+      Name == "arm_neon.h")
     return StandIn{"gpu/empty.h", false};
   return std::nullopt;
 }

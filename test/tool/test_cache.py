@@ -47,6 +47,13 @@ class Cache(ProjectTest):
         self.assert_finds(self.write("never_seen.c", "\n" + UNCAPPED), "never_seen.c")
         self.assertEqual(self.entries(), written)
 
+    def test_no_installed_clang_header_is_read(self) -> None:
+        """An entry lists each path on disk that was so much as looked for."""
+        self.assert_finds(self.expected, "a.c")
+        (entry,) = self.entries()
+        self.assertIn(b"/usr/include/stdlib.h\0", entry.read_bytes())
+        self.assertNotRegex(entry.read_bytes(), rb"/usr/[^\0]*/clang/[^\0]*\.h\0")
+
     def test_it_is_shared_between_folders(self) -> None:
         self.assert_finds(self.expected, "a.c")
         written = self.entries()

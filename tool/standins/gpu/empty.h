@@ -1,2 +1,2 @@
-// Stands in for the toolkits' other headers, so that findings do not depend on
-// what is installed. Their names are declared on first use.
+// Stands in for large headers that hold nothing modelled, so that neither time
+// nor findings depend on what is installed. Names are declared on first use.
