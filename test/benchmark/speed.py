@@ -74,6 +74,13 @@ class Bench:
             lambda: cost_of(command, self.options.root, self.scratch, (0, 123)),
         )
 
+    def plugin_and_trivial(self, files: Files) -> tuple[float, float]:
+        """The difference is smaller than a machine's drift, so they take turns, batch by batch."""
+        size = self.options.jobs
+        batches = [files[start : start + size] for start in range(0, len(files), size)]
+        turns = [(self._stock(b).seconds, self._stock(b, TRIVIAL).seconds) for b in batches]
+        return sum(loaded for loaded, _ in turns), sum(bare for _, bare in turns)
+
     def cppcheck(self, files: Files) -> Cost:
         command = ["cppcheck", "--enable=warning", "--language=c++", f"-j{self.options.jobs}"]
         return cost_of([*command, *files], self.options.root, self.scratch, (0,))
@@ -114,7 +121,7 @@ def measure_row(row: str, bench: Bench, files: Files, relevant: Files) -> None:
         one = (relevant[len(relevant) // 2],)
         compare(f"The median-sized one, `{one[0]}`", one, bench.lint(one), stock, bench.stock(one))
     else:
-        loaded, bare = bench.stock(relevant).seconds, bench.stock(relevant, TRIVIAL).seconds
+        loaded, bare = bench.plugin_and_trivial(relevant)
         times = f"{loaded:.3f} s", "one trivial check", f"{bare:.3f} s"
         print_row("The plugin, on such files", len(relevant), *times, f"{loaded / bare - 1:+.1%}")
 
