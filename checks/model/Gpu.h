@@ -197,6 +197,9 @@ private:
   void replaceNode(const ApiCall &C, llvm::ArrayRef<GraphNode> Parts);
   /// Adds a node to the call's graph, or redefines the node that it names.
   void defineNode(const ApiCall &C, llvm::ArrayRef<GraphNode> Parts);
+  /// Has \p Add put the nodes of the call's handle into the call's graph.
+  void nest(const ApiCall &C,
+            llvm::function_ref<void(llvm::ArrayRef<GraphNode>)> Add);
   void loseGraphs();
   void copyGraph(const ApiCall &C, llvm::function_ref<void(Graph &)> Adjust);
   void capture(Stream &On, const GraphNode &Node,

@@ -95,6 +95,17 @@ void Gpu::instantiateGraph(const ApiCall &C) {
   copyGraph(C, [](Graph &Copy) { Copy.IsExecutable = true; });
 }
 
+void Gpu::updateInstance(const ApiCall &C) {
+  forEachGraph(P, C[Role::Graph], [&](Graph &Instance) {
+    for (GraphNode &Old : Instance.Nodes)
+      Old.Present -= P.Current;
+  });
+  nest(C, [&](ArrayRef<GraphNode> Nodes) {
+    for (const GraphNode &New : Nodes)
+      addNode(C[Role::Graph], New);
+  });
+}
+
 void Gpu::cloneGraph(const ApiCall &C) {
   copyGraph(C, [&](Graph &Copy) {
     Copy.Clones.clear();
@@ -113,14 +124,18 @@ void Gpu::findClonedNode(const ApiCall &C) {
   }));
 }
 
-void Gpu::addChildGraph(const ApiCall &C) {
+void Gpu::nest(const ApiCall &C, function_ref<void(ArrayRef<GraphNode>)> Add) {
   P.split(C[Role::Handle], [&](Atom A) {
-    const Graph *Child = A.get<Graph>();
+    const Graph *Source = A.get<Graph>();
     // A copy, since a test may try to nest a graph in itself.
-    defineNode(C, Child ? Child->Nodes : std::vector<GraphNode>());
-    P.on(Child ? P.Current & Child->Untracked : P.Current,
+    Add(Source ? Source->Nodes : std::vector<GraphNode>());
+    P.on(Source ? P.Current & Source->Untracked : P.Current,
          [&] { changeGraph(C); });
   });
+}
+
+void Gpu::addChildGraph(const ApiCall &C) {
+  nest(C, [&](ArrayRef<GraphNode> Nodes) { defineNode(C, Nodes); });
 }
 
 void Gpu::addRecordNode(const ApiCall &C) {

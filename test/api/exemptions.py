@@ -15,6 +15,7 @@ UNMODELLED = {
 # Of these functions, the rows marked Overload are not checked.
 OLDER_FORMS = {
     "cuCtxCreate cuGetProcAddress cuGraphInstantiate": "the macro meant them in earlier toolkits",
+    "cu*GraphAddDependencies": "before CUDA 13, they took no edge data",
     "cuCtxGetDevice cuCtxSynchronize": "they are declared only with the suffix _v2",
 }
 

@@ -55,7 +55,7 @@ ERROR_CODE = re.compile(r"\b(?:(?:cuda|hip)Error[A-Z]|(?:CUDA|UR_RESULT)_ERROR_)
 STATEMENT = re.compile(
     r"^[ \t]*(?!(?:if|else|for|while|do|return|case|default)\b)[A-Za-z_(][^;{}#]*;", re.MULTILINE
 )
-COMMENT_OR_DIRECTIVE = re.compile(r"//.*|/\*(?s:.*?)\*/|^[ \t]*#(?:.*\\\n)*.*", re.MULTILINE)
+NOT_CODE = re.compile(r'//.*|/\*(?s:.*?)\*/|^[ \t]*#(?:.*\\\n)*.*|"(?:\\.|[^"\\\n])*"', re.MULTILINE)
 
 
 class Mutant(NamedTuple):
@@ -84,7 +84,7 @@ def without_dead_code(text: str) -> str:
 
 
 def mutants_of(path: str, text: str) -> Iterator[Mutant]:
-    code = COMMENT_OR_DIRECTIVE.sub(lambda match: blanked(match[0]), without_dead_code(text))
+    code = NOT_CODE.sub(lambda match: blanked(match[0]), without_dead_code(text))
     for statement in STATEMENT.finditer(code):
         start, end = statement.span()
         # Deleting a declaration would break the code after it.

@@ -52,9 +52,22 @@ TEST_F(Graphs, InstanceIgnoresLaterChanges) {
 }
 
 TEST_F(Graphs, InstanceIsRetargeted) {
+  cudaGraphAddEmptyNode(&extra, graph, nullptr, 0);
+  cudaGraphAddDependencies(graph, &extra, &node, nullptr, 1);
   cudaGraphInstantiate(&instance, graph, 0);
   cudaGraphExecMemcpyNodeSetParams1D(instance, node, &second, device, 4, cudaMemcpyDefault);
   cudaGraphLaunch(instance, stream);
+  EXPECT_EQ(second, 1);  // expect: gpu-unsynced-host-read
+}
+
+TEST_F(Graphs, InstanceIsUpdatedWhole) {
+  cudaGraphInstantiate(&instance, graph, 0);
+  cudaGraphCreate(&copy, 0);
+  cudaGraphAddMemcpyNode1D(&extra, copy, nullptr, 0, &second, device, 4, cudaMemcpyDefault);
+  cudaGraphExecUpdateResultInfo outcome;
+  cudaGraphExecUpdate(instance, copy, &outcome);
+  cudaGraphLaunch(instance, stream);
+  EXPECT_EQ(first, 0);
   EXPECT_EQ(second, 1);  // expect: gpu-unsynced-host-read
 }
 

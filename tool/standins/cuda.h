@@ -136,4 +136,9 @@ GPU_TIDY_OPAQUE(CUipcMemHandle)
 GPU_TIDY_OPAQUE(CUmemPoolPtrExportData)
 GPU_TIDY_OPAQUE(CUstreamBatchMemOpParams)
 
+typedef struct CUgraphExecUpdateResultInfo {
+  int result;
+  CUgraphNode errorNode, errorFromNode;
+} CUgraphExecUpdateResultInfo;
+
 #include "gpu/cu_functions.inc"

@@ -41,6 +41,10 @@ typedef struct cudaMemcpy3DPeerParms {
   int dstDevice;
   cudaExtent extent;
 } cudaMemcpy3DPeerParms;
+typedef struct cudaGraphExecUpdateResultInfo {
+  int result;
+  cudaGraphNode_t errorNode, errorFromNode;
+} cudaGraphExecUpdateResultInfo;
 typedef struct cudaLaunchConfig_t {
   dim3 gridDim, blockDim;
   size_t dynamicSmemBytes;

@@ -38,7 +38,7 @@ typedef enum hipError_t {
 } hipError_t;
 
 typedef int hipDevice_t, hipDeviceAttribute_t, hipMemoryType, hipArray_Format,
-    hipDriverProcAddressQueryResult;
+    hipDriverProcAddressQueryResult, hipGraphExecUpdateResult;
 typedef void *hipDeviceptr_t;
 typedef struct ihipCtx_t *hipCtx_t;
 typedef struct ihipStream_t *hipStream_t;
