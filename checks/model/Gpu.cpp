@@ -176,8 +176,7 @@ void Gpu::callUnmodelled(StringRef Name) {
     for (Stream &Joined : Streams)
       Joined.Capture.replace(P.Current, Into);
   } else if (Name.contains("Graph")) {
-    if (mentions(Name, {"Set", "Update", "Child", "AddNode", "HostNode",
-                        "Semaphore"}))
+    if (mentions(Name, {"Set", "Child", "AddNode", "HostNode", "Semaphore"}))
       loseGraphs();
   } else if (mentions(Name,
                       {"Memcpy", "Enqueue", "Synchronize", "Wait", "Finish"})) {

@@ -139,11 +139,11 @@ void Gpu::addChildGraph(const ApiCall &C) {
 }
 
 void Gpu::addRecordNode(const ApiCall &C) {
-  defineNode(C, GraphNode{.Records = C[Role::Event]});
+  defineNode(C, GraphNode(&GraphNode::Records, C[Role::Event]));
 }
 
 void Gpu::addWaitNode(const ApiCall &C) {
-  defineNode(C, GraphNode{.Awaits = C[Role::Event]});
+  defineNode(C, GraphNode(&GraphNode::Awaits, C[Role::Event]));
 }
 
 void Gpu::removeNode(const ApiCall &C) { replaceNode(C, {}); }
@@ -202,7 +202,7 @@ void Gpu::runGraph(const ApiCall &C, ArrayRef<GraphNode> Nodes, Stream &On) {
   }
   // Its nodes may run on other devices than the stream's.
   const SaveAndRestore AnyDevice(AccessUnknown, Guard::always());
-  capture(On, {.Does = W}, [&] { run(C, On, W); });
+  capture(On, GraphNode(W), [&] { run(C, On, W); });
   for (const GraphNode &Node : Nodes)
     P.on(P.Current & Node.Present, [&] { recordOn(On, Node.Records); });
 }

@@ -127,11 +127,17 @@ using Work = llvm::SmallVector<Access, 2>;
 /// A node, or one of the parts of a node that holds a child graph.
 struct GraphNode {
   /// 0 for captured work, which the code has no name for.
-  Atom Handle = {};
+  Atom Handle;
   Guard Present = Guard::always();
-  Work Does = {};
+  Work Does;
   /// Events.
-  Value Awaits = {}, Records = {};
+  Value Awaits, Records;
+
+  explicit GraphNode(Work Does) : Does(std::move(Does)) {}
+  /// A node that has \p Event as its \p Part: Awaits or Records.
+  GraphNode(Value GraphNode::*Part, Value Event) {
+    this->*Part = std::move(Event);
+  }
 };
 
 struct Graph {

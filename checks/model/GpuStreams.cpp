@@ -135,7 +135,7 @@ void Gpu::recordOn(Stream &On, const Value &Handle) {
 void Gpu::recordEvent(const ApiCall &C) {
   if (!C.find(Role::Context))
     return forEachStream(C, [&](Stream &On) {
-      capture(On, {.Records = C[Role::Event]}, [] {});
+      capture(On, GraphNode(&GraphNode::Records, C[Role::Event]), [] {});
       recordOn(On, C[Role::Event]);
     });
   P.split(C[Role::Event], [&](Atom Handle) {
@@ -158,7 +158,7 @@ void Gpu::waitEvent(const ApiCall &C) {
     return syncEvent(C);
   forEachStream(C, [&](Stream &On) {
     Order.enqueue(On.Line);
-    capture(On, {.Awaits = C[Role::Event]}, [] {});
+    capture(On, GraphNode(&GraphNode::Awaits, C[Role::Event]), [] {});
     forEachEvent(C, [&](Event &Awaited) {
       waitOn(On, Awaited);
       // Waiting for a captured event joins the capture.

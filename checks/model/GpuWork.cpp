@@ -99,7 +99,7 @@ void Gpu::launch(const Site &At, const Value &Kernel, const Value &StreamHandle,
   for (const auto &[I, Given] : enumerate(Arguments))
     addKernelArgument(W, Kernel, I, Given.Passed, Given.Source->Name);
   forEachStream(StreamHandle, PerThreadStream, [&](Stream &On) {
-    capture(On, {.Does = W}, [&] { perform(At, On, W, Guard::always()); });
+    capture(On, GraphNode(W), [&] { perform(At, On, W, Guard::always()); });
   });
 }
 
@@ -156,9 +156,10 @@ void Gpu::overwrite(const Buffer &B) {
 
 void Gpu::submit(const ApiCall &C, const Work &W) {
   if (C.find(Role::Graph) || C.find(Role::Node))
-    return defineNode(C, GraphNode{.Does = W});
-  forEachStream(
-      C, [&](Stream &On) { capture(On, {.Does = W}, [&] { run(C, On, W); }); });
+    return defineNode(C, GraphNode(W));
+  forEachStream(C, [&](Stream &On) {
+    capture(On, GraphNode(W), [&] { run(C, On, W); });
+  });
 }
 
 /// The paths on which the call returns only once its work is done.

@@ -35,5 +35,6 @@ def missing_from(cuda: int, hip: int) -> dict[str, str]:
         missing["*StreamGetDevice *BeginCaptureToGraph *EntryPointByVersion"] = "nor these"
     if hip < 6:
         missing["hipGetProcAddress hipEventRecordWithFlags hipGraphNodeSetEnabled"] = "not in 5.2"
-        missing["hipStreamBeginCaptureToGraph hipStreamGetDevice hipDrvGraphAddMemcpyNode"] = "not in 5.2"
+        missing["hipStreamBeginCaptureToGraph hipStreamGetDevice"] = "not in 5.2"
+        missing["hipDrvGraphAddMemcpyNode"] = "not in 5.2"
     return missing

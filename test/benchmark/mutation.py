@@ -55,7 +55,9 @@ ERROR_CODE = re.compile(r"\b(?:(?:cuda|hip)Error[A-Z]|(?:CUDA|UR_RESULT)_ERROR_)
 STATEMENT = re.compile(
     r"^[ \t]*(?!(?:if|else|for|while|do|return|case|default)\b)[A-Za-z_(][^;{}#]*;", re.MULTILINE
 )
-NOT_CODE = re.compile(r'//.*|/\*(?s:.*?)\*/|^[ \t]*#(?:.*\\\n)*.*|"(?:\\.|[^"\\\n])*"', re.MULTILINE)
+NOT_CODE = re.compile(
+    r'//.*|/\*(?s:.*?)\*/|^[ \t]*#(?:.*\\\n)*.*|"(?:\\.|[^"\\\n])*"', re.MULTILINE
+)
 
 
 class Mutant(NamedTuple):

@@ -206,3 +206,23 @@ TEST(Streams, AnyWorkOnABlockingOneFollowsTheDefaultStream) {
   cudaStreamSynchronize(stream);
   EXPECT_EQ(*managed, 1);
 }
+
+#define EACH(DO)                                                                      \
+  DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8) DO(9) DO(10) DO(11) DO(12)    \
+  DO(13) DO(14) DO(15) DO(16) DO(17) DO(18) DO(19) DO(20) DO(21)
+#define LEFT(i) const bool left##i = pick(i) > 0;
+#define RIGHT(i) const bool right##i = pick(-i) < 0;
+#define BOTH(i) || (left##i && right##i)
+
+// Telling its paths apart takes exponential time.
+static bool anyPair() {
+  EACH(LEFT)
+  EACH(RIGHT)
+  return false EACH(BOTH);
+}
+
+TEST(Budgets, AreNotSpentOnAReferenceComputation) {
+  CUcontext context;
+  cuDevicePrimaryCtxRetain(&context, 0);  // expect: gpu-leaked-context
+  EXPECT_TRUE(anyPair());
+}
