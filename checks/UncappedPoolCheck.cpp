@@ -25,9 +25,8 @@ public:
                    ? "they are passed here, to code that cannot change them"
                    : "the pool is created here");
       F.remedy("set 'maxSize' ('max_pool_size' in CCCL, 'max_size' in "
-               "cuda.core) to what the test "
-               "needs; without a cap, each pool reserves address space for all "
-               "of the device's memory");
+               "cuda.core) to what the test needs; without a cap, each pool "
+               "reserves address space for all of the device's memory");
       if (Known.Options.PoolCap.empty())
         continue;
       if (Expected<Edit> Cap =

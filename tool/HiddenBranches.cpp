@@ -88,7 +88,8 @@ void HiddenBranches::studyFirstParse(ActivityTest IsActive,
 }
 
 /// Plans to meet \p Needs, unless that undoes an earlier choice.
-bool HiddenBranches::choose(const Demands &Needs) {
+bool HiddenBranches::choose(const Demands &Needs,
+                            std::map<StringRef, bool> &Promised) {
   const auto Conflicts = [&](const auto &Switch) {
     const auto Earlier = Promised.find(Switch.first);
     return Earlier != Promised.end() && Earlier->second != Switch.second;
@@ -114,10 +115,11 @@ bool HiddenBranches::update(ActivityTest IsActive, DefinitionTest IsDefined) {
   Remaining.clear();
   for (const Candidate &C : Candidates)
     Remaining.push_back(C.Where);
-  Promised.clear();
+  // The switches that the next parse relies on.
+  std::map<StringRef, bool> Promised;
   const auto Before = Defined;
   std::erase_if(Candidates,
-                [&](const Candidate &C) { return choose(C.Needs); });
+                [&](const Candidate &C) { return choose(C.Needs, Promised); });
   return Defined != Before || !Candidates.empty();
 }
 

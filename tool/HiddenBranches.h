@@ -42,7 +42,7 @@ private:
 
   void studyFirstParse(ActivityTest IsActive, DefinitionTest IsDefined);
   void demand(Hidden Target, DefinitionTest IsDefined, Demands &Into) const;
-  bool choose(const Demands &Needs);
+  bool choose(const Demands &Needs, std::map<llvm::StringRef, bool> &Promised);
 
   const Plan &P;
   /// The branches with a call that have been neither seen nor tried.
@@ -52,8 +52,6 @@ private:
   std::map<std::pair<llvm::StringRef, bool>, Hidden> Alternatives;
   bool IsFirstParse = true;
   std::map<llvm::StringRef, int64_t> Defined;
-  /// The switches that the next parse relies on.
-  std::map<llvm::StringRef, bool> Promised;
 };
 
 } // namespace gpu_tidy

@@ -1,6 +1,7 @@
 #include "JsonFormats.h"
 #include "Baseline.h"
 #include "Files.h"
+#include "Tokens.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SHA256.h"
@@ -94,9 +95,7 @@ static Object region(const Message &M, int64_t Length) {
 
 static Object location(const Message &M) {
   const StringRef Word =
-      StringRef(M.Excerpt).substr(M.Column - 1).take_while([](char C) {
-        return isAlnum(C) || C == '_';
-      });
+      StringRef(M.Excerpt).substr(M.Column - 1).take_while(isWordCharacter);
   return Object{
       {"physicalLocation",
        Object{{"artifactLocation", artifact(M.Path)},

@@ -1,5 +1,6 @@
 #include "MissingDeclarations.h"
 #include "StandIns.h"
+#include "Tokens.h"
 #include "cxx/Types.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Lookup.h"
@@ -41,8 +42,6 @@ private:
 };
 
 } // namespace
-
-static bool isWordCharacter(char C) { return isAlnum(C) || C == '_'; }
 
 static bool endsInWord(StringRef Text, ArrayRef<StringRef> Words) {
   return is_contained(

@@ -1,5 +1,6 @@
 #include "PythonSources.h"
 #include "Files.h"
+#include "Tokens.h"
 #include "python/Vocabulary.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -20,8 +21,6 @@ bool isCythonFile(StringRef Path) {
   return is_contained({".pyx", ".pxd", ".pxi"}, path::extension(Path));
 }
 
-static bool isInName(char C) { return isAlnum(C) || C == '_'; }
-
 const Script::Mentions &Script::mentions() const {
   if (Mentioned)
     return *Mentioned;
@@ -31,8 +30,9 @@ const Script::Mentions &Script::mentions() const {
   const bool HasPlainWords =
       ImportsCuda && (All.contains("cuda.core") ||
                       All.contains("import core") || All.contains("_v2"));
-  for (StringRef Rest = All; !(Rest = Rest.drop_until(isInName)).empty();) {
-    const StringRef Word = Rest.take_while(isInName);
+  for (StringRef Rest = All;
+       !(Rest = Rest.drop_until(isWordCharacter)).empty();) {
+    const StringRef Word = Rest.take_while(isWordCharacter);
     const std::optional<Features> Brings =
         python::featuresOfName(Word, HasPlainWords);
     if (Brings && !Found.First)
@@ -55,7 +55,7 @@ static std::vector<std::string> importsIn(StringRef Text) {
     StringRef Names = Text.substr(At + Keyword.size());
     const bool IsCall =
         Names.consume_front("orskip") || Names.consume_front("_module");
-    if (Names.empty() || isInName(Names.front()))
+    if (Names.empty() || isWordCharacter(Names.front()))
       continue;
     const bool IsBracketed = Names.ltrim(" \t").starts_with("(");
     size_t End = Names.find_first_of(IsBracketed ? ")" : "\r\n");
@@ -154,8 +154,9 @@ Script *PythonSources::find(StringRef Module, StringRef Importer,
   const StringRef Package = Module.split('.').first;
   if (Module == "cuda" || python::isCuda(Module) ||
       python::isHarmless(Module) || !python::summaryOf(Package).empty() ||
-      !all_of(Module,
-              [](char C) { return isInName(C) || C == '.' || !isASCII(C); }))
+      !all_of(Module, [](char C) {
+        return isWordCharacter(C) || C == '.' || !isASCII(C);
+      }))
     return nullptr;
   const auto [Slot, IsNew] =
       Found.try_emplace((path::parent_path(Importer) + "/" + Module).str());

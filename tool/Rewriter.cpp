@@ -7,8 +7,6 @@ using namespace llvm;
 
 namespace gpu_tidy {
 
-static bool isWordCharacter(char C) { return isAlnum(C) || C == '_'; }
-
 void Rewriter::noteUnknownName(const Outline &File, unsigned Offset) {
   const StringRef Text = File.Text->getBuffer();
   const size_t End =
@@ -67,13 +65,13 @@ void blankSpareText(const Outline &File, const Plan &P, std::string &Text) {
 }
 
 void Rewriter::rewrite(const Outline &File, std::string &Result) const {
-  const std::string Before = Result;
-  const StringRef Text = Before;
   const auto Own = Ranges.find(&File);
   if (Own == Ranges.end() && none_of(UnknownNames.keys(), [&](StringRef Name) {
-        return Text.contains(Name);
+        return StringRef(Result).contains(Name);
       }))
     return;
+  const std::string Before = Result;
+  const StringRef Text = Before;
   const auto Overwrite = [&](const char *Begin, const char *End, char With,
                              bool KeepsWords) {
     for (char &C : MutableArrayRef(&Result[Begin - Text.data()], End - Begin))

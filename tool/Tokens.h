@@ -6,6 +6,7 @@
 
 #include "Outline.h"
 #include "clang/Basic/TokenKinds.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace gpu_tidy {
 
@@ -22,6 +23,8 @@ struct RawToken {
   }
   bool isWord() const { return is(clang::tok::raw_identifier); }
 };
+
+inline bool isWordCharacter(char C) { return llvm::isAlnum(C) || C == '_'; }
 
 /// Every token of \p Text, which must be followed by a null.
 std::vector<RawToken> lex(llvm::StringRef Text);

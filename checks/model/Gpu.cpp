@@ -50,6 +50,10 @@ void Gpu::call(const ApiCall &C) {
   }
 }
 
+Atom Gpu::newToken(Device *Home) {
+  return Atom::of(Tokens.emplace_back(Token{Home}));
+}
+
 Guard Gpu::succeeds(const ApiCall &C) { return ~S.truth(C.Status); }
 
 void Gpu::output(const ApiCall &C, const Value &V, Role Part) {
@@ -110,7 +114,7 @@ void Gpu::alias(const ApiCall &C) { output(C, C[Role::Handle]); }
 void Gpu::acquire(const ApiCall &C) {
   // A wrapper made around a native handle may own it.
   P.split(C[Role::Handle], [&](Atom Native) { handOn(Native); });
-  deliver(C, Atom::of(Tokens.emplace_back(Token{nullptr})), nullptr);
+  deliver(C, newToken(), nullptr);
 }
 
 void Gpu::retain(const ApiCall &C) {

@@ -117,6 +117,7 @@ private:
   };
 
   // Gpu.cpp
+  Atom newToken(Device *Home = nullptr);
   Guard succeeds(const ApiCall &C);
   void output(const ApiCall &C, const Value &V, Role Part = Role::Out);
   Ledger::Id owe(const ApiCall &C, Resource Kind, Atom Key, const Device *Home,
@@ -192,7 +193,6 @@ private:
   void suspect(Guard When, const Site &At, const Site &Cause, Hazard What);
 
   // GpuGraphs.cpp
-  Atom newNodeHandle();
   void addNode(const Value &To, const GraphNode &Added);
   void replaceNode(const ApiCall &C, llvm::ArrayRef<GraphNode> Parts);
   /// Adds a node to the call's graph, or redefines the node that it names.

@@ -2,15 +2,10 @@
 /// Graphs: work that is described first, and happens at a launch.
 
 #include "model/Gpu.h"
-#include "llvm/ADT/Twine.h"
 
 using namespace llvm;
 
 namespace gpu_tidy {
-
-Atom Gpu::newNodeHandle() {
-  return Atom::of(Tokens.emplace_back(Token{nullptr}));
-}
 
 /// Visits the graphs that \p Handle names, if they are tracked.
 static void forEachGraph(Paths &P, const Value &Handle,
@@ -63,7 +58,7 @@ void Gpu::replaceNode(const ApiCall &C, ArrayRef<GraphNode> Parts) {
 void Gpu::defineNode(const ApiCall &C, ArrayRef<GraphNode> Parts) {
   if (C.find(Role::Node))
     return replaceNode(C, Parts);
-  const Atom Handle = newNodeHandle();
+  const Atom Handle = newToken();
   output(C, Handle);
   for (GraphNode Part : Parts) {
     Part.Handle = Handle;
@@ -111,7 +106,7 @@ void Gpu::cloneGraph(const ApiCall &C) {
     Copy.Clones.clear();
     for (GraphNode &Node : Copy.Nodes)
       Node.Handle =
-          Copy.Clones.try_emplace(Node.Handle, newNodeHandle()).first->second;
+          Copy.Clones.try_emplace(Node.Handle, newToken()).first->second;
   });
 }
 

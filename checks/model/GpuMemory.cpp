@@ -191,7 +191,7 @@ void Gpu::reserveAddresses(const ApiCall &C) {
 
 void Gpu::createPhysical(const ApiCall &C) {
   Device &Home = locatedAt(C[Role::Details], "");
-  output(C, Atom::of(Tokens.emplace_back(Token{&Home})));
+  output(C, newToken(&Home));
 }
 
 void Gpu::mapMemory(const ApiCall &C) {
