@@ -86,6 +86,10 @@ target_link_libraries(gpu-tidy-python PUBLIC gpu-tidy-checks)
 # It takes Clang and LLVM from the clang-tidy that loads it.
 add_library(gpu-tidy-plugin MODULE Module.cpp)
 target_link_libraries(gpu-tidy-plugin PRIVATE gpu-tidy-cxx)
+# A wheel's may be newer than that of the machine that loads it.
+if(SKBUILD)
+  target_link_options(gpu-tidy-plugin PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+endif()
 set_target_properties(gpu-tidy-plugin PROPERTIES
   OUTPUT_NAME gpu-tidy
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

@@ -36,10 +36,17 @@ struct Finding {
   std::string Function;
   /// Edits, all in the finding's own file, that put the fault right.
   std::vector<Edit> Fix;
+  /// The runs that found it.
+  std::vector<Trace> Through;
 
   Finding &note(ir::Location At, const llvm::Twine &Message) {
     if (At)
       Notes.push_back({At, Message.str()});
+    return *this;
+  }
+  Finding &through(const Trace &Run) {
+    if (Run)
+      Through.push_back(Run);
     return *this;
   }
   Finding &remedy(const llvm::Twine &Message) { return note(Where, Message); }
@@ -96,7 +103,7 @@ protected:
   Finding &warn(std::vector<Finding> &Into, ir::Location Where,
                 llvm::StringRef Subject, const llvm::Twine &Text) const {
     return Into.emplace_back(
-        Finding{this, Where, Text.str(), Subject.str(), {}, {}, {}});
+        Finding{this, Where, Text.str(), Subject.str(), {}, {}, {}, {}});
   }
 };
 

@@ -66,6 +66,7 @@ void LeakCheck::report(const Evidence &Known,
     warn(Into, L.Acquired->Where, L.Name,
          StringRef(What).ltrim() + " is " + Words->State + " when " + Scope +
              When)
+        .through(L.Through)
         .note(L.Exit, Scope + Here + " here")
         .remedy("undo this with '" + releaserOf(L) +
                 "' on every way out, best in a destructor or a teardown");

@@ -25,6 +25,7 @@ public:
            H.User + " uses " + named("memory", H.Memory) + " of " + H.Owner +
                (NeedsGrant ? " with no access granted"
                            : " with peer access not enabled"))
+          .through(H.Through)
           .note(H.Cause->Where, "the memory comes from here")
           .note(H.innerAccess(), "it is used here")
           .remedy(

@@ -24,6 +24,7 @@ public:
       if (Known.Options.caresAbout(U.Needs, U.Needs))
         warn(Into, U.Where, "",
              "this test or function was not analysed, because " + U.Reason)
+            .through(U.Through)
             .remedy("split it into smaller ones, or accept that with '// " +
                     marker() + "'");
   }

@@ -19,6 +19,7 @@ public:
                                     : " create a pool with no size cap";
       Finding &F = warn(Into, Pool.Made->Where, Name,
                         named("pool properties", Name) + Problem);
+      F.through(Pool.Through);
       if (Pool.Use)
         F.note(Pool.Use->Where,
                Pool.UseIsUnseen

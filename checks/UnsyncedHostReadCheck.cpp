@@ -24,6 +24,7 @@ public:
         warn(Into, H.Access->Where, H.Memory,
              "the host reads " + named("memory", H.Memory) +
                  " while a write to it may be pending")
+            .through(H.Through)
             .note(H.Cause->Where, "the write is enqueued here")
             .note(H.innerAccess(), "the read is here")
             .remedy("first synchronise " + H.Stream + " or " + H.Writer);

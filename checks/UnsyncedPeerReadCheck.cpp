@@ -26,6 +26,7 @@ public:
                (IsImport ? " while its import or access grant"
                          : " while a write to it") +
                " may be pending")
+          .through(H.Through)
           .note(H.Cause->Where, IsImport ? "the import or grant is made here"
                                          : "the write is enqueued here")
           .note(H.innerAccess(), "the read is enqueued here")

@@ -1,6 +1,7 @@
 #include "Baseline.h"
 #include "Files.h"
 #include "Output.h"
+#include "Writer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -11,13 +12,18 @@ namespace gpu_tidy {
 static constexpr StringLiteral Heading = "# gpu-tidy baseline, format ";
 static constexpr unsigned FormatVersion = 1;
 
-std::string keyOf(const Report &R) {
+static std::string fieldOf(StringRef Text) {
   // An empty last field would not outlive an editor that trims lines.
-  const auto Field = [](StringRef Text) {
-    return Text.trim().empty() ? "-" : printable(Text.trim());
-  };
-  return join_items("\t", Field(repositoryPath(R.Warning.Path)), R.Check,
-                    Field(R.Function), Field(R.Subject));
+  return Text.trim().empty() ? "-" : printable(Text.trim());
+}
+
+static std::string pathFieldOf(StringRef Path) {
+  return fieldOf(repositoryPath(Path));
+}
+
+std::string keyOf(const Report &R) {
+  return join_items("\t", pathFieldOf(R.Warning.Path), R.Check,
+                    fieldOf(R.Function), fieldOf(R.Subject));
 }
 
 Expected<Baseline> Baseline::read(StringRef Path) {
@@ -27,7 +33,9 @@ Expected<Baseline> Baseline::read(StringRef Path) {
   const auto Invalid = [&](const Twine &Why) {
     return createStringError("cannot use the baseline '" + Path + "': " + Why);
   };
-  auto [First, Rest] = StringRef(*Text).split('\n');
+  if (const StringRef Problem = encodingProblem(*Text); !Problem.empty())
+    return Invalid(Problem);
+  auto [First, Rest] = withoutMark(*Text).split('\n');
   unsigned Version = 0;
   if (!First.consume_front(Heading) || First.rtrim().getAsInteger(10, Version))
     return Invalid("it does not start with '" + Heading + Twine(FormatVersion) +
@@ -56,26 +64,74 @@ Expected<Baseline> Baseline::read(StringRef Path) {
   return Result;
 }
 
-Error Baseline::checkReplaceable(StringRef Path) {
-  if (!sys::fs::exists(Path))
-    return Error::success();
-  // It is easy to forget FILE, and so to name a source file instead.
-  if (sys::fs::is_regular_file(Path)) {
-    Expected<std::string> Text = readFile(Path);
-    if (!Text)
-      return Text.takeError();
-    if (Text->empty() || Text->starts_with(Heading))
-      return Error::success();
-  }
-  return createStringError("'" + Path +
-                           "' is not a baseline, so it is not overwritten");
+static FileKind baselineKind() {
+  return {"a baseline", [](StringRef Text) {
+            return withoutMark(Text).starts_with(Heading);
+          }};
 }
 
-Error Baseline::write(StringRef Path, ArrayRef<Report> Findings) {
+Expected<Baseline> Baseline::readForUpdate(StringRef Path) {
+  if (Error Refused = checkReplaceable(Path, baselineKind()))
+    return Refused;
+  uint64_t Size = 0;
+  return sys::fs::file_size(Path, Size) || Size == 0 ? Baseline() : read(Path);
+}
+
+namespace {
+
+/// Tells the entries that a run would have found again, were they still true.
+class Coverage {
+public:
+  explicit Coverage(const Outcome &Run) {
+    for (const auto &[Path, Checks] : Run.ChecksByFile)
+      ChecksByFile[pathFieldOf(Path)] = Checks;
+    for (const StringRef Folder : Run.Folders)
+      Folders.emplace_back(printable(repositoryPath(Folder)), Folder);
+  }
+
+  bool covers(StringRef Key) const {
+    const auto [Path, Rest] = Key.split('\t');
+    const auto Linted = ChecksByFile.find(Path);
+    return Linted == ChecksByFile.end()
+               ? isDeleted(Path)
+               : is_contained(Linted->second,
+                              findCheck(Rest.split('\t').first));
+  }
+
+private:
+  bool isDeleted(StringRef Path) const {
+    return any_of(Folders, [&](const auto &Folder) {
+      const std::optional<StringRef> Inside =
+          Folder.first.empty() ? Path : relativeTo(Folder.first, Path);
+      // A path with escapes cannot be looked for.
+      return Inside && !Inside->starts_with("/") && !Inside->contains("\\x") &&
+             !sys::fs::exists(Folder.second + "/" + *Inside);
+    });
+  }
+
+  StringMap<ArrayRef<const Check *>> ChecksByFile;
+  /// Each as a baseline spells it, and as it is.
+  std::vector<std::pair<std::string, StringRef>> Folders;
+};
+
+} // namespace
+
+Error Baseline::update(StringRef Path, const Outcome &Run) const {
+  StringMap<unsigned> Counts;
+  for (const Report &R : Run.Findings)
+    ++Counts[keyOf(R)];
+  // A header that was merely reached may have findings through other sources.
+  const Coverage Linted(Run);
+  for (const auto &[Key, Count] : Accepted)
+    if (!Linted.covers(Key))
+      Counts[Key] = std::max(Counts[Key], Count);
+
   std::vector<std::string> Lines{(Heading + Twine(FormatVersion)).str()};
-  append_range(Lines, map_range(Findings, keyOf));
+  for (const auto &[Key, Count] : Counts)
+    Lines.insert(Lines.end(), Count, Key.str());
   sort(drop_begin(Lines));
-  return writeFiles(NewContents{Path.str(), join(Lines, "\n") + "\n"});
+  return writeFiles(
+      NewContents{Path.str(), join(Lines, "\n") + "\n", baselineKind()});
 }
 
 unsigned Baseline::filter(std::vector<Report> &Findings) const {

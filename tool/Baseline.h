@@ -4,7 +4,7 @@
 #ifndef GPU_TIDY_TOOL_BASELINE_H
 #define GPU_TIDY_TOOL_BASELINE_H
 
-#include "Report.h"
+#include "Run.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace gpu_tidy {
@@ -15,10 +15,11 @@ std::string keyOf(const Report &R);
 class Baseline {
 public:
   static llvm::Expected<Baseline> read(llvm::StringRef Path);
-  /// Fails if \p Path holds something that write() should not replace.
-  static llvm::Error checkReplaceable(llvm::StringRef Path);
-  static llvm::Error write(llvm::StringRef Path,
-                           llvm::ArrayRef<Report> Findings);
+  /// What \p Path holds before it is written again: nothing, or a baseline.
+  static llvm::Expected<Baseline> readForUpdate(llvm::StringRef Path);
+
+  /// Writes the findings of \p Run, and the entries that it says nothing about.
+  llvm::Error update(llvm::StringRef Path, const Outcome &Run) const;
 
   /// Removes the accepted findings, and returns their number.
   unsigned filter(std::vector<Report> &Findings) const;

@@ -15,10 +15,12 @@ add_executable(gpu-tidy
   JsonFormats.cpp
   Main.cpp
   MissingDeclarations.cpp
+  Nvcc.cpp
   Outline.cpp
   Output.cpp
   Parser.cpp
   Plan.cpp
+  Programs.cpp
   Progress.cpp
   PythonLint.cpp
   PythonParser.cpp
@@ -31,7 +33,8 @@ add_executable(gpu-tidy
   StandIns.cpp
   Tokens.cpp
   Toolchains.cpp
-  Workers.cpp)
+  Workers.cpp
+  Writer.cpp)
 target_compile_definitions(gpu-tidy PRIVATE GPU_TIDY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gpu-tidy PRIVATE gpu-tidy-cxx gpu-tidy-python)
 set_target_properties(gpu-tidy PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

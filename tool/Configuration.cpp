@@ -12,9 +12,13 @@ using namespace llvm;
 
 namespace gpu_tidy {
 
-static SmallVector<StringRef> splitGlobs(StringRef Globs) {
-  SmallVector<StringRef> Each;
-  SplitString(Globs, Each, ", \t\r\n");
+/// As clang-tidy splits them, so a line that starts with '#' matches nothing.
+static SmallVector<std::string> splitGlobs(StringRef Globs) {
+  SmallVector<std::string> Each;
+  const clang::tidy::GlobList List(Globs);
+  for (const auto &Glob : List.getItems())
+    if (!Glob.Text.empty() && !Glob.Text.starts_with("#"))
+      Each.push_back((Glob.IsPositive ? "" : "-") + Glob.Text.str());
   return Each;
 }
 

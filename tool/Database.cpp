@@ -1,7 +1,10 @@
 #include "Database.h"
+#include "Files.h"
 #include "Repository.h"
+#include "Writer.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 
@@ -12,6 +15,20 @@ namespace fs = llvm::sys::fs;
 namespace gpu_tidy {
 
 static constexpr StringLiteral FileName = "/compile_commands.json";
+
+static Expected<json::Value> parseJson(StringRef Text) {
+  return json::parse(json::isUTF8(Text) ? Text : json::fixUTF8(Text));
+}
+
+static bool isDatabase(StringRef Text) {
+  const std::optional<json::Value> Parsed =
+      expectedToOptional(parseJson(withoutMark(Text)));
+  const json::Array *Entries = Parsed ? Parsed->getAsArray() : nullptr;
+  return Entries && all_of(*Entries, [](const json::Value &Entry) {
+           const json::Object *Fields = Entry.getAsObject();
+           return Fields && Fields->get("file") && Fields->get("directory");
+         });
+}
 
 Expected<Database> Database::load(StringRef Path) {
   Database Loaded;
@@ -25,11 +42,8 @@ Expected<Database> Database::load(StringRef Path) {
   if (!Text)
     return Unreadable(Text.getError().message());
   // Clang's reader takes any YAML, and prints its own complaints.
-  StringRef Json = (*Text)->getBuffer();
-  Json.consume_front("\xef\xbb\xbf");
-  if (Expected<json::Value> Parsed =
-          json::parse(json::isUTF8(Json) ? Json : json::fixUTF8(Json));
-      !Parsed)
+  const StringRef Json = withoutMark((*Text)->getBuffer());
+  if (Expected<json::Value> Parsed = parseJson(Json); !Parsed)
     return Unreadable(toString(Parsed.takeError()));
   std::string Problem;
   const auto Commands = JSONCompilationDatabase::loadFromBuffer(
@@ -74,6 +88,10 @@ Database::flagsFor(StringRef RealPath) const {
 }
 
 Error Database::exportTo(StringRef Output, ArrayRef<std::string> Extra) const {
+  if (fs::equivalent(Output, Path))
+    return createStringError("'" + Output +
+                             "' is the database that is being translated, so "
+                             "it is not overwritten");
   json::Array Exported;
   for (const auto &[File, Original] : Entries) {
     if (!isCxxFile(File))
@@ -96,11 +114,12 @@ Error Database::exportTo(StringRef Output, ArrayRef<std::string> Extra) const {
                                     {"file", File},
                                     {"arguments", Command}});
   }
-  return writeToOutput(Output, [&](raw_ostream &OS) {
-    json::OStream(OS, 2).value(std::move(Exported));
-    OS << '\n';
-    return Error::success();
-  });
+  std::string Text = formatv("{0:2}\n", json::Value(std::move(Exported)));
+  if (Output != "-")
+    return writeFiles(NewContents{
+        Output.str(), std::move(Text), {"a compile database", isDatabase}});
+  outs() << Text;
+  return Error::success();
 }
 
 } // namespace gpu_tidy

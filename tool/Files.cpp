@@ -1,14 +1,10 @@
 #include "Files.h"
 #include "Run.h"
-#include "llvm/ADT/ScopeExit.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 
 using namespace llvm;
-namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
 namespace gpu_tidy {
@@ -46,51 +42,25 @@ pathMatcher(ArrayRef<std::string> Globs) {
   };
 }
 
-static Error cannot(StringRef Verb, StringRef Path, const Twine &Why) {
-  return createStringError("cannot " + Verb + " '" + displayPath(Path) +
-                           "': " + Why);
-}
-
 Expected<std::string> readFile(StringRef Path) {
   const auto Buffer = MemoryBuffer::getFile(Path);
   if (!Buffer)
-    return cannot("read", Path, Buffer.getError().message());
+    return createStringError("cannot read '" + displayPath(Path) +
+                             "': " + Buffer.getError().message());
   return (*Buffer)->getBuffer().str();
 }
 
-static std::error_code writeDraft(const NewContents &File, StringRef Draft) {
-  // Renaming would get round a file's own protection.
-  const ErrorOr<fs::perms> Mode = fs::getPermissions(File.Path);
-  if (Mode && (!(*Mode & fs::all_write) || !fs::can_write(File.Path)))
-    return make_error_code(std::errc::permission_denied);
-  std::error_code Failure;
-  raw_fd_ostream OS(Draft, Failure, fs::CD_CreateNew);
-  if (Failure)
-    return Failure;
-  OS << File.Text;
-  OS.close();
-  Failure = OS.error();
-  OS.clear_error();
-  return Failure || !Mode ? Failure : fs::setPermissions(Draft, *Mode);
+StringRef withoutMark(StringRef Text) {
+  Text.consume_front("\xef\xbb\xbf");
+  return Text;
 }
 
-// LLVM's writeToOutput() resets the mode, and garbles a folder with '%' in it.
-Error writeFiles(ArrayRef<NewContents> Files) {
-  const auto DraftOf = [](const NewContents &File) {
-    return File.Path + ".gpu-tidy-" +
-           std::to_string(sys::Process::getProcessId());
-  };
-  const scope_exit RemoveDrafts([&] {
-    for (const NewContents &File : Files)
-      std::ignore = fs::remove(DraftOf(File));
-  });
-  for (const NewContents &File : Files)
-    if (const std::error_code Failure = writeDraft(File, DraftOf(File)))
-      return cannot("write", File.Path, Failure.message());
-  for (const NewContents &File : Files)
-    if (const std::error_code Failure = fs::rename(DraftOf(File), File.Path))
-      return cannot("write", File.Path, Failure.message());
-  return Error::success();
+StringRef encodingProblem(StringRef Text) {
+  if (Text.starts_with("\xff\xfe") || Text.starts_with("\xfe\xff"))
+    return "it is saved as UTF-16; save it as UTF-8";
+  if (Text.contains('\0'))
+    return "it holds null bytes, so it is binary or UTF-16; save it as UTF-8";
+  return "";
 }
 
 } // namespace gpu_tidy

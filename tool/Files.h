@@ -1,5 +1,5 @@
 /// \file
-/// Names, selects, reads and replaces the user's files.
+/// Names, selects and reads the user's files.
 
 #ifndef GPU_TIDY_TOOL_FILES_H
 #define GPU_TIDY_TOOL_FILES_H
@@ -19,13 +19,10 @@ pathMatcher(llvm::ArrayRef<std::string> Globs);
 
 llvm::Expected<std::string> readFile(llvm::StringRef Path);
 
-struct NewContents {
-  std::string Path;
-  std::string Text;
-};
-
-/// Replaces each file in one step, and none unless all could be written.
-llvm::Error writeFiles(llvm::ArrayRef<NewContents> Files);
+/// \p Text less any byte-order mark.
+llvm::StringRef withoutMark(llvm::StringRef Text);
+/// Why \p Text cannot be read as UTF-8 or its like, or an empty string.
+llvm::StringRef encodingProblem(llvm::StringRef Text);
 
 } // namespace gpu_tidy
 

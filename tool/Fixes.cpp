@@ -1,6 +1,7 @@
 #include "Fixes.h"
 #include "Files.h"
 #include "Repository.h"
+#include "Writer.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <map>
@@ -103,7 +104,10 @@ Expected<std::vector<FileChange>> planFixes(ArrayRef<Report> Findings,
 Error applyFixes(ArrayRef<FileChange> Changes) {
   std::vector<NewContents> Files;
   for (const FileChange &Change : Changes)
-    Files.push_back({Change.Path, Change.changed(0, Change.Old.size())});
+    Files.push_back({Change.Path,
+                     Change.changed(0, Change.Old.size()),
+                     {"as it was when it was read",
+                      [&](StringRef Now) { return Now == Change.Old; }}});
   return writeFiles(Files);
 }
 

@@ -1,4 +1,5 @@
 #include "Flags.h"
+#include "Nvcc.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -7,7 +8,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/StringSaver.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace clang::options;
@@ -49,20 +50,19 @@ public:
   Translator(StringRef Directory, StringRef File) : Directory(Directory) {
     Result.In = languageOf(File);
   }
-  Expected<CompileFlags> run(ArrayRef<std::string> Command);
+  Expected<CompileFlags> run(StringRef Compiler, ArrayRef<std::string> Flags);
 
 private:
   using Arguments = SmallVector<const char *, 64>;
 
+  void define(const Twine &Definition);
   std::string absolute(const Twine &Path) const;
   Error expand(Arguments &Given);
-  Error fromNvcc(Arguments Given, Arguments &Into, unsigned Depth = 0);
   void keepAllowed(const Arguments &Given);
-  void findToolkit(StringRef Compiler);
+  void findToolkit(StringRef Compiler, Language For);
 
   StringRef Directory;
   BumpPtrAllocator Arena;
-  StringSaver Strings{Arena};
   CompileFlags Result;
 };
 
@@ -82,120 +82,9 @@ Error Translator::expand(Arguments &Given) {
       .expandResponseFiles(Given);
 }
 
-/// Whether an option of nvcc's that is otherwise dropped has a value after it.
-static bool takesValue(StringRef Option) {
-  return is_contained({"-o",
-                       "--output-file",
-                       "-odir",
-                       "-MF",
-                       "-MT",
-                       "-L",
-                       "-l",
-                       "-ccbin",
-                       "--compiler-bindir",
-                       "-arch",
-                       "--gpu-architecture",
-                       "-code",
-                       "--gpu-code",
-                       "-gencode",
-                       "--generate-code",
-                       "-Werror",
-                       "--Werror",
-                       "-t",
-                       "--threads",
-                       "-Xptxas",
-                       "--ptxas-options",
-                       "-Xlinker",
-                       "--linker-options",
-                       "-Xnvlink",
-                       "--nvlink-options",
-                       "-Xarchive",
-                       "-Xfatbin",
-                       "-Xcudafe",
-                       "-Xcicc",
-                       "-rdc",
-                       "--relocatable-device-code",
-                       "-maxrregcount",
-                       "--maxrregcount",
-                       "-cudart",
-                       "--cudart",
-                       "-keep-dir",
-                       "--keep-dir",
-                       "-diag-suppress",
-                       "--diag-suppress"},
-                      Option);
-}
-
-/// Splits a list as nvcc does: at commas that are neither quoted nor escaped.
-static SmallVector<std::string> splitList(StringRef List) {
-  SmallVector<std::string> Items(1);
-  bool Quoted = false;
-  for (size_t I = 0; I != List.size(); ++I) {
-    Quoted ^= List[I] == '"';
-    if (List.substr(I).starts_with("\\,"))
-      Items.back() += List[++I];
-    else if (List[I] == ',' && !Quoted)
-      Items.emplace_back();
-    else
-      Items.back() += List[I];
-  }
-  return Items;
-}
-
-Error Translator::fromNvcc(Arguments Given, Arguments &Into, unsigned Depth) {
-  constexpr unsigned MaxDepth = 16;
-  if (Depth > MaxDepth)
-    return createStringError("options files include each other");
-  for (size_t I = 0; I != Given.size(); ++I) {
-    auto [Option, Value] = StringRef(Given[I]).split('=');
-    const bool IsJoined =
-        Option.size() > 2 &&
-        is_contained({"-I", "-D", "-U"}, Option.take_front(2));
-    if (IsJoined) {
-      Value = StringRef(Given[I]).drop_front(2);
-      Option = Option.take_front(2);
-    }
-    const StringRef As =
-        StringSwitch<StringRef>(Option)
-            .Cases({"-I", "--include-path"}, "-I")
-            .Cases({"-isystem", "--system-include"}, "-isystem")
-            .Cases({"-D", "--define-macro"}, "-D")
-            .Cases({"-U", "--undefine-macro"}, "-U")
-            .Cases({"-include", "--pre-include"}, "-include")
-            .Cases({"-std", "--std"}, "-std=")
-            .Cases({"-x", "--x"}, "-x")
-            .Cases({"-optf", "--options-file"}, "@")
-            .Cases({"-Xcompiler", "--compiler-options"}, "host")
-            .Cases({"-default-stream", "--default-stream"}, "stream")
-            .Default("");
-    const bool HasValue = IsJoined || StringRef(Given[I]).contains('=');
-    if (!HasValue && (!As.empty() || takesValue(Option)) &&
-        I + 1 != Given.size())
-      Value = Given[++I];
-    if (As == "stream" && Value == "per-thread")
-      Into.push_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
-    if (As.empty() || As == "stream")
-      continue;
-    for (const std::string &Item : splitList(Value)) {
-      if (As == "host") {
-        cl::TokenizeGNUCommandLine(Item, Strings, Into);
-      } else if (As != "@") {
-        Into.push_back(
-            Strings.save(As + (As == "-x" && Item == "cu" ? "cuda" : Item))
-                .begin());
-      } else if (!sys::fs::exists(absolute(Item))) {
-        return createStringError("cannot read the options file '" +
-                                 absolute(Item) + "'");
-      } else {
-        Arguments Inner{Strings.save(As + Item).data()};
-        if (Error Failed = expand(Inner))
-          return Failed;
-        if (Error Failed = fromNvcc(Inner, Into, Depth + 1))
-          return Failed;
-      }
-    }
-  }
-  return Error::success();
+void Translator::define(const Twine &Definition) {
+  Result.Definitions.push_back(Definition.str());
+  Result.Arguments.push_back(("-D" + Definition).str());
 }
 
 void Translator::keepAllowed(const Arguments &Given) {
@@ -223,8 +112,22 @@ void Translator::keepAllowed(const Arguments &Given) {
                                  absolute(Value));
       break;
     case OPT_D:
-      Result.Definitions.push_back(Value.str());
-      [[fallthrough]];
+      define(Value);
+      break;
+    // The directives themselves have no bearing on a finding.
+    case OPT_fopenmp:
+    case OPT_fopenmp_EQ:
+      define("_OPENMP=201511");
+      break;
+    case OPT_fgpu_rdc:
+      define("__CLANG_RDC__");
+      break;
+    case OPT_fgpu_default_stream_EQ:
+      if (Value == "per-thread") {
+        define("CUDA_API_PER_THREAD_DEFAULT_STREAM");
+        define("HIP_API_PER_THREAD_DEFAULT_STREAM");
+      }
+      break;
     case OPT_U:
     case OPT_std_EQ:
     case OPT_stdlib_EQ:
@@ -234,7 +137,10 @@ void Translator::keepAllowed(const Arguments &Given) {
     case OPT_fms_extensions:
     case OPT_fchar8__t:
     case OPT_fno_char8__t:
-    case OPT_fgpu_default_stream_EQ:
+    case OPT_fno_exceptions:
+    case OPT_fexceptions:
+    case OPT_fno_rtti:
+    case OPT_frtti:
       Result.Arguments.push_back((Option.getPrefixedName() + Value).str());
       break;
     // This is how CMake names the header behind a precompiled one.
@@ -263,8 +169,8 @@ void Translator::keepAllowed(const Arguments &Given) {
   }
 }
 
-void Translator::findToolkit(StringRef Compiler) {
-  const bool IsCuda = Result.In == Language::Cuda;
+void Translator::findToolkit(StringRef Compiler, Language For) {
+  const bool IsCuda = For == Language::Cuda;
   const auto Around = [&](StringRef Program) {
     const ErrorOr<std::string> Found = sys::findProgramByName(Program);
     SmallString<128> Real;
@@ -273,7 +179,7 @@ void Translator::findToolkit(StringRef Compiler) {
     return path::parent_path(path::parent_path(Real)).str();
   };
   const std::string Named = std::exchange(Result.Toolkit, "");
-  if (!IsCuda && Result.In != Language::Hip)
+  if (!IsCuda && For != Language::Hip)
     return;
   for (const std::string &Root :
        {Named, Around(Compiler), Around(IsCuda ? "nvcc" : "hipcc"),
@@ -288,40 +194,78 @@ void Translator::findToolkit(StringRef Compiler) {
   }
 }
 
-Expected<CompileFlags> Translator::run(ArrayRef<std::string> Command) {
-  Command = Command.drop_while([](StringRef Program) {
-    return is_contained({"ccache", "sccache", "distcc", "icecc"},
-                        path::filename(Program));
-  });
-  if (Command.empty())
-    return createStringError("the command is empty");
-  const StringRef Compiler = path::filename(Command.front());
+Expected<CompileFlags> Translator::run(StringRef Compiler,
+                                       ArrayRef<std::string> Flags) {
+  const StringRef Name = path::filename(Compiler);
+  const bool IsNvcc = Name.contains("nvcc");
   Arguments Given;
-  for (const std::string &Argument : Command.drop_front())
-    Given.push_back(Argument.c_str());
+  for (const std::string &Flag : Flags)
+    Given.push_back(Flag.c_str());
   if (Error Failed = expand(Given))
     return Failed;
-  if (Compiler.contains("nvcc"))
-    if (Error Failed = fromNvcc(std::exchange(Given, {}), Given))
+  NvccFlags Translated;
+  if (IsNvcc) {
+    if (Error Failed = readNvccFlags(Given, Directory).moveInto(Translated))
       return Failed;
-  if (Compiler.contains("hipcc") && Result.In != Language::C)
+    Given.clear();
+    for (const std::string &Flag : Translated.ForClang)
+      Given.push_back(Flag.c_str());
+  }
+  if (Name.contains("hipcc") && Result.In != Language::C)
     Result.In = Language::Hip;
-  if (Compiler.contains("++") && Result.In == Language::C)
+  if (Name.contains("++") && Result.In == Language::C)
     Result.In = Language::Cxx;
   keepAllowed(Given);
   // nvcc finds its toolkit's headers for host code too.
-  const Language In = Result.In;
-  if (Compiler.contains("nvcc"))
-    Result.In = Language::Cuda;
-  findToolkit(Command.front());
-  if (std::exchange(Result.In, In) != In && !Result.Toolkit.empty())
-    Result.Arguments.push_back("-isystem" + Result.Toolkit + "/include");
+  findToolkit(Compiler, IsNvcc ? Language::Cuda : Result.In);
+  if (!IsNvcc)
+    return std::move(Result);
+
+  // The command's own macros come last, so that they win.
+  const std::vector<std::string> Own = std::exchange(Result.Arguments, {});
+  for (const std::string &Macro : nvccMacros(Result.Toolkit))
+    define(Macro);
+  if (Result.In == Language::Cuda)
+    for (const std::string &Macro : Translated.CudaMacros)
+      define(Macro);
+  append_range(Result.Arguments, Own);
+  if (Result.In != Language::Cuda && !Result.Toolkit.empty())
+    for (const char *Folder : {"/include", "/include/cccl"})
+      Result.Arguments.push_back("-isystem" + Result.Toolkit + Folder);
   return std::move(Result);
+}
+
+/// Where the compiler is, behind any launchers such as ccache, env or cmake -E.
+static size_t compilerIn(ArrayRef<std::string> Command) {
+  static const Regex Compiler(
+      "^([a-z0-9_.-]*-)?(nvcc[a-z_]*|hipcc|(amd)?clang|gcc|g|c|cc|nvc|icp?x|"
+      "mpi(cc|cxx|c))(\\+\\+)?(-?[0-9.]+)?$");
+  static const Regex CompilersOption(
+      "^-(c$|o$|x$|[IDL]|i[sn]|ccbin|-compiler-bindir)");
+  for (const auto [I, Word] : enumerate(Command)) {
+    if (CompilersOption.match(Word))
+      break;
+    if (!StringRef(Word).starts_with("-") && !StringRef(Word).contains('=') &&
+        Compiler.match(path::filename(Word)))
+      return I;
+  }
+  return 0;
 }
 
 Expected<CompileFlags> translate(ArrayRef<std::string> Command,
                                  StringRef Directory, StringRef File) {
-  return Translator(Directory, File).run(Command);
+  if (Command.empty())
+    return createStringError("the command is empty");
+  Command = Command.drop_front(compilerIn(Command));
+  return Translator(Directory, File).run(Command.front(), Command.drop_front());
+}
+
+Expected<CompileFlags> translateFlags(ArrayRef<std::string> Flags,
+                                      StringRef Directory, StringRef File) {
+  if (!Flags.empty() && !is_contained({'-', '@'}, Flags.front()[0]))
+    return translate(Flags, Directory, File);
+  return Translator(Directory, File)
+      .run(areNvccFlags(Flags) ? "nvcc" : "clang", Flags);
 }
 
 } // namespace gpu_tidy

@@ -40,6 +40,10 @@ struct CompileFlags {
 llvm::Expected<CompileFlags> translate(llvm::ArrayRef<std::string> Command,
                                        llvm::StringRef Directory,
                                        llvm::StringRef File);
+/// The same for flags that may come without their compiler.
+llvm::Expected<CompileFlags> translateFlags(llvm::ArrayRef<std::string> Flags,
+                                            llvm::StringRef Directory,
+                                            llvm::StringRef File);
 
 } // namespace gpu_tidy
 

@@ -1,4 +1,5 @@
 #include "Guesses.h"
+#include "Nvcc.h"
 #include "StandIns.h"
 #include "llvm/Support/Path.h"
 
@@ -53,12 +54,16 @@ static std::string guessApis(const Plan &P, const Names &Known,
 
   std::string Text;
   if (IsHip && HasBareCuda)
-    Text += "#ifndef __HIP_PLATFORM_NVIDIA__\n#define __HIP_PLATFORM_AMD__ "
-            "1\n#endif\n#define __HIPCC__ 1\n";
+    Text += "#ifndef __HIP_PLATFORM_NVIDIA__\n#define __HIP_PLATFORM_AMD__ 1\n"
+            "#define __HIP__ 1\n#endif\n#define __HIPCC__ 1\n";
   else if (In == Language::Cuda && HasBareCuda)
-    Text += "#define __CUDACC__ 1\n#define __NVCC__ 1\n#define "
-            "__CUDACC_VER_MAJOR__ 13\n"
-            "#define __CUDACC_VER_MINOR__ 0\n";
+    Text += "#define __CUDACC__ 1\n";
+  if (In == Language::Cuda && !IsHip && !P.Flags)
+    for (const StringRef Macro : nvccMacros("")) {
+      const auto [Name, Value] = Macro.split('=');
+      Text += ("#define " + Name + " " + (Value.empty() ? "1" : Value) + "\n")
+                  .str();
+    }
   // The compilers include their runtimes without being asked.
   const bool IsImplied =
       HasBareCuda && (In == Language::Cuda || In == Language::Hip);

@@ -51,6 +51,7 @@ void printJson(const Verdict &Done, raw_ostream &OS) {
   print(Object{{"version", 1},
                {"findings", Array(map_range(Done.Findings, jsonFinding))},
                {"errors", Array(map_range(Done.Errors, text))},
+               {"notices", Array(map_range(Done.Notices, text))},
                {"summary", Object{{"files", Done.Files},
                                   {"parsed", Done.Parsed},
                                   {"left_out", Done.LeftOut},
@@ -161,6 +162,9 @@ void printSarif(const Verdict &Done, raw_ostream &OS) {
   for (const std::string &Why : Done.Errors)
     Notifications.push_back(
         Object{{"level", "error"}, {"message", message(Why)}});
+  for (const std::string &Notice : Done.Notices)
+    Notifications.push_back(
+        Object{{"level", "note"}, {"message", message(Notice)}});
   Object Driver{{"name", "gpu-tidy"},
                 {"semanticVersion", GPU_TIDY_VERSION},
                 {"rules", Array(map_range(allChecks(), rule))}};

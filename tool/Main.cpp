@@ -9,6 +9,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
 
 using namespace llvm;
@@ -40,10 +41,9 @@ static cl::opt<unsigned>
 static cl::opt<std::string>
     Shard("shard", cl::value_desc("I/N"), cl::init("1/1"), cl::cat(Category),
           cl::desc("Do part I of the work, split N ways"));
-static cl::opt<unsigned>
-    Timeout("timeout", cl::value_desc("SECONDS"), cl::init(60),
-            cl::cat(Category),
-            cl::desc("Give up on a file after this long (default: 60)"));
+static cl::opt<unsigned> Timeout(
+    "timeout", cl::value_desc("SECONDS"), cl::init(60), cl::cat(Category),
+    cl::desc("Give up on a file after this much CPU time (default: 60)"));
 static cl::opt<bool>
     NoCache("no-cache", cl::cat(Category),
             cl::desc("Neither read nor write precompiled headers on disk"));
@@ -102,7 +102,7 @@ static int fail(Error Why) { return fail(toString(std::move(Why))); }
 
 static Error validateModes(const RunRequest &Request) {
   for (const cl::opt<std::string> *Option :
-       {&BaselinePath, &NewBaselinePath, &Explained, &PoolCap})
+       {&BaselinePath, &NewBaselinePath, &ExportPath, &Explained, &PoolCap})
     if (Option->getNumOccurrences() != 0 && Option->empty())
       return createStringError("--" + Option->ArgStr + " needs a value");
   if (!formatNamed(FormatName))
@@ -248,6 +248,8 @@ static int report(const Verdict &Done) {
   if (!ShowDiff)
     printFindings(Done, *formatNamed(FormatName), outs());
   outs().flush();
+  for (const std::string &Notice : Done.Notices)
+    errs() << "gpu-tidy: note: " << printable(Notice) << '\n';
   for (const std::string &Why : Done.Errors)
     fail(Why);
   if (!Done.Errors.empty())
@@ -261,8 +263,11 @@ static int lint(const RunRequest &Request) {
   if (!BaselinePath.empty())
     if (Error Invalid = Baseline::read(BaselinePath).moveInto(Accepted))
       return fail(std::move(Invalid));
-  if (Error Refused = Baseline::checkReplaceable(NewBaselinePath))
-    return fail(std::move(Refused));
+  Baseline Earlier;
+  if (!NewBaselinePath.empty())
+    if (Error Refused =
+            Baseline::readForUpdate(NewBaselinePath).moveInto(Earlier))
+      return fail(std::move(Refused));
 
   Expected<Verdict> Done = judge(Request, Accepted);
   if (Done && Done->Errors.empty() && (Fix || ShowDiff))
@@ -270,7 +275,7 @@ static int lint(const RunRequest &Request) {
   if (!Done)
     return fail(Done.takeError());
   if (!NewBaselinePath.empty() && Done->Errors.empty()) {
-    if (Error Unwritten = Baseline::write(NewBaselinePath, Done->Findings))
+    if (Error Unwritten = Earlier.update(NewBaselinePath, *Done))
       return fail(std::move(Unwritten));
     Done->Baselined = std::exchange(Done->Findings, {}).size();
   }
@@ -297,9 +302,15 @@ static int dispatch(ArrayRef<const char *> Arguments) {
 }
 
 int main(int Count, const char **Arguments) {
-  const int Status = dispatch(ArrayRef(Arguments, Count));
+  // Otherwise the first file to be opened would take a closed stream's place.
+  std::ignore = sys::Process::FixupStandardFileDescriptors();
+  int Status = dispatch(ArrayRef(Arguments, Count));
   outs().flush();
   const std::error_code Lost = outs().error();
   outs().clear_error();
-  return Lost ? fail("cannot write the output: " + Lost.message()) : Status;
+  if (Lost)
+    Status = fail("cannot write the output: " + Lost.message());
+  // The status says all that a lost summary would have.
+  errs().clear_error();
+  return Status;
 }

@@ -1,4 +1,5 @@
 #include "Outline.h"
+#include "Files.h"
 #include "Tokens.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -332,14 +333,6 @@ std::string Outliner::repaired() const {
   }
   CloseDownTo(0, Tokens.size());
   return Result + Text.substr(Copied).str();
-}
-
-static StringRef encodingProblem(StringRef Text) {
-  if (Text.starts_with("\xff\xfe") || Text.starts_with("\xfe\xff"))
-    return "it is saved as UTF-16; save it as UTF-8";
-  if (Text.contains('\0'))
-    return "it holds null bytes, so it is binary or UTF-16; save it as UTF-8";
-  return "";
 }
 
 /// Whether the brackets pair up when every #if takes its first branch.

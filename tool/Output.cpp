@@ -63,10 +63,13 @@ static WithColor painted(raw_ostream &OS, raw_ostream::Colors Colour) {
           IsRefused ? ColorMode::Disable : ColorMode::Auto};
 }
 
-static std::string placeOf(StringRef Path, const Message &M) {
+std::string printablePath(StringRef Path) {
   // A line that starts with "::" is a command to a CI runner.
-  const StringRef Guard = Path.ltrim().starts_with("::") ? "./" : "";
-  return (Guard + printable(Path) + ":" + Twine(M.Line) + ":" + Twine(M.Column))
+  return (Path.ltrim().starts_with("::") ? "./" : "") + printable(Path);
+}
+
+static std::string placeOf(StringRef Path, const Message &M) {
+  return (printablePath(Path) + ":" + Twine(M.Line) + ":" + Twine(M.Column))
       .str();
 }
 

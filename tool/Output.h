@@ -22,7 +22,9 @@ void printSummary(const Verdict &Done, llvm::raw_ostream &OS);
 /// \p Text with \xNN for each control character and each byte that is not
 /// UTF-8.
 std::string printable(llvm::StringRef Text);
-/// The same, but it keeps tabs.
+/// The same for a path that starts a line.
+std::string printablePath(llvm::StringRef Path);
+/// As printable(), but it keeps tabs.
 std::string printableCode(llvm::StringRef Line);
 
 /// Where \p M points, in characters from 1, after \p Bytes more bytes.

@@ -3,6 +3,7 @@
 #include "Guesses.h"
 #include "HiddenBranches.h"
 #include "MissingDeclarations.h"
+#include "Output.h"
 #include "Rewriter.h"
 #include "StandIns.h"
 #include "clang-tidy/NoLintDirectiveHandler.h"
@@ -54,6 +55,7 @@ protected:
 
 private:
   const Outline *outlineOf(FileID File);
+  const Chunk *declarationAt(SourceLocation At);
   Message message(ir::Location Where, StringRef Text);
   bool isActive(const Outline &File, unsigned Begin, unsigned End);
   void findDroppedLoops(ASTContext &Context);
@@ -131,10 +133,14 @@ const Outline *LintAction::outlineOf(FileID File) {
   return Slot->second;
 }
 
-bool LintAction::isSkipped(SourceLocation At) {
+const Chunk *LintAction::declarationAt(SourceLocation At) {
   const auto [File, Offset] = Sources->getDecomposedExpansionLoc(At);
-  const Outline *In = Options.SkipsBodies ? outlineOf(File) : nullptr;
-  const Chunk *Declaration = In ? In->declarationAt(Offset) : nullptr;
+  const Outline *In = outlineOf(File);
+  return In ? In->declarationAt(Offset) : nullptr;
+}
+
+bool LintAction::isSkipped(SourceLocation At) {
+  const Chunk *Declaration = Options.SkipsBodies ? declarationAt(At) : nullptr;
   return Declaration && !P.Needed.contains(Declaration);
 }
 
@@ -182,8 +188,9 @@ void LintAction::HandleDiagnostic(DiagnosticsEngine::Level Level,
   SmallString<128> Text;
   Info.FormatDiagnostic(Text);
   if (Options.Debug)
-    errs() << (Sources ? Info.getLocation().printToString(*Sources) : "")
-           << ": error: " << Text << '\n';
+    errs() << printablePath(Sources ? Info.getLocation().printToString(*Sources)
+                                    : "")
+           << ": error: " << printable(Text) << '\n';
   if (!Linter)
     return;
   const ir::Location At = cxx::toLocation(Info.getLocation());
@@ -234,9 +241,14 @@ bool LintAction::hasNoLint(const Finding &F) {
 }
 
 void LintAction::add(const Finding &F, bool IsSuppressed) {
-  Result.Reports.push_back(
-      toReport(F, IsSuppressed, [this](ir::Location Where, StringRef Text) {
+  Result.Reports.push_back(toReport(
+      F, IsSuppressed,
+      [this](ir::Location Where, StringRef Text) {
         return message(Where, Text);
+      },
+      [this](ir::Location Where) {
+        return P.DependOnNamed.contains(
+            declarationAt(cxx::decode(Where.Point)));
       }));
 }
 

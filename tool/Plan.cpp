@@ -124,7 +124,7 @@ Expected<Plan> Planner::plan(StringRef Path, std::optional<CompileFlags> Flags,
       Headers[*Header] = Result.Files.back();
     }
   }
-  findWhatMatters(Result);
+  findWhatMatters(Result, Project.Named);
   return Result;
 }
 

@@ -34,6 +34,10 @@ struct Plan {
   llvm::DenseSet<const Chunk *> Declared;
   /// The concerns of the calls that each declared name can lead to.
   llvm::StringMap<Features> Concerns;
+  /// The declarations that mention something of a named header, at any remove.
+  llvm::DenseSet<const Chunk *> DependOnNamed;
+  /// Whether an enabled check can fire in one of those.
+  bool NamedMatter = false;
 
   const Outline &main() const { return *Files.front(); }
   /// Whether the main file has code that can bear on an includer's findings.
@@ -43,7 +47,7 @@ struct Plan {
 };
 
 /// Fills in what matters and what is needed, given the files.
-void findWhatMatters(Plan &P);
+void findWhatMatters(Plan &P, const llvm::StringSet<> &Named);
 
 /// Finds the headers of each file, reading each of them once.
 class Planner {

@@ -29,7 +29,8 @@ static bool hasNoLint(const Finding &F, const python::ParsedFile &In) {
 
 FileResult lintScript(const python::SourceFile &Main,
                       ArrayRef<python::SourceFile> Summaries,
-                      const Settings &Options, bool DumpsIr) {
+                      const Settings &Options, const StringSet<> &Named,
+                      bool DumpsIr) {
   FileResult Result;
   // Long expressions and deep call chains are followed by recursion.
   constexpr unsigned StackSize = 512 << 20;
@@ -47,7 +48,10 @@ FileResult lintScript(const python::SourceFile &Main,
     const auto Add = [&](Finding &F, bool IsSuppressed) {
       std::erase_if(F.Notes,
                     [&](const Note &N) { return !Sources.linesOf(N.Where); });
-      Result.Reports.push_back(toReport(F, IsSuppressed, Place));
+      Result.Reports.push_back(
+          toReport(F, IsSuppressed, Place, [&](ir::Location Where) {
+            return Named.contains(Sources.fileAt(Where.Point).Source.Path);
+          }));
     };
     LintResult Found = lint(Unit, Sources, {}, Options);
     for (Finding &F : Found.Findings)

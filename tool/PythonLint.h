@@ -11,7 +11,8 @@ namespace gpu_tidy {
 
 FileResult lintScript(const python::SourceFile &Main,
                       llvm::ArrayRef<python::SourceFile> Summaries,
-                      const Settings &Options, bool DumpsIr);
+                      const Settings &Options, const llvm::StringSet<> &Named,
+                      bool DumpsIr);
 
 } // namespace gpu_tidy
 

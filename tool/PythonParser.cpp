@@ -1,14 +1,9 @@
 #include "PythonParser.h"
+#include "Programs.h"
 #include "StandIns.h"
-#include "Workers.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/VersionTuple.h"
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 using namespace llvm;
 
@@ -20,44 +15,7 @@ static constexpr StringLiteral Starter =
     "import sys; print('%d.%d' % sys.version_info[:2]); "
     "sys.version_info >= (3, 9) and exec(sys.argv[1])";
 
-static Expected<std::string> findInterpreter() {
-  const std::string Name =
-      sys::Process::GetEnv("GPU_TIDY_PYTHON").value_or("python3");
-  const ErrorOr<std::string> Found =
-      Name.empty() ? std::make_error_code(std::errc::invalid_argument)
-                   : sys::findProgramByName(Name);
-  if (!Found || !sys::fs::can_execute(*Found))
-    return createStringError("the Python interpreter '" + Name +
-                             "' was not found");
-  SmallString<128> Path(*Found);
-  std::ignore = sys::fs::make_absolute(Path);
-  return std::string(Path);
-}
-
-/// Replaces this process with the helper, which reads \p Sources.
-static void becomeHelper(const std::string &Interpreter,
-                         ArrayRef<StringRef> Sources) {
-  const int Input = memfd_create("sources", 0);
-  {
-    raw_fd_ostream OS(Input, /*shouldClose=*/false);
-    for (const StringRef Text : Sources)
-      OS << Text.size() << '\n' << Text;
-    OS.seek(0);
-  }
-  dup2(Input, STDIN_FILENO);
-  dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-  // A version manager's launcher would take orders from the working directory.
-  if (chdir("/") == 0)
-    execl(Interpreter.c_str(), Interpreter.c_str(), "-I", "-S", "-B", "-c",
-          Starter.str().c_str(),
-          embeddedFiles().at("python/dump_syntax.py").str().c_str(), nullptr);
-}
-
 Error PythonParser::parse(ArrayRef<Script *> Scripts, unsigned SecondsEach) {
-  Expected<std::string> Interpreter = findInterpreter();
-  if (!Interpreter)
-    return Interpreter.takeError();
-
   std::vector<StringRef> Sources;
   for (const auto &Embedded : embeddedFiles()) {
     if (StringRef Name = Embedded.first();
@@ -71,15 +29,21 @@ Error PythonParser::parse(ArrayRef<Script *> Scripts, unsigned SecondsEach) {
   for (const Script *S : Scripts)
     Sources.emplace_back(S->Text);
 
+  std::string Input;
+  for (const StringRef Text : Sources)
+    raw_string_ostream(Input) << Text.size() << '\n' << Text;
+  const std::string Interpreter =
+      sys::Process::GetEnv("GPU_TIDY_PYTHON").value_or("python3");
   const auto Failure = [&](const Twine &What) {
-    return createStringError("the Python interpreter '" + *Interpreter + "' " +
+    return createStringError("the Python interpreter '" + Interpreter + "' " +
                              What);
   };
   if (Error Failed =
-          Workers(1, SecondsEach * Scripts.size())
-              .run([&](raw_ostream &) { becomeHelper(*Interpreter, Sources); })
+          outputOf({Interpreter, "-I", "-S", "-B", "-c", Starter.str(),
+                    embeddedFiles().at("python/dump_syntax.py").str()},
+                   SecondsEach * Scripts.size(), Input)
               .moveInto(Output))
-    return Failure("failed or is too old: " + toString(std::move(Failed)));
+    return Failure("failed: " + toString(std::move(Failed)));
 
   SmallVector<StringRef> Lines;
   SplitString(Output, Lines, "\n");

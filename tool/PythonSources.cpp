@@ -185,6 +185,23 @@ void PythonSources::scan(Script &S, const Settings &Options) {
   }
 }
 
+std::vector<StringRef>
+PythonSources::possibleUsers(ArrayRef<StringRef> Helpers) {
+  if (Helpers.empty())
+    return {};
+  std::vector<StringRef> All;
+  append_range(All, make_filter_range(Files.allFiles(), isPythonFile));
+  const auto IsUsed = [&](StringRef Helper) {
+    const StringRef Module = path::stem(Helper);
+    return Module == "conftest" || Module == "__init__" ||
+           any_of(All, [&](StringRef Other) {
+             return Other != Helper &&
+                    StringRef(read(Other).Text).contains(Module);
+           });
+  };
+  return any_of(Helpers, IsUsed) ? All : std::vector<StringRef>();
+}
+
 SetVector<Script *> PythonSources::neededBy(Script &Main,
                                             const Settings &Options) {
   SetVector<Script *> Needed;

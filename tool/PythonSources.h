@@ -40,6 +40,9 @@ public:
   Script &read(llvm::StringRef Path);
   /// \p Main, then all that it may use; nothing if no check can fire there.
   llvm::SetVector<Script *> neededBy(Script &Main, const Settings &Options);
+  /// The files that may need one of \p Helpers, going by names alone.
+  std::vector<llvm::StringRef>
+  possibleUsers(llvm::ArrayRef<llvm::StringRef> Helpers);
 
 private:
   void scan(Script &S, const Settings &Options);

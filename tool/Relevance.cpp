@@ -16,6 +16,7 @@ class MentionGraph {
 public:
   explicit MentionGraph(Plan &P);
   void run();
+  void findDependants(const StringSet<> &Named);
 
 private:
   struct Vertex {
@@ -191,6 +192,43 @@ void MentionGraph::run() {
     findDeclared();
 }
 
-void findWhatMatters(Plan &P) { MentionGraph(P).run(); }
+void MentionGraph::findDependants(const StringSet<> &Named) {
+  SmallVector<unsigned> Work;
+  const auto Add = [&](const Chunk &C) {
+    if (Index.contains(&C) && P.DependOnNamed.insert(&C).second)
+      Work.push_back(Index.at(&C));
+  };
+  DenseSet<StringRef> Macros;
+  for (const std::shared_ptr<const Outline> &File : drop_begin(P.Files)) {
+    if (!Named.contains(File->Path))
+      continue;
+    for_each(concat<const Chunk>(File->Declarations, File->Macros), Add);
+    for (const Chunk &Macro : File->Macros)
+      Macros.insert(Macro.Defines.front());
+  }
+  const auto IsTheirs = [&](StringRef Name) { return Macros.contains(Name); };
+  for (const std::shared_ptr<const Outline> &File : P.Files)
+    for (const Branch &B : File->Branches)
+      if (any_of(B.Shuns, IsTheirs) ||
+          any_of(make_first_range(B.Wants), IsTheirs))
+        for (const Chunk &C :
+             concat<const Chunk>(File->Declarations, File->Macros))
+          if (C.Begin < B.End && B.Begin < C.End)
+            Add(C);
+  while (!Work.empty())
+    for (const unsigned User : Vertices[Work.pop_back_val()].UsedBy)
+      Add(*Vertices[User].Text);
+  P.NamedMatter = any_of(P.main().Declarations, [&](const Chunk &C) {
+    return P.DependOnNamed.contains(&C) &&
+           P.Options.matters(Vertices[Index.at(&C)].Has);
+  });
+}
+
+void findWhatMatters(Plan &P, const StringSet<> &Named) {
+  MentionGraph Graph(P);
+  Graph.run();
+  if (P.Matters)
+    Graph.findDependants(Named);
+}
 
 } // namespace gpu_tidy

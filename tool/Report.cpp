@@ -1,11 +1,10 @@
 #include "Report.h"
+#include "Files.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace gpu_tidy {
-
-static constexpr StringLiteral ByteOrderMark = "\xef\xbb\xbf";
 
 static StringRef firstLine(StringRef Text) {
   return Text.take_front(Text.find_first_of("\r\n"));
@@ -13,8 +12,7 @@ static StringRef firstLine(StringRef Text) {
 
 Message messageAt(StringRef Path, StringRef Contents, size_t Offset,
                   const Twine &Text) {
-  StringRef Before = Contents.take_front(Offset);
-  Before.consume_front(ByteOrderMark);
+  const StringRef Before = withoutMark(Contents.take_front(Offset));
   const StringRef InLine = Before.substr(Before.find_last_of("\r\n") + 1);
   const StringRef Rest = firstLine(Contents.substr(Offset));
   const size_t LineEnds =
@@ -25,8 +23,7 @@ Message messageAt(StringRef Path, StringRef Contents, size_t Offset,
 }
 
 std::optional<size_t> offsetOf(const Message &M, StringRef Contents) {
-  StringRef Rest = Contents;
-  Rest.consume_front(ByteOrderMark);
+  StringRef Rest = withoutMark(Contents);
   for (int64_t Line = 1; Line != M.Line; ++Line) {
     Rest = Rest.substr(firstLine(Rest).size());
     Rest = Rest.substr(Rest.starts_with("\r\n") ? 2 : 1);
@@ -37,7 +34,8 @@ std::optional<size_t> offsetOf(const Message &M, StringRef Contents) {
 }
 
 Report toReport(const Finding &F, bool IsSuppressed,
-                function_ref<Message(ir::Location, StringRef)> Place) {
+                function_ref<Message(ir::Location, StringRef)> Place,
+                function_ref<bool(ir::Location)> DependsOnNamed) {
   Report R;
   R.Check = F.By->Name;
   R.Warning = Place(F.Where, F.Text);
@@ -46,6 +44,13 @@ Report toReport(const Finding &F, bool IsSuppressed,
   for (const Edit &E : F.Fix)
     R.Fix.push_back({Place(E.Where, E.Text), E.Length});
   R.IsSuppressed = IsSuppressed;
+  const auto Depends = [&](ir::Location At) {
+    return At && DependsOnNamed(At);
+  };
+  R.DependsOnNamed =
+      Depends(F.Where) || any_of(F.Through, [&](const Trace &Run) {
+        return any_of(*Run, Depends);
+      });
   for (const Note &N : F.Notes)
     R.Notes.push_back(Place(N.Where, N.Text));
   return R;
@@ -134,7 +139,8 @@ json::Value toJSON(const Report &R) {
                       {"subject", toHex(R.Subject)},
                       {"function", toHex(R.Function)},
                       {"fix", R.Fix},
-                      {"suppressed", R.IsSuppressed}};
+                      {"suppressed", R.IsSuppressed},
+                      {"named", R.DependsOnNamed}};
 }
 
 bool fromJSON(const json::Value &V, Report &R, json::Path P) {
@@ -142,7 +148,8 @@ bool fromJSON(const json::Value &V, Report &R, json::Path P) {
   return O && O.map("check", R.Check) && O.map("warning", R.Warning) &&
          O.map("notes", R.Notes) && mapBytes(O, "subject", R.Subject) &&
          mapBytes(O, "function", R.Function) && O.map("fix", R.Fix) &&
-         O.map("suppressed", R.IsSuppressed);
+         O.map("suppressed", R.IsSuppressed) &&
+         O.map("named", R.DependsOnNamed);
 }
 
 json::Value toJSON(const FileResult &R) {

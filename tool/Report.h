@@ -40,6 +40,8 @@ struct Report {
   std::vector<Replacement> Fix;
   /// By a marker or NOLINT.
   bool IsSuppressed = false;
+  /// Its path runs through a file that the user named.
+  bool DependsOnNamed = false;
 };
 
 /// What a worker returns for one file.
@@ -58,7 +60,8 @@ std::optional<size_t> offsetOf(const Message &M, llvm::StringRef Contents);
 /// Makes the record of a finding, given how to place its messages.
 Report
 toReport(const Finding &F, bool IsSuppressed,
-         llvm::function_ref<Message(ir::Location, llvm::StringRef Text)> Place);
+         llvm::function_ref<Message(ir::Location, llvm::StringRef Text)> Place,
+         llvm::function_ref<bool(ir::Location)> DependsOnNamed);
 
 /// The record for a file, or a part of one, that never reached the model.
 Report notAnalysed(Message Why);

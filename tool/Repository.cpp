@@ -1,6 +1,7 @@
 #include "Repository.h"
+#include "Programs.h"
 #include "Settings.h"
-#include "Workers.h"
+#include "Tokens.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -38,10 +39,16 @@ const StringSet<> &Repository::ignored() {
   if (!fs::exists(Root + "/.git"))
     return *Ignored;
   // A file-system monitor is a program that the repository could name.
-  const std::string Listed = outputOf(
+  constexpr unsigned CpuSeconds = 60;
+  Expected<std::string> Listed = outputOf(
       {"git", "-C", Root, "-c", "core.fsmonitor=false", "ls-files", "-z",
-       "--others", "--ignored", "--exclude-standard", "--directory"});
-  for (const StringRef Entry : split(Listed, '\0'))
+       "--others", "--ignored", "--exclude-standard", "--directory"},
+      CpuSeconds);
+  if (!Listed) {
+    GitFailure = toString(Listed.takeError());
+    return *Ignored;
+  }
+  for (const StringRef Entry : split(*Listed, '\0'))
     Ignored->insert((Root + "/" + Entry.rtrim('/')).str());
   return *Ignored;
 }
@@ -60,9 +67,12 @@ void Repository::walk(StringRef Folder, Listing &Into) {
     const bool IsFolder = Type == fs::file_type::directory_file;
     if (Name == ".git" || (!IsFolder && Type != fs::file_type::regular_file))
       continue;
-    if (ignored().contains(Path) ||
-        (IsFolder && (isVendoredName(Name) || fs::exists(Path + "/.git"))))
-      Into.LeftOut += IsFolder || isCxxFile(Path) ? 1 : 0;
+    if (ignored().contains(Path))
+      Into.Ignored += IsFolder || isCxxFile(Path) ? 1 : 0;
+    else if (IsFolder && isVendoredName(Name))
+      Into.Vendored.push_back(Path.str());
+    else if (IsFolder && fs::exists(Path + "/.git"))
+      Into.Submodules.push_back(Path.str());
     else if (IsFolder)
       walk(Path, Into);
     else
@@ -128,6 +138,20 @@ std::optional<std::string> Repository::findHeader(StringRef Name,
     }
   }
   return Best.empty() || IsTied ? std::nullopt : std::optional(Best.str());
+}
+
+bool Repository::mentions(StringRef Word) {
+  return any_of(make_filter_range(allFiles(), isCxxFile), [&](StringRef File) {
+    const auto Read =
+        MemoryBuffer::getFile(File, false, /*RequiresNullTerminator=*/false);
+    StringRef Rest = Read ? (*Read)->getBuffer() : "";
+    for (size_t At = Rest.find(Word); At != StringRef::npos;
+         At = Rest.find(Word, At + 1))
+      if ((At == 0 || !isWordCharacter(Rest[At - 1])) &&
+          none_of(Rest.substr(At + Word.size(), 1), isWordCharacter))
+        return true;
+    return false;
+  });
 }
 
 std::vector<StringRef>

@@ -22,8 +22,9 @@ public:
 
   struct Listing {
     std::vector<std::string> Files;
-    /// Files and folders that are ignored, vendored or submodules.
-    unsigned LeftOut = 0;
+    /// The files and folders that are left out.
+    unsigned Ignored = 0;
+    std::vector<std::string> Vendored, Submodules;
     /// The folders that could not be read, with the reason.
     std::vector<std::string> Errors;
   };
@@ -39,9 +40,15 @@ public:
   /// The sources that may include one of \p Headers, going by file names alone.
   std::vector<llvm::StringRef>
   possibleIncluders(llvm::ArrayRef<llvm::StringRef> Headers);
+  /// Whether some C or C++ file has this word.
+  bool mentions(llvm::StringRef Word);
   bool isVendored(llvm::StringRef Path) const;
 
   const std::string Root;
+  /// The files that the user named one by one, as a hook names a commit's.
+  llvm::StringSet<> Named;
+  /// Why git could not say what it ignores, if it was asked and could not.
+  std::string GitFailure;
 
 private:
   const llvm::StringSet<> &ignored();

@@ -1,7 +1,9 @@
 #include "Run.h"
 #include "Check.h"
 #include "Database.h"
+#include "Output.h"
 #include "Parser.h"
+#include "Programs.h"
 #include "PythonLint.h"
 #include "PythonParser.h"
 #include "llvm/ADT/StringExtras.h"
@@ -35,14 +37,10 @@ static std::string rootAround(StringRef Path) {
   return (fs::is_directory(Path) ? Path : path::parent_path(Path)).str();
 }
 
-static Expected<std::optional<Database>> databaseFor(const RunRequest &Request,
-                                                     StringRef Root) {
-  const std::optional<std::string> Path = Request.DatabasePath.empty()
-                                              ? Database::discover(Root)
-                                              : Request.DatabasePath;
-  if (!Path || (Request.CompilerFlags && Request.DatabasePath.empty()))
-    return std::nullopt;
-  return Database::load(*Path);
+static std::optional<std::string> databaseFor(const RunRequest &Request,
+                                              StringRef Root) {
+  return Request.DatabasePath.empty() ? Database::discover(Root)
+                                      : Request.DatabasePath;
 }
 
 namespace {
@@ -66,9 +64,12 @@ private:
     Repository Files;
     Planner Plans;
     PythonSources Scripts;
+    /// Read when the first file asks for its command.
     std::optional<Database> Commands;
     /// The files to lint.
     StringSet<> Given;
+    /// The Wrappers of their settings.
+    StringSet<> Wrappers;
   };
 
   struct ScriptJob {
@@ -80,6 +81,9 @@ private:
 
   bool isExcluded(StringRef File) const;
   void noteError(Error Why);
+  void notice(const Twine &Text);
+  void trace(StringRef File, const Twine &Text) const;
+  Expected<Settings> settingsFor(Project &In, StringRef File);
   bool isThisShardsTurn();
   void failOn(StringRef File, Error Why);
   void launch(const Project &In, StringRef File,
@@ -89,6 +93,10 @@ private:
   void lintScripts();
   void give(Project &In, StringRef File);
   Error addPath(StringRef Path);
+  void noteLeftOut(ArrayRef<std::string> Folders, StringRef Why);
+  void noteBlindSpots(Project &In);
+  Expected<std::optional<CompileFlags>> commandFor(Project &In, StringRef File);
+  Expected<std::optional<CompileFlags>> flagsFor(Project &In, StringRef File);
   Expected<Plan> plan(Project &In, StringRef File);
   std::optional<Plan> tryToPlan(Project &In, StringRef File);
   void lint(Project &In);
@@ -119,6 +127,24 @@ void Runner::give(Project &In, StringRef File) {
     In.Given.insert(File);
 }
 
+void Runner::noteLeftOut(ArrayRef<std::string> Folders, StringRef Why) {
+  Done.LeftOut += Folders.size();
+  SmallVector<StringRef> Names(map_range(Folders, displayPath));
+  sort(Names);
+  if (!Names.empty())
+    notice("left out as " + Why + ", unless named: " + join(Names, ", "));
+}
+
+void Runner::noteBlindSpots(Project &In) {
+  for (const StringRef Wrapper : In.Wrappers.keys())
+    if (Wrapper.contains(':') || !In.Files.mentions(Wrapper))
+      notice("the Wrappers entry '" + Wrapper + "' matches nothing in " +
+             In.Files.Root);
+  if (!In.Files.GitFailure.empty())
+    notice("ignored files were not left out, because git failed: " +
+           In.Files.GitFailure);
+}
+
 Error Runner::addPath(StringRef Path) {
   SmallString<128> Real;
   if (const std::error_code Failure = fs::real_path(Path, Real))
@@ -128,8 +154,7 @@ Error Runner::addPath(StringRef Path) {
   const auto [Slot, IsNew] = Projects.try_emplace(Root, Root, Compilers);
   Project &In = Slot->second;
   if (IsNew)
-    if (Error Unreadable = databaseFor(Request, Root).moveInto(In.Commands))
-      return Unreadable;
+    distrustProgramsIn(Root);
 
   if (!fs::is_directory(Real)) {
     if (!(isCxxFile(Real) || isPythonFile(Real) || isCythonFile(Real)) ||
@@ -137,10 +162,15 @@ Error Runner::addPath(StringRef Path) {
       return createStringError("'" + Path +
                                "' is not a C, C++, CUDA, HIP or Python file");
     give(In, Real);
+    if (In.Given.contains(Real))
+      In.Files.Named.insert(Real);
     return Error::success();
   }
   Repository::Listing Listed = In.Files.list(Real);
-  Done.LeftOut += Listed.LeftOut;
+  Done.Folders.emplace_back(Real);
+  Done.LeftOut += Listed.Ignored;
+  noteLeftOut(Listed.Vendored, "vendored");
+  noteLeftOut(Listed.Submodules, "other repositories");
   append_range(Done.Errors, Listed.Errors);
   for (const std::string &File : Listed.Files)
     if (isCxxFile(File) || isPythonFile(File))
@@ -150,23 +180,63 @@ Error Runner::addPath(StringRef Path) {
   return Error::success();
 }
 
-Expected<Plan> Runner::plan(Project &In, StringRef File) {
+Expected<std::optional<CompileFlags>> Runner::commandFor(Project &In,
+                                                         StringRef File) {
+  if (!In.Commands) {
+    In.Commands.emplace();
+    if (const std::optional<std::string> Path =
+            databaseFor(Request, In.Files.Root))
+      if (Error Unreadable = Database::load(*Path).moveInto(*In.Commands))
+        return Unreadable;
+  }
+  return In.Commands->flagsFor(File);
+}
+
+Expected<std::optional<CompileFlags>> Runner::flagsFor(Project &In,
+                                                       StringRef File) {
+  if (Request.CompilerFlags) {
+    Expected<CompileFlags> Flags =
+        translateFlags(*Request.CompilerFlags, workingDirectory(), File);
+    if (Flags)
+      Flags->Source = "the command line";
+    return Flags;
+  }
+  Expected<std::optional<CompileFlags>> Flags = commandFor(In, File);
+  if (Flags || !Request.DatabasePath.empty())
+    return Flags;
+  // Nobody asked for it, and a build that was cut short leaves such files.
+  notice(toString(Flags.takeError()) + "; going on without it");
+  return std::nullopt;
+}
+
+Expected<Settings> Runner::settingsFor(Project &In, StringRef File) {
   Expected<Settings> Options = Config.settingsIn(path::parent_path(File));
+  if (Options && In.Given.contains(File)) {
+    Done.ChecksByFile[File] = Options->Enabled;
+    In.Wrappers.insert_range(Options->Wrappers.keys());
+  }
+  return Options;
+}
+
+Expected<Plan> Runner::plan(Project &In, StringRef File) {
+  Expected<Settings> Options = settingsFor(In, File);
   if (!Options)
     return Options.takeError();
-  std::optional<CompileFlags> Flags;
-  if (Request.CompilerFlags) {
-    std::vector<std::string> Command{"clang"};
-    append_range(Command, *Request.CompilerFlags);
-    if (Error Invalid =
-            translate(Command, workingDirectory(), File).moveInto(Flags))
-      return Invalid;
-    Flags->Source = "the command line";
-  } else if (In.Commands) {
-    if (Error Invalid = In.Commands->flagsFor(File).moveInto(Flags))
-      return Invalid;
-  }
-  return In.Plans.plan(File, std::move(Flags), std::move(*Options));
+  Expected<std::optional<CompileFlags>> Flags = flagsFor(In, File);
+  if (!Flags)
+    return Flags.takeError();
+  return In.Plans.plan(File, std::move(*Flags), std::move(*Options));
+}
+
+void Runner::notice(const Twine &Text) {
+  if (!is_contained(Done.Notices, Text.str()))
+    Done.Notices.push_back(Text.str());
+}
+
+void Runner::trace(StringRef File, const Twine &Text) const {
+  if (Request.Verbose)
+    errs() << printablePath(displayPath(File)) << ": " << printable(Text.str())
+           << '\n';
 }
 
 void Runner::noteError(Error Why) {
@@ -184,17 +254,15 @@ std::optional<Plan> Runner::tryToPlan(Project &In, StringRef File) {
 }
 
 void Runner::receive(const Project &In, StringRef File, FileResult Result) {
-  if (Request.Verbose && !Result.MissingIncludes.empty())
-    errs() << displayPath(File)
-           << ": missing includes: " << join(Result.MissingIncludes, ", ")
-           << '\n';
-  // A file that was parsed for a header's sake reports on given files alone.
+  if (!Result.MissingIncludes.empty())
+    trace(File, "missing includes: " + join(Result.MissingIncludes, ", "));
+  // A file that was parsed for another's sake reports what bears on that one.
   const bool WasGiven = In.Given.contains(File);
   for (Report &R : Result.Reports) {
     const std::string &Path = R.Warning.Path;
     if (In.Given.contains(Path) ||
-        (WasGiven && fs::exists(Path) && !In.Files.isVendored(Path) &&
-         !isExcluded(Path)))
+        ((WasGiven || (R.DependsOnNamed && !isExcluded(File))) &&
+         fs::exists(Path) && !In.Files.isVendored(Path) && !isExcluded(Path)))
       Done.Findings.push_back(std::move(R));
   }
 }
@@ -230,16 +298,13 @@ void Runner::start(Project &In, const Plan &P) {
     Request.OnProgress(++Planned, Done.Files);
   const bool IsParsed =
       P.main().Problem.empty() && (P.Matters || !Request.TakesShortcuts);
-  if (Request.Verbose)
-    errs()
-        << displayPath(File) << ": "
-        << (P.Flags
-                ? "flags from " + P.Flags->Source + ": " +
-                      join(P.Flags->languageArguments(), " ") + " " +
-                      join(P.Flags->Arguments, " ")
-                : "no compile command, so built-in flags and stand-in headers")
-        << (IsParsed ? "" : "; not parsed, as no enabled check can fire")
-        << '\n';
+  trace(File,
+        (P.Flags
+             ? "flags from " + P.Flags->Source + ": " +
+                   join(P.Flags->languageArguments(), " ") + " " +
+                   join(P.Flags->Arguments, " ")
+             : "no compile command, so built-in flags and stand-in headers") +
+            (IsParsed ? "" : "; not parsed, as no enabled check can fire"));
 
   FileResult Unreadable;
   for (const std::shared_ptr<const Outline> &Part : P.Files)
@@ -255,6 +320,9 @@ void Runner::start(Project &In, const Plan &P) {
   Expected<const Toolchain &> Compiler = Compilers.toolchainFor(P);
   if (!Compiler)
     return failOn(File, Compiler.takeError());
+  if (Done.Parsed == 0 && !Compilers.isSystemHeader("vector"))
+    notice("no C++ standard headers are installed, so only the commonest "
+           "standard classes are followed; install g++ for the rest");
   launch(In, File, [&] {
     return lintFile(P, *Compiler, {Request.TakesShortcuts, Request.Debug});
   });
@@ -276,20 +344,23 @@ static Message atFirstMention(const Script &S, const Twine &Text) {
 }
 
 void Runner::planScript(Project &In, StringRef File) {
-  Expected<Settings> Options = Config.settingsIn(path::parent_path(File));
+  Expected<Settings> Options = settingsFor(In, File);
   if (!Options)
     return noteError(Options.takeError());
   Options->setFile(File, In.Files.Root);
-  if (Request.OnProgress)
+  if (Request.OnProgress && In.Given.contains(File))
     Request.OnProgress(++Planned, Done.Files);
   Script &Main = In.Scripts.read(File);
   ScriptJob Job{&In, *Options, In.Scripts.neededBy(Main, *Options)};
+  if (!In.Given.contains(File) && none_of(Job.Files, [&](const Script *S) {
+        return In.Files.Named.contains(S->Path);
+      }))
+    return;
   const bool Matters = isCythonFile(File)
                            ? Main.mentions().First.has_value()
                            : !Job.Files.empty() || !Main.Problem.empty();
-  if (Request.Verbose && !Matters)
-    errs() << displayPath(File)
-           << ": not parsed, as no enabled check can fire\n";
+  if (!Matters)
+    trace(File, "not parsed, as no enabled check can fire");
   if (!Matters || !isThisShardsTurn())
     return;
   Job.Files.insert(&Main);
@@ -328,7 +399,8 @@ void Runner::lintScripts() {
             "if it is meant for a newer Python, name that in GPU_TIDY_PYTHON");
     if (!Parser.syntaxErrorIn(Main))
       launch(*Job.In, Main.Path, [&] {
-        return lintScript(Main, Parser.summaries(), Job.Options, Request.Debug);
+        return lintScript(Main, Parser.summaries(), Job.Options,
+                          Job.In->Files.Named, Request.Debug);
       });
   }
 }
@@ -354,6 +426,11 @@ void Runner::lint(Project &In) {
   for (const std::string &File : make_filter_range(Files, IsScript))
     planScript(In, File);
   std::erase_if(Files, IsScript);
+  const auto Named = to_vector(In.Files.Named.keys());
+  for (const StringRef User : In.Scripts.possibleUsers(
+           to_vector(make_filter_range(Named, isPythonFile))))
+    if (!In.Given.contains(User))
+      planScript(In, User);
 
   // The headers that have GPU code, and whether some source uses it.
   std::map<std::string, bool> Headers;
@@ -368,7 +445,7 @@ void Runner::lint(Project &In) {
     const std::optional<Plan> P = tryToPlan(In, Source);
     if (!P)
       return;
-    bool IsWanted = In.Given.contains(Source);
+    bool IsWanted = In.Given.contains(Source) || P->NamedMatter;
     for (auto &[Header, IsUsed] : Headers)
       if (P->Matters && P->uses(Header))
         IsWanted = IsUsed = true;
@@ -378,8 +455,9 @@ void Runner::lint(Project &In) {
   for (const std::string &File : Files)
     if (!isHeader(File))
       Lint(File);
-  for (const StringRef Source : In.Files.possibleIncluders(
-           to_vector_of<StringRef>(make_first_range(Headers))))
+  auto Included = to_vector_of<StringRef>(make_first_range(Headers));
+  append_range(Included, make_filter_range(Named, isHeader));
+  for (const StringRef Source : In.Files.possibleIncluders(Included))
     if (!In.Given.contains(Source))
       Lint(Source);
   for (const auto &[Header, IsUsed] : Headers)
@@ -389,6 +467,10 @@ void Runner::lint(Project &In) {
 }
 
 Expected<Outcome> Runner::run() {
+  if (!Request.DatabasePath.empty() && !fs::exists(Request.DatabasePath))
+    return Database::load(Request.DatabasePath).takeError();
+  if (const StringRef Around = workTreeOf(workingDirectory()); !Around.empty())
+    distrustProgramsIn(Around);
   for (const std::string &Path : Request.Paths)
     if (Error Invalid = addPath(Path))
       return Invalid;
@@ -396,6 +478,8 @@ Expected<Outcome> Runner::run() {
     lint(In);
   lintScripts();
   Pool.finish();
+  for (auto &[Root, In] : Projects)
+    noteBlindSpots(In);
   sortAndMerge(Done.Findings);
   Done.Suppressed = std::erase_if(
       Done.Findings, [](const Report &R) { return R.IsSuppressed; });
@@ -407,13 +491,14 @@ Expected<Outcome> run(const RunRequest &Request) {
 }
 
 Error exportDatabase(const RunRequest &Request, StringRef Output) {
-  Expected<std::optional<Database>> Commands =
+  const std::optional<std::string> Path =
       databaseFor(Request, rootAround(workingDirectory()));
-  if (!Commands)
-    return Commands.takeError();
-  if (!*Commands)
+  if (!Path)
     return createStringError(
         "no compile_commands.json was found; name its folder with -p");
+  Expected<Database> Commands = Database::load(*Path);
+  if (!Commands)
+    return Commands.takeError();
   // Clang's CUDA headers include this one, which minimal toolkits lack.
   std::vector<std::string> Extra;
   const std::string Folder = Cache(Request.UsesCache).folder().str();
@@ -421,7 +506,7 @@ Error exportDatabase(const RunRequest &Request, StringRef Output) {
                              Folder + "/curand_mtgp32_kernel.h",
                              [](raw_ostream &) { return Error::success(); })))
     Extra.push_back("-idirafter" + Folder);
-  return (*Commands)->exportTo(Output, Extra);
+  return Commands->exportTo(Output, Extra);
 }
 
 } // namespace gpu_tidy

@@ -36,6 +36,12 @@ struct Outcome {
   std::vector<Report> Findings;
   /// What kept the tool from doing its job.
   std::vector<std::string> Errors;
+  /// What it did without, or left out, and why.
+  std::vector<std::string> Notices;
+  /// The files to lint, with the checks that were on for each.
+  llvm::StringMap<std::vector<const Check *>> ChecksByFile;
+  /// The folders that were walked for them.
+  std::vector<std::string> Folders;
   unsigned Files = 0, Parsed = 0, LeftOut = 0, Suppressed = 0;
 };
 

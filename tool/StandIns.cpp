@@ -76,6 +76,24 @@ std::string declareFunctions(Family F) {
   return "#ifdef __cplusplus\n" + InCxx + "#else\n" + InC + "#endif\n";
 }
 
+namespace {
+
+/// Reading a pipe or a terminal would block, and so never time out.
+class RegularFiles final : public vfs::ProxyFileSystem {
+public:
+  RegularFiles() : ProxyFileSystem(vfs::getRealFileSystem()) {}
+
+  ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const Twine &Path) override {
+    const ErrorOr<vfs::Status> Is = status(Path);
+    if (!Is || Is->isOther())
+      return make_error_code(std::errc::no_such_file_or_directory);
+    return ProxyFileSystem::openFileForRead(Path);
+  }
+};
+
+} // namespace
+
 IntrusiveRefCntPtr<vfs::FileSystem> fileSystem() {
   static const IntrusiveRefCntPtr<vfs::FileSystem> Instance = [] {
     auto Memory = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
@@ -88,8 +106,8 @@ IntrusiveRefCntPtr<vfs::FileSystem> fileSystem() {
           std::pair(Family::UnifiedRuntime, "ur")})
       Memory->addFile(StandInFolder + "/gpu/" + Prefix + "_functions.inc", 0,
                       MemoryBuffer::getMemBufferCopy(declareFunctions(F)));
-    auto Overlay =
-        makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
+    auto Overlay = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
+        makeIntrusiveRefCnt<RegularFiles>());
     Overlay->pushOverlay(std::move(Memory));
     return Overlay;
   }();

@@ -6,7 +6,9 @@
 #include <cstring>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,12 +19,20 @@ namespace gpu_tidy {
 /// Counts reserved stack too, so it is well above what a job really uses.
 static constexpr rlim_t MemoryLimit = rlim_t{4} << 30;
 
-[[noreturn]] static void runChild(Workers::Job Work, int Pipe,
-                                  unsigned Seconds) {
+/// A job that is blocked uses no processor time. No load is this heavy.
+static constexpr unsigned LongestWait = 6 * 60 * 60;
+
+[[noreturn]] static void runChild(Workers::Job Work, int Pipe, unsigned Seconds,
+                                  pid_t Parent) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != Parent)
+    _exit(1);
   const rlimit Memory{MemoryLimit, MemoryLimit}, NoCoreFile{0, 0};
   setrlimit(RLIMIT_DATA, &Memory);
   setrlimit(RLIMIT_CORE, &NoCoreFile);
-  alarm(Seconds);
+  const itimerval CpuTime{{}, {Seconds, 0}};
+  setitimer(ITIMER_PROF, &CpuTime, nullptr);
+  alarm(Seconds == 0 ? 0 : std::max(Seconds, LongestWait));
   dup2(Pipe, STDOUT_FILENO);
   raw_fd_ostream Result(Pipe, /*shouldClose=*/false);
   Work(Result);
@@ -35,12 +45,13 @@ void Workers::start(Job Work, Receiver Receive) {
   while (Children.size() >= Count)
     collect();
   std::array<int, 2> Pipe{};
+  const pid_t Parent = getpid();
   const int Process = pipe2(Pipe.data(), O_CLOEXEC) == 0 ? fork() : -1;
   if (Process < 0)
     return Receive(
         createStringError("no process could be started: " + sys::StrError()));
   if (Process == 0)
-    runChild(Work, Pipe[1], SecondsEach);
+    runChild(Work, Pipe[1], SecondsEach, Parent);
   close(Pipe[1]);
   Children.push_back({Process, Pipe[0], "", std::move(Receive)});
 }
@@ -65,9 +76,11 @@ void Workers::reap(Running Ended) const {
   sys::RetryAfterSignal(-1, waitpid, Ended.Process, &Status, 0);
   if (Status == 0)
     Ended.Receive(std::move(Ended.Output));
+  else if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGPROF)
+    Ended.Receive(createStringError(
+        "it took more than %u s of CPU time (see --timeout)", SecondsEach));
   else if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGALRM)
-    Ended.Receive(createStringError("it took more than %u s (see --timeout)",
-                                    SecondsEach));
+    Ended.Receive(createStringError("it was blocked for hours"));
   else if (WIFSIGNALED(Status))
     Ended.Receive(
         createStringError("the analysis crashed or ran out of memory (%s)",
@@ -97,19 +110,6 @@ void Workers::collect() {
     Children.erase(Children.begin() + static_cast<ptrdiff_t>(I));
     reap(std::move(Ended));
   }
-}
-
-std::string outputOf(ArrayRef<std::string> Command) {
-  constexpr unsigned Seconds = 60;
-  Expected<std::string> Output = Workers(1, Seconds).run([&](raw_ostream &) {
-    std::vector<char *> Arguments;
-    for (const std::string &Argument : Command)
-      Arguments.push_back(const_cast<char *>(Argument.c_str()));
-    Arguments.push_back(nullptr);
-    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-    execvp(Arguments.front(), Arguments.data());
-  });
-  return expectedToOptional(std::move(Output)).value_or("");
 }
 
 } // namespace gpu_tidy

@@ -20,6 +20,8 @@ public:
   /// Runs in the parent, with the result or why there is none.
   using Receiver = llvm::unique_function<void(llvm::Expected<std::string>)>;
 
+  /// A job may use \p SecondsEach of processor time, or any amount if that is
+  /// 0.
   Workers(unsigned Count, unsigned SecondsEach)
       : Count(Count), SecondsEach(SecondsEach) {}
   ~Workers() { finish(); }
@@ -45,9 +47,6 @@ private:
   unsigned Count, SecondsEach;
   std::vector<Running> Children;
 };
-
-/// The standard output of a program on the PATH; empty if it cannot be run.
-std::string outputOf(llvm::ArrayRef<std::string> Command);
 
 } // namespace gpu_tidy
 

@@ -54,6 +54,15 @@ public:
         InBlock = S;
     return true;
   }
+  bool TraverseDecl(const Decl *D) override {
+    // The lists of a statement's other declarators are not this one's.
+    if (isa_and_present<VarDecl, FieldDecl>(D) &&
+        D->getBeginLoc() == decode(Where.StatementBegin) &&
+        !Sources.isPointWithin(decode(Where.Point), D->getLocation(),
+                               D->getEndLoc()))
+      return true;
+    return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
   bool VisitInitListExpr(const InitListExpr *List) override {
     const InitListExpr *Meant =
         List->isSemanticForm() ? List : List->getSemanticForm();
@@ -98,7 +107,11 @@ private:
   std::optional<Edit> insertAfter(SourceLocation Token,
                                   const Twine &Text) const;
   std::optional<Edit> replace(SourceRange Tokens, const Twine &Text) const;
+  std::optional<Edit> addItem(const InitListExpr &List, SourceLocation After,
+                              const Twine &Text) const;
   CharSourceRange inFile(SourceRange Tokens) const;
+  bool isSpelledOut(SourceRange Tokens) const;
+  bool mayTakeComma(SourceLocation Token) const;
   std::string designated(const FieldDecl &Field) const {
     return ("." + nameOf(Field) + " = " + Cap).str();
   }
@@ -115,6 +128,48 @@ private:
 CharSourceRange CapWriter::inFile(SourceRange Tokens) const {
   return Lexer::makeFileCharRange(CharSourceRange::getTokenRange(Tokens),
                                   Sources, Language);
+}
+
+/// Whether the tokens stand together in the file. A macro that supplies some of
+/// them may use the others in more ways than this one.
+bool CapWriter::isSpelledOut(SourceRange Tokens) const {
+  return Sources.getFileLoc(Tokens.getEnd()) ==
+             Sources.getSpellingLoc(Tokens.getEnd()) &&
+         inFile(Tokens).isValid();
+}
+
+/// In a macro's argument, a comma outside parentheses would end the argument.
+/// Even a variadic macro may count them.
+bool CapWriter::mayTakeComma(SourceLocation Token) const {
+  if (!Token.isMacroID())
+    return true;
+  const SourceLocation Begin = Sources.getExpansionLoc(Token);
+  const SourceLocation End = Sources.getFileLoc(Token);
+  const auto [File, Offset] = Sources.getDecomposedLoc(Begin);
+  const StringRef Text = Sources.getBufferData(File);
+  Lexer Raw(Sources.getLocForStartOfFile(File), Language, Text.begin(),
+            Text.begin() + Offset, Text.end());
+  // For each parenthesis that is open, whether it follows a macro's name.
+  SmallVector<bool> Open;
+  bool FollowsMacro = false;
+  for (clang::Token T; !Raw.LexFromRawLexer(T) && T.getLocation() < End;) {
+    if (T.is(tok::l_paren))
+      Open.push_back(FollowsMacro);
+    else if (T.is(tok::r_paren) && !Open.empty())
+      Open.pop_back();
+    FollowsMacro =
+        T.is(tok::raw_identifier) &&
+        Context.Idents.get(T.getRawIdentifier()).hadMacroDefinition();
+  }
+  return !Open.empty() && !Open.back();
+}
+
+/// Inserts text with a comma in it.
+std::optional<Edit> CapWriter::addItem(const InitListExpr &List,
+                                       SourceLocation After,
+                                       const Twine &Text) const {
+  return mayTakeComma(List.getLBraceLoc()) ? insertAfter(After, Text)
+                                           : std::nullopt;
 }
 
 std::optional<Edit> CapWriter::insertAfter(SourceLocation Token,
@@ -169,8 +224,19 @@ std::optional<Edit> CapWriter::assignAfter(SourceLocation Begin,
               (LineEnd + Indent + Assignment).str()};
 }
 
+static bool mentions(const Stmt *S, const VarDecl &Variable) {
+  const auto *Reference = dyn_cast_if_present<DeclRefExpr>(S);
+  return Reference ? Reference->getDecl() == &Variable
+                   : S && any_of(S->children(), [&](const Stmt *Child) {
+                       return mentions(Child, Variable);
+                     });
+}
+
 std::optional<Edit> CapWriter::afterDeclaration(const VarDecl &Variable,
                                                 const Stmt &S) const {
+  // A later declarator would copy or use the properties before their cap.
+  if (mentions(&S, Variable))
+    return std::nullopt;
   // What malloc returns is yet to be checked, and an array has more to cap.
   const auto *New = dyn_cast_if_present<CXXNewExpr>(Variable.getInit());
   if (Variable.getType()->isPointerType() && (!New || New->isArray()))
@@ -238,13 +304,16 @@ std::optional<Edit> CapWriter::inList(const InitListExpr &List) const {
 
   const InitListExpr &Written =
       List.isSyntacticForm() ? List : *List.getSyntacticForm();
+  if (!isSpelledOut({Written.getLBraceLoc(), Written.getRBraceLoc()}))
+    return std::nullopt;
   if (Written.getNumInits() == 0)
     return insertAfter(Written.getLBraceLoc(), designated(Field));
   if (Written.getNumInits() == 1 && isPlainZero(Written))
     return replace(Written.getInit(0)->getSourceRange(), designated(Field));
   if (none_of(Written.inits(), IsaPred<DesignatedInitExpr>))
     return InitOf(Field.getFieldIndex() - 1)
-               ? insertAfter(Written.inits().back()->getEndLoc(), ", " + Cap)
+               ? addItem(Written, Written.inits().back()->getEndLoc(),
+                         ", " + Cap)
                : std::nullopt;
 
   // C++ wants designators in the order of the fields.
@@ -257,9 +326,9 @@ std::optional<Edit> CapWriter::inList(const InitListExpr &List) const {
     if (!Other)
       return std::nullopt;
     if (Other->getFieldIndex() < Field.getFieldIndex())
-      return insertAfter(Init->getEndLoc(), ", " + designated(Field));
+      return addItem(Written, Init->getEndLoc(), ", " + designated(Field));
   }
-  return insertAfter(Written.getLBraceLoc(), designated(Field) + ", ");
+  return addItem(Written, Written.getLBraceLoc(), designated(Field) + ", ");
 }
 
 std::optional<Edit> CapWriter::asInitialiser(const DeclaratorDecl &D) const {
@@ -269,7 +338,15 @@ std::optional<Edit> CapWriter::asInitialiser(const DeclaratorDecl &D) const {
   const bool CanHaveOne = Variable ? !isWritten(Variable->getInit())
                                    : Member && Language.CPlusPlus &&
                                          !Member->hasInClassInitializer();
-  if (!Field || !CanHaveOne)
+  if (!Field || !CanHaveOne ||
+      !isSpelledOut({D.getBeginLoc(), D.getLocation()}))
+    return std::nullopt;
+  // An attribute or a parenthesis may have to come before the initialiser.
+  const std::optional<Token> Next = Lexer::findNextToken(
+      Sources.getFileLoc(D.getLocation()), Sources, Language);
+  if (!Next || !(Next->isOneOf(tok::semi, tok::comma) ||
+                 (D.getLocation().isMacroID() && Next->is(tok::r_paren) &&
+                  !mayTakeComma(D.getLocation()))))
     return std::nullopt;
   return insertAfter(D.getLocation(), " = {" + designated(*Field) + "}");
 }

@@ -208,9 +208,11 @@ static void removeRepeats(std::vector<Finding> &Findings,
   MapVector<std::pair<const Check *, SourceLocation>, Finding> Kept;
   for (const Finding &F : Findings) {
     // Each path to the same finding may need an edit of its own.
-    std::vector<Edit> &Fix =
-        Kept.try_emplace({F.By, fileLocation(F.Where, Sources)}, F)
-            .first->second.Fix;
+    const auto [Slot, IsNew] =
+        Kept.try_emplace({F.By, fileLocation(F.Where, Sources)}, F);
+    if (!IsNew)
+      append_range(Slot->second.Through, F.Through);
+    std::vector<Edit> &Fix = Slot->second.Fix;
     for (const Edit &New : F.Fix)
       if (none_of(Fix, [&](const Edit &Old) {
             return Old.Where.Point == New.Where.Point;

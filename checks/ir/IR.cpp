@@ -27,7 +27,7 @@ static void dumpNode(raw_ostream &OS, const Node &N, unsigned Depth) {
   if (N.Kind == Op::Function)
     OS << ' ' << N.Callee->Name;
   if (!N.Name.empty())
-    OS << " '" << N.Name << '\'';
+    (OS << " '").write_escaped(N.Name) << '\'';
   const bool IntIsKey = N.Kind == Op::Field || N.Kind == Op::String;
   if (N.Kind == Op::Int || (N.Int != 0 && !IntIsKey))
     OS << ' ' << N.Int;

@@ -171,6 +171,7 @@ struct Class {
 
 struct Global {
   llvm::StringRef Name;
+  Location Where;
   /// Run at the first use in each entry. Without one the value is unknown.
   const Node *Initialiser = nullptr;
   bool IsMutable = true;

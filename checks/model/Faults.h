@@ -7,10 +7,14 @@
 #include "ir/IR.h"
 #include "model/Api.h"
 #include "llvm/ADT/DenseMap.h"
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace gpu_tidy {
+
+/// A place in each function and global that one entry's run has used.
+using Trace = std::shared_ptr<const std::vector<ir::Location>>;
 
 struct UncappedPool {
   /// Where the uncapped properties were made.
@@ -20,6 +24,7 @@ struct UncappedPool {
   /// The creation or unseen call that they reach; null if they are unused.
   const ir::Node *Use;
   bool UseIsUnseen;
+  Trace Through = {};
 };
 
 enum class WayOut : uint8_t { End, Return, Skip, Failure };
@@ -36,6 +41,7 @@ struct Leak {
   bool InTest;
   /// No path on which the test passes leaks it.
   bool OnlyOnFailure;
+  Trace Through = {};
 };
 
 struct Hazard {
@@ -52,6 +58,7 @@ struct Hazard {
   std::string Owner, User;
   /// The device and stream that hold the write; empty for an import.
   std::string Writer, Stream;
+  Trace Through = {};
 
   /// Nowhere, unless the access is inside a helper.
   ir::Location innerAccess() const {
@@ -65,6 +72,7 @@ struct Unfinished {
   ir::Location Where;
   llvm::StringRef Reason;
   Features Needs;
+  Trace Through = {};
 };
 
 struct Faults {

@@ -75,6 +75,19 @@ RunResult Interpreter::run(const ir::Function &Entry) {
     Result.Found = Faults();
     Result.Found.UnfinishedEntries.push_back(*GaveUp);
   }
+  const auto Through = std::make_shared<std::vector<ir::Location>>();
+  for (const ir::Function *F : Result.Entered)
+    Through->push_back(F->End);
+  for (const ir::Global *Used : make_first_range(Globals))
+    Through->push_back(Used->Where);
+  const auto Attach = [&](auto &Faults) {
+    for (auto &Fault : Faults)
+      Fault.Through = Through;
+  };
+  Attach(Result.Found.UncappedPools);
+  Attach(Result.Found.Leaks);
+  Attach(Result.Found.Hazards);
+  Attach(Result.Found.UnfinishedEntries);
   Result.Attended = std::move(Caps.Attended);
   Result.Capped = std::move(Caps.Capped);
   if (GaveUp || SawIncompleteCode)

@@ -55,6 +55,7 @@ Code Lowering::addressOf(const Name &N) {
   if (!Slot) {
     Slot = &Unit.addGlobal();
     Slot->Name = N.Text;
+    Slot->Where = {N.In->File.Base};
     Slot->OwnsContents = true;
     if (!N.ChangesLater)
       later(*N.In, [this, G = Slot, &N] { G->Initialiser = initialiserOf(N); });
@@ -255,6 +256,10 @@ Code Lowering::inlineGenerator(Scope &Generator, Held Receiver,
   const SaveAndRestore Leaving(Out, Own);
   const SaveAndRestore Inside(Here, &Names.copyOf(Generator));
   Inlining.push_back(Generator.Node.identity());
+  // It is not entered, so a global tells the run's trace of its file.
+  Global &Used = Unit.addGlobal();
+  Used.Where = {Generator.File.Base};
+  Steps.push_back(B.global(Used));
   Steps.push_back(prologue(*Here, Positional, Keywords, Receiver));
   Steps.push_back(block(Generator.Node.list("body")));
   Inlining.pop_back();

@@ -1,5 +1,5 @@
 # The python3 on PATH when the tests run is the one with the tools of scripts/requirements.txt.
-foreach(topic baseline fixes formats hooks options recipes)
+foreach(topic baseline fix_property fixes formats hooks options recipes)
   add_test(NAME adoption.${topic}
            COMMAND python3 -B -m unittest --verbose test_${topic}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -54,10 +54,35 @@ class BaselineTest(ProjectTest):
         self.assertEqual(self.read("100%/known").count("\n"), 2)
         self.lint("--baseline=100%/known", ".", status=0)
 
+    def test_opens_with_a_byte_order_mark(self) -> None:
+        self.accept(uncapped())
+        plain = self.read("known")
+        self.write("known", "\ufeff" + plain)
+        self.lint("--baseline=known", ".", status=0)
+        self.lint("--write-baseline=known", ".", status=0)
+        self.assertEqual(self.read("known"), plain)
+
+    def test_a_partial_run_keeps_what_it_did_not_lint(self) -> None:
+        def paths_after(*arguments: str) -> list[str]:
+            self.lint("--write-baseline=known", *arguments, status=0)
+            return [line.split("\t")[0] for line in self.read("known").splitlines()[1:]]
+
+        names = ["one/fixed.cu", "one/gone.cu", "one/kept.cu", "shared.h", "two/gone.cu"]
+        for name in names:
+            self.write(name, INCLUDE + uncapped())
+        self.assertEqual(paths_after("."), names)
+        self.write("one/fixed.cu", '#include "../shared.h"\n')
+        for name in "one/gone.cu", "two/gone.cu":
+            (self.root / name).unlink()
+        self.assertEqual(paths_after("--checks=-gpu-uncapped-pool", "one/fixed.cu"), names)
+        self.assertEqual(paths_after("--exclude=kept.cu", "one"), names[2:])
+        self.assertEqual(paths_after("."), names[2:4])
+
     def test_refuses_a_bad_baseline(self) -> None:
         self.assert_refused("--baseline=known", ".", naming="cannot read 'known'")
         for text, naming in [
             ("", "does not start with"),
+            ("\udcff\udcfe#\0", "UTF-16"),
             (HEADING.replace("1", "2"), "has format 2"),
             (HEADING + "<<<<<<< HEAD\n", "'known': line 2"),
             (HEADING + "a.cu\tgpu-typo\tf\tv\n", "gpu-typo"),

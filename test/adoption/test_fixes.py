@@ -26,6 +26,9 @@ FIXABLE = [
     f"const P p = {{{POSITIONAL}«|, 64»}};\nvoid f() {{ use(&p); }}",
     f"const P p = {{{POSITIONAL}, «0|64»}};\nvoid f() {{ use(&p); }}",
     "struct S { P p{«|.maxSize = 64»}; };\nvoid f() { S s; use(&s.p); }",
+    "void f() { P a{«|.maxSize = 64»}, b = a; use(&b); }",
+    "P a{«|.maxSize = 64»}, b«| = {.maxSize = 64}»;\nvoid f() { use(&a); use(&b); }",
+    "#define ONE(x) x\nvoid f() { ONE(const P p{«|.maxSize = 64»}); use(&p); }",
     "void f() { if (P p{«|.maxSize = 64»}; true) use(&p); }",
 ]
 UNFIXABLE = [

@@ -9,7 +9,7 @@ class SystemHookTest(ProjectTest):
     def install(self, settings: str = "") -> None:
         hooks = self.write("../hooks/.pre-commit-hooks.yaml", "").parent
         shutil.copy(SOURCE / ".pre-commit-hooks.yaml", hooks)
-        script = "git init -q && git add . && git commit -qm hooks && git tag v0.1.0"
+        script = "git init -qb main && git add . && git commit -qm hooks"
         self.call("sh", "-c", script, folder="../hooks")
         recipe = recipes("pre-commit.md", "yaml")[0].replace("<gpu-tidy's git URL>", str(hooks))
         self.write(".pre-commit-config.yaml", recipe + (settings and f"        {settings}\n"))
@@ -35,6 +35,16 @@ class SystemHookTest(ProjectTest):
         lines = self.commit(status=1).splitlines()
         reported = [line.split(":")[0] for line in lines if "warning:" in line]
         self.assertEqual(reported, [*ours, "shared.cuh"])
+
+    def test_blocks_a_commit_that_only_takes_a_release_out_of_a_header(self) -> None:
+        self.install()
+        helper = INCLUDE + "inline void undo() {{ {} }}\n"
+        self.write("undo.h", helper.format("cudaDeviceDisablePeerAccess(1);"))
+        test = "void test() { cudaDeviceEnablePeerAccess(1, 0); undo(); }\n"
+        self.write("a_test.cu", '#include "undo.h"\n' + test)
+        self.commit(status=0)
+        self.write("undo.h", helper.format(""))
+        self.assertRegex(self.commit(status=1), r"a_test\.cu:2:.*gpu-leaked-peer-access")
 
     def test_fixes(self) -> None:
         self.install("args: [--fix, --pool-cap=64MiB]")

@@ -1,7 +1,7 @@
 import shutil
 import unittest
 
-from project import BUILD, CUDA_INCLUDE, INCLUDE, ProjectTest, recipes, uncapped
+from project import BUILD, CUDA_INCLUDE, INCLUDE, SOURCE, ProjectTest, recipes, uncapped
 
 PROJECT = f"""cmake_minimum_required(VERSION 3.25)
 project(user CXX)
@@ -44,4 +44,5 @@ class WorkflowRecipeTest(ProjectTest):
     def test_workflows_pass_actionlint(self) -> None:
         workflows = recipes("ci.md", "yaml")
         self.assertEqual(len(workflows), 3)
+        workflows.append((SOURCE / ".github/workflows/release.yml").read_text())
         self.call("actionlint", *(self.write(f"{i}.yml", text) for i, text in enumerate(workflows)))

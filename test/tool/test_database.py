@@ -17,6 +17,15 @@ void makesAPool() {
 }
 """
 CXX = f"c++ -isystem {CUDA_INCLUDE}"
+BAD_NVCC = "nvcc --options-file absent.rsp -c a.cpp"
+
+
+def behind(*conditions: str) -> str:
+    """One finding under each condition."""
+    return "#include <cuda.h>\n" + "".join(
+        f"#if {condition}\nCUmemPoolProps p{i}{{}};  // expect: gpu-uncapped-pool\n#endif\n"
+        for i, condition in enumerate(conditions)
+    )
 
 
 class Discovery(ProjectTest):
@@ -63,6 +72,15 @@ class Discovery(ProjectTest):
                 self.write("build/compile_commands.json", text)
                 self.assert_refuses("compile_commands.json", "a.cpp", "-p", "build")
 
+    def test_one_that_nobody_named_costs_a_line_and_only_if_it_is_needed(self) -> None:
+        expected = self.write("a.cpp", UNCAPPED)
+        self.write("b.py", "import os\n")
+        for text in "[{", json.dumps([{"directory": "..", "file": "a.cpp", "command": BAD_NVCC}]):
+            with self.subTest(text):
+                self.write("build/compile_commands.json", text)
+                self.assertEqual(self.assert_finds(expected, ".").err.count("commands.json"), 1)
+                self.assertNotIn("commands.json", self.assert_finds([], "b.py").err)
+
 
 class Translation(ProjectTest):
     def exported(self, command: str) -> list[str]:
@@ -88,7 +106,44 @@ class Translation(ProjectTest):
     def test_a_missing_options_file_is_named(self) -> None:
         self.write("a.cu", UNCAPPED)
         self.write_database("nvcc --options-file absent.rsp -c a.cu")
-        self.assert_refuses("absent.rsp", "a.cu")
+        self.assert_refuses("absent.rsp", "a.cu", "-p", "build")
+
+    def test_nvccs_macros_behind_any_launcher(self) -> None:
+        expected = self.write(
+            "a.cu",
+            behind(
+                "defined(__NVCC__) && defined(__CUDACC__) && __CUDACC_VER_MAJOR__ >= 12",
+                "defined(__CUDACC_RDC__) && defined(__CUDACC_RELAXED_CONSTEXPR__)",
+                "__CUDA_ARCH_LIST__ == 900 && _OPENMP && !defined(__CUDACC_DEBUG__)",
+            ),
+        )
+        for launcher in "", "cmake -E env A=gcc sccache", "nice -n 5":
+            with self.subTest(launcher):
+                flags = "-rdc=true --expt-relaxed-constexpr -arch sm_90 -fopenmp"
+                self.write_database(f"{launcher} nvcc -ccbin g++ {flags} -c a.cu")
+                self.assert_finds(expected, "a.cu")
+
+    def test_nvcc_defines_less_in_host_code(self) -> None:
+        condition = "defined(__NVCC__) && !defined(__CUDACC__) && !defined(__CUDACC_RDC__)"
+        self.write_database("nvcc -dc -c a.cpp")
+        self.assert_finds(self.write("a.cpp", behind(condition)), "a.cpp")
+
+    def test_hipccs_macros(self) -> None:
+        condition = "__HIP__ && __HIPCC__ && defined(__HIP_PLATFORM_AMD__) && __CLANG_RDC__"
+        self.write_database("env hipcc -fgpu-rdc -c a.cpp")
+        self.assert_finds(self.write("a.cpp", behind(condition)), "a.cpp")
+
+    def test_nvccs_options_on_the_command_line(self) -> None:
+        expected = self.write("a.cu", behind("A && B"))
+        for flags in (
+            "-Xcompiler -DA,-DB",
+            "-G -DA,B",
+            "-x cu -Werror -DA -DB",
+            "--default-stream per-thread -DA -t 4 -DB",
+            "nvcc -DA,B",
+        ):
+            with self.subTest(flags):
+                self.assert_finds(expected, "a.cu", "--", *flags.split())
 
     def test_the_per_thread_default_stream(self) -> None:
         self.write(

@@ -107,6 +107,7 @@
 #undef unordered_set
 #undef vector
 #undef weak_ptr
-#if __has_include(<vector>)
-#include "/gpu-tidy/standins/library.h"
+#if !__has_include(<vector>)
+#include "/gpu-tidy/standins/bare_library.h"
 #endif
+#include "/gpu-tidy/standins/library.h"
