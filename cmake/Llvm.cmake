@@ -9,6 +9,8 @@ if(NOT EXISTS ${LLVM_INCLUDE_DIR}/clang-tidy/ClangTidyCheck.h)
   message(FATAL_ERROR "Clang 22's headers were not found. ${llvm_hint} libclang-22-dev")
 endif()
 
+find_package(Threads REQUIRED)
+
 add_library(gpu-tidy-llvm INTERFACE)
 target_compile_features(gpu-tidy-llvm INTERFACE cxx_std_20)
 target_include_directories(gpu-tidy-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
@@ -30,6 +32,7 @@ function(gpu_tidy_link_archives target)
     endif()
     list(APPEND archives ${GPU_TIDY_LIB_${library}})
   endforeach()
-  target_link_libraries(${target} PRIVATE "$<LINK_GROUP:RESCAN,${archives}>")
+  target_link_libraries(${target} PRIVATE "$<LINK_GROUP:RESCAN,${archives}>"
+    Threads::Threads ${CMAKE_DL_LIBS})
   target_link_options(${target} PRIVATE LINKER:--gc-sections)
 endfunction()
