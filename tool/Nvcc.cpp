@@ -248,6 +248,13 @@ NvccFlags NvccReader::finish() {
   if (!Architectures.empty())
     Result.ForClang.push_back(formatv("-D__CUDA_ARCH_LIST__={0:$[,]}",
                                       iterator_range(Architectures)));
+  // Libraries that see nvcc's macros go on to use its built-in traits.
+  if (is_contained(Result.CudaMacros, "__CUDACC_EXTENDED_LAMBDA__"))
+    for (const char *Trait :
+         {"device_lambda_closure_type", "host_device_lambda_closure_type",
+          "device_lambda_with_preserved_return_type"})
+      Result.CudaMacros.push_back(
+          formatv("__nv_is_extended_{0}(...)=false", Trait));
   return std::move(Result);
 }
 
