@@ -20,7 +20,7 @@ install_tools() {
   micromamba create --quiet --yes --prefix "$tools" --override-channels --channel conda-forge \
     clangdev=22 llvmdev=22 "sysroot_$platform=2.28" "gxx_$platform=14" zlib zstd-static \
     cmake ninja patchelf python=3.12 pip
-  "$tools/bin/python" -m pip install --quiet --root-user-action=ignore auditwheel
+  "$tools/bin/python" -m pip install --quiet --root-user-action=ignore auditwheel wheel
 }
 
 # The environment is not activated, since its flags would write its own path into the binaries.
@@ -29,6 +29,13 @@ build() {
   PATH=$tools/bin:$PATH CC=$target-gcc CXX=$target-g++ "$tools/bin/python" -m pip wheel --quiet . \
     --wheel-dir "$scratch/built" --config-settings=cmake.define.CMAKE_PREFIX_PATH="$tools" \
     --config-settings=wheel.tags="py3-none-manylinux_2_28_$machine"
+}
+
+# conda-forge's compiler makes what it links look for libraries in its own folder.
+forget_build_folder() {
+  "$tools/bin/wheel" unpack "$1" --dest "$scratch/unpacked" >/dev/null
+  "$tools/bin/patchelf" --remove-rpath "$scratch"/unpacked/*/*.data/{scripts/*,data/lib/*}
+  "$tools/bin/wheel" pack "$scratch"/unpacked/* --dest-dir "$scratch/built" >/dev/null
 }
 
 audit() {
@@ -52,6 +59,7 @@ try_out() {
 
 install_tools
 build
+forget_build_folder "$scratch"/built/*.whl
 audit "$scratch"/built/*.whl
 try_out "$scratch"/built/*.whl
 mkdir -p dist
