@@ -6,3 +6,11 @@ foreach(case IN LISTS cases)
     --command $<TARGET_FILE:gpu-tidy> --plugin $<TARGET_FILE:gpu-tidy-plugin>
     --cuda-include ${GPUTEST_CUDA_INCLUDE_DIR} --cache ${CMAKE_CURRENT_BINARY_DIR}/cache)
 endforeach()
+
+set(snapshot_options --command $<TARGET_FILE:gpu-tidy> --cache ${CMAKE_CURRENT_BINARY_DIR}/cache)
+gpu_tidy_add_python_test(snapshots snapshots.py ${snapshot_options})
+add_custom_target(update-snapshots
+  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/test/support
+    $<TARGET_FILE:Python3::Interpreter> -B ${CMAKE_CURRENT_SOURCE_DIR}/snapshots.py
+    ${snapshot_options} --update
+  DEPENDS gpu-tidy)
