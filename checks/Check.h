@@ -1,122 +1,106 @@
 /// \file
-/// A check selects faults from the one shared analysis, and words them.
+/// A check watches the events of each run, and words the faults that they show.
 
-#ifndef GPU_TIDY_CHECK_H
-#define GPU_TIDY_CHECK_H
+#ifndef GPU_TIDY_CHECKS_CHECK_H
+#define GPU_TIDY_CHECKS_CHECK_H
 
-#include "Settings.h"
-#include "model/Faults.h"
-#include "llvm/ADT/Twine.h"
+#include "analysis/gpu/Gpu.h"
+#include "checks/Finding.h"
+#include "checks/Settings.h"
 
 namespace gpu_tidy {
 
-struct Note {
-  ir::Location Where;
-  std::string Text;
-};
+class Markers;
 
-class SourceMap;
+/// Watches one run for one check.
+class Detector : public Observer {
+public:
+  explicit Detector(const Check &By) : By(By) {}
 
-/// Replaces some bytes of one line.
-struct Edit {
-  ir::Location Where;
-  unsigned Length = 0;
-  std::string Text;
-};
+  /// Keeps the suspects that are on a path on which the test passes.
+  void exited(Gpu &G, const Ending &Entry) override;
 
-struct Finding {
-  const Check *By = nullptr;
-  ir::Location Where;
-  std::string Text;
-  /// The variable that it is about, if it has a name.
-  std::string Subject;
-  /// The other end of the fault, then any more places, then the remedy.
-  std::vector<Note> Notes;
-  /// The test, function or class around it, as a reader would name it.
-  std::string Function;
-  /// Edits, all in the finding's own file, that put the fault right.
-  std::vector<Edit> Fix;
-  /// The runs that found it.
-  std::vector<Trace> Through;
+  const Check &By;
+  std::vector<Finding> Found;
 
-  Finding &note(ir::Location At, const llvm::Twine &Message) {
-    if (At)
-      Notes.push_back({At, Message.str()});
-    return *this;
+protected:
+  struct Suspect {
+    Guard When;
+    Paths::Moment At;
+    Finding What;
+  };
+
+  /// Notes a fault at \p At, on the paths of \p When. It is placed at the call
+  /// to the outermost helper that holds \p At but not \p Cause.
+  Finding &suspect(Gpu &G, Guard When, const Site &At, const Site &Cause,
+                   llvm::StringRef Variable, const llvm::Twine &Text);
+  /// Where \p At is, if \p F is placed at a call on the way there.
+  static ir::Location inner(const Finding &F, const Site &At) {
+    return F.Where.point() == At.At->Where.point() ? ir::Location()
+                                                   : At.At->Where;
   }
-  Finding &through(const Trace &Run) {
-    if (Run)
-      Through.push_back(Run);
-    return *this;
-  }
-  Finding &remedy(const llvm::Twine &Message) { return note(Where, Message); }
-};
 
-/// A call that a front end could not hand to the model.
-struct Gap {
-  ir::Location Where;
-  std::string Text;
-  /// What stood in the way, and how to remove it.
-  Note Cause;
-  std::string Cure;
-  /// The features of the call, and of the code around it.
-  Features Concerns = ~Features{};
-  Features Around = ~Features{};
-  /// If set, Around is that of the entries which run this function.
-  const ir::Function *Within = nullptr;
-};
-
-struct UnusedMarker {
-  ir::Location Where;
-  llvm::StringRef CheckName;
+  std::vector<Suspect> Suspects;
 };
 
 /// All that is known of one unit.
 struct Evidence {
   const Settings &Options;
-  SourceMap &Source;
-  Faults Found;
-  llvm::ArrayRef<Gap> Gaps;
-  std::vector<UnusedMarker> UnusedMarkers;
+  Unit &Source;
+  Markers &Comments;
+  llvm::ArrayRef<EntryRun> Runs;
 };
 
 class Check {
 public:
-  Check(llvm::StringRef Name, Features Concerns, bool OnByDefault = true)
-      : Name(Name), Concerns(Concerns), OnByDefault(OnByDefault) {}
+  Check(llvm::StringRef Name, Interest Needs, bool OnByDefault = true)
+      : Name(Name), Needs(Needs), OnByDefault(OnByDefault) {}
   virtual ~Check() = default;
 
-  /// Whether code with these features can hold a finding.
-  virtual bool canFire(Features Has) const { return (Has & Concerns) != 0; }
-  virtual void report(const Evidence &Known,
-                      std::vector<Finding> &Into) const = 0;
+  /// Null if it needs no events.
+  virtual std::unique_ptr<Detector> makeDetector() const { return nullptr; }
+  /// By default, what its detectors found.
+  virtual void report(const Evidence &Known, std::vector<Finding> &Into) const;
 
   /// The comment that silences it, such as "uncapped-pool-ok".
   std::string marker() const { return (Name.substr(4) + "-ok").str(); }
 
   const llvm::StringRef Name;
-  /// The features of the calls that it needs to see.
-  const Features Concerns;
+  const Interest Needs;
   const bool OnByDefault;
 
 protected:
+  const Detector &detectorIn(const EntryRun &Run) const;
   Finding &warn(std::vector<Finding> &Into, ir::Location Where,
-                llvm::StringRef Subject, const llvm::Twine &Text) const {
-    return Into.emplace_back(
-        Finding{this, Where, Text.str(), Subject.str(), {}, {}, {}, {}});
+                llvm::StringRef Variable, const llvm::Twine &Text) const {
+    return Into.emplace_back(Finding{this, Where, Text.str(), {Variable}});
   }
 };
 
-/// "noun 'name'", or just the noun where there is no name.
-std::string named(llvm::StringRef Noun, llvm::StringRef Name);
+/// A check that is no more than its detector.
+template <typename Watcher> class DetectingCheck final : public Check {
+public:
+  using Check::Check;
+  std::unique_ptr<Detector> makeDetector() const override {
+    return std::make_unique<Watcher>(*this);
+  }
+};
+
+/// Whether code with these features can use one device's memory from another.
+inline bool usesSeveralDevices(Features Has) {
+  return (Has & ChoosesDevice) != 0 && (Has & (Copies | Launches)) != 0;
+}
 
 llvm::ArrayRef<const Check *> allChecks();
 const Check *findCheck(llvm::StringRef Name);
 
-// Each check's file defines the function that returns it.
-#define CHECK(Accessor) const Check &Accessor();
-#include "Checks.def"
+/// Each check's file defines its one specialisation.
+template <typename Tag> const Check &theCheck();
+#define CHECK(Name)                                                            \
+  struct Name;                                                                 \
+  template <> const Check &theCheck<Name>();
+#include "checks/Checks.def"
 
 } // namespace gpu_tidy
 
-#endif // GPU_TIDY_CHECK_H
+#endif // GPU_TIDY_CHECKS_CHECK_H

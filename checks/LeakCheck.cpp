@@ -1,38 +1,116 @@
-#include "LeakCheck.h"
+#include "checks/LeakCheck.h"
 
 using namespace llvm;
 
 namespace gpu_tidy {
 
-static Features concernsOf(ArrayRef<LeakCheck::Wording> Covered) {
-  Resources Kinds = 0;
-  for (const LeakCheck::Wording &W : Covered)
-    Kinds |= bitOf(W.Kind);
-  return featuresOf(Kinds);
+/// What library code may leave for its caller.
+static constexpr Resources SharedState =
+    bitOf(Resource::PrimaryContext) | bitOf(Resource::ContextPush) |
+    bitOf(Resource::PeerAccess) | bitOf(Resource::PoolGrant) |
+    bitOf(Resource::CurrentDevice);
+
+namespace {
+
+class LeakDetector final : public Detector {
+public:
+  LeakDetector(const Check &By, ArrayRef<LeakCheck::Wording> Covered)
+      : Detector(By), Covered(Covered) {}
+  void exited(Gpu &G, const Ending &Entry) override;
+
+private:
+  struct Leak {
+    const Debt &Owing;
+    const LeakCheck::Wording &Words;
+    const Ending &Entry;
+    /// No path on which the test passes leaks it.
+    bool OnlyOnFailure;
+  };
+
+  void addWaysOut(Gpu &G, const Leak &L);
+  void add(const Leak &L, WayOut How, ir::Location Exit);
+
+  ArrayRef<LeakCheck::Wording> Covered;
+};
+
+} // namespace
+
+/// Whether a function that a header defines makes the call.
+static bool isMadeInHeader(const Site &Call) {
+  const ir::Node *Outer = Call.Caller ? Call.Caller->At : nullptr;
+  return Outer && Outer->Kind == ir::Op::Call &&
+         (*Outer)[0].Kind == ir::Op::Function && (*Outer)[0].Callee->InHeader;
 }
 
-LeakCheck::LeakCheck(StringRef Name, ArrayRef<Wording> Covered,
-                     bool OnByDefault)
-    : Check(Name, concernsOf(Covered), OnByDefault), Covered(Covered) {}
+static bool isLeftForOthers(const Debt &D, const Ending &Entry) {
+  if (Entry.ReleasedByClass & bitOf(D.Kind))
+    return true;
+  return Entry.Kind != ir::EntryKind::Test &&
+         ((SharedState & bitOf(D.Kind)) || D.By->Does == Effect::Retain ||
+          isMadeInHeader(*D.At));
+}
 
-/// The function that undoes the acquiring one.
-static StringRef releaserOf(const Leak &L) {
-  const StringRef Acquirer = L.By->Name;
-  const auto Likeness = [&](const Api &A) {
-    const StringRef Name = A.Name;
-    if (A.From != L.By->From || !(A.releases() & bitOf(L.Kind)))
-      return std::tuple(false, false, false);
-    const auto Agree = [&](StringRef Word) {
-      return Name.contains(Word) == Acquirer.contains(Word);
-    };
-    return std::tuple(true, Agree("Green") && Agree("Exp") && Agree("USM"),
-                      A.Does != Effect::SetContext);
+/// Only the end of the process follows, or callers that are not in sight.
+static bool isExempt(const Ending &Entry) {
+  return Entry.Kind == ir::EntryKind::Main ||
+         (Entry.Kind == ir::EntryKind::Library && Entry.Entry.InHeader);
+}
+
+void LeakDetector::exited(Gpu &G, const Ending &Entry) {
+  if (!Entry.IsComplete || isExempt(Entry))
+    return;
+  const Paths &P = G.P;
+  DenseSet<std::pair<const ir::Node *, Resource>> Seen;
+  for (const Ledger::Id Which : G.Debts.unsettled()) {
+    const Debt &D = G.Debts[Which];
+    const auto *Words =
+        find_if(Covered, [&](const auto &W) { return W.Kind == D.Kind; });
+    if (Words == Covered.end() || Seen.contains({D.At->At, D.Kind}) ||
+        isLeftForOthers(D, Entry))
+      continue;
+    if (P.passes(D.Owed, P.now())) {
+      Seen.insert({D.At->At, D.Kind});
+      addWaysOut(G, {D, *Words, Entry, /*OnlyOnFailure=*/false});
+      // What is acquired only on the way to a failure was meant to be refused.
+    } else if (G.Run.How.Strict && P.survives(D.Owed) &&
+               P.passes(D.Taken, P.now())) {
+      addWaysOut(G, {D, *Words, Entry, /*OnlyOnFailure=*/true});
+    }
+  }
+}
+
+/// A return from a helper that did not acquire it is no way out.
+static bool leavesTest(const Flow::Departure &D, const Debt &Owing) {
+  const Site *Caller = D.At->Caller;
+  return D.How != WayOut::Return || Caller == Owing.At->Caller || !Caller ||
+         !Caller->At->Where;
+}
+
+/// Reports \p L once for each way out, as a marker on one excuses no other.
+void LeakDetector::addWaysOut(Gpu &G, const Leak &L) {
+  const auto Leaks = [&](Guard When) {
+    return L.OnlyOnFailure ? G.P.survives(When) : G.P.passes(When, G.P.now());
   };
-  return max_element(allApis(),
-                     [&](const Api &Left, const Api &Right) {
-                       return Likeness(Left) < Likeness(Right);
-                     })
-      ->Name;
+  SmallVector<const Flow::Departure *> Taken;
+  Guard ToTheEnd = L.Owing.Owed;
+  for (const Flow::Departure &D : G.Run.Control.departures()) {
+    if (D.ObligationsSoFar <= G.Debts.idOf(L.Owing) ||
+        !leavesTest(D, L.Owing) ||
+        (D.How == WayOut::Failure) != L.OnlyOnFailure)
+      continue;
+    Taken.push_back(&D);
+    if (!L.OnlyOnFailure)
+      ToTheEnd -= D.When;
+  }
+  constexpr size_t MostWaysOut = 8;
+  const size_t Before = Found.size();
+  if (!L.OnlyOnFailure && Leaks(ToTheEnd))
+    add(L, WayOut::End, L.Entry.Entry.End);
+  for (const Flow::Departure *D : Taken)
+    if (Found.size() - Before != MostWaysOut && Leaks(L.Owing.Owed & D->When))
+      add(L, D->How, D->At->At->Where);
+  if (Found.size() == Before)
+    add(L, L.OnlyOnFailure ? WayOut::Failure : WayOut::End, L.Entry.Entry.End);
 }
 
 static std::pair<StringRef, StringRef> verbsFor(WayOut How) {
@@ -49,28 +127,46 @@ static std::pair<StringRef, StringRef> verbsFor(WayOut How) {
   llvm_unreachable("unknown way out");
 }
 
-void LeakCheck::report(const Evidence &Known,
-                       std::vector<Finding> &Into) const {
-  for (const Leak &L : Known.Found.Leaks) {
-    const auto Words =
-        find_if(Covered, [&](const Wording &W) { return W.Kind == L.Kind; });
-    if (Words == Covered.end() ||
-        (L.OnlyOnFailure && !Known.Options.isStrict(*this)))
-      continue;
-    // Access and devices are described, where handles are named.
-    const bool IsDescribed = StringRef(L.Name).contains(' ');
-    const std::string What = IsDescribed ? (Words->Noun + " " + L.Name).str()
-                                         : named(Words->Noun, L.Name);
-    const StringRef Scope = L.InTest ? "the test " : "the function ";
-    const auto [When, Here] = verbsFor(L.How);
-    warn(Into, L.Acquired->Where, L.Name,
-         StringRef(What).ltrim() + " is " + Words->State + " when " + Scope +
-             When)
-        .through(L.Through)
-        .note(L.Exit, Scope + Here + " here")
-        .remedy("undo this with '" + releaserOf(L) +
-                "' on every way out, best in a destructor or a teardown");
+void LeakDetector::add(const Leak &L, WayOut How, ir::Location Exit) {
+  const Debt &D = L.Owing;
+  Subject About{D.Name};
+  std::string What = named(L.Words.Noun, D.Name);
+  // Access and devices are described, where handles are named.
+  if (D.Peer) {
+    About = {"", D.Home->Name, D.Peer->Name};
+    What = (L.Words.Noun + " from " + describe(*About.From) + " to " +
+            describe(*About.To))
+               .str();
+  } else if (D.Kind == Resource::CurrentDevice) {
+    About = {"", D.Home->Name};
+    What = describe(*About.From);
   }
+  const StringRef Scope =
+      L.Entry.Kind == ir::EntryKind::Test ? "the test " : "the function ";
+  const auto [When, Here] = verbsFor(How);
+  Found.push_back(
+      {&By, D.At->At->Where,
+       (What + " is " + L.Words.State + " when " + Scope + When).str(), About});
+  Found.back()
+      .note(Exit, Scope + Here + " here")
+      .remedy("undo this with '" + D.By->releaser(D.Kind).Name +
+              "' on every way out, best in a destructor or a teardown")
+      .OnlyIfStrict = L.OnlyOnFailure;
+}
+
+static Features concernsOf(ArrayRef<LeakCheck::Wording> Covered) {
+  Resources Kinds = 0;
+  for (const LeakCheck::Wording &W : Covered)
+    Kinds |= bitOf(W.Kind);
+  return featuresOf(Kinds);
+}
+
+LeakCheck::LeakCheck(StringRef Name, ArrayRef<Wording> Covered,
+                     bool OnByDefault)
+    : Check(Name, {concernsOf(Covered)}, OnByDefault), Covered(Covered) {}
+
+std::unique_ptr<Detector> LeakCheck::makeDetector() const {
+  return std::make_unique<LeakDetector>(*this, Covered);
 }
 
 } // namespace gpu_tidy

@@ -1,10 +1,10 @@
 /// \file
 /// What the checks for things that a test leaves behind have in common.
 
-#ifndef GPU_TIDY_LEAKCHECK_H
-#define GPU_TIDY_LEAKCHECK_H
+#ifndef GPU_TIDY_CHECKS_LEAKCHECK_H
+#define GPU_TIDY_CHECKS_LEAKCHECK_H
 
-#include "Check.h"
+#include "checks/Check.h"
 
 namespace gpu_tidy {
 
@@ -19,7 +19,7 @@ public:
 
   LeakCheck(llvm::StringRef Name, llvm::ArrayRef<Wording> Covered,
             bool OnByDefault = true);
-  void report(const Evidence &Known, std::vector<Finding> &Into) const override;
+  std::unique_ptr<Detector> makeDetector() const override;
 
 private:
   std::vector<Wording> Covered;
@@ -27,4 +27,4 @@ private:
 
 } // namespace gpu_tidy
 
-#endif // GPU_TIDY_LEAKCHECK_H
+#endif // GPU_TIDY_CHECKS_LEAKCHECK_H

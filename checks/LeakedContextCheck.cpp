@@ -1,8 +1,8 @@
-#include "LeakCheck.h"
+#include "checks/LeakCheck.h"
 
 namespace gpu_tidy {
 
-const Check &leakedContextCheck() {
+template <> const Check &theCheck<LeakedContext>() {
   static const LeakCheck Instance(
       "gpu-leaked-context",
       {{Resource::Context, "context", "not destroyed"},

@@ -1,8 +1,8 @@
-#include "LeakCheck.h"
+#include "checks/LeakCheck.h"
 
 namespace gpu_tidy {
 
-const Check &leakedHandleCheck() {
+template <> const Check &theCheck<LeakedHandle>() {
   static const LeakCheck Instance(
       "gpu-leaked-handle",
       {{Resource::Stream, "stream", "not destroyed"},

@@ -1,8 +1,8 @@
-#include "LeakCheck.h"
+#include "checks/LeakCheck.h"
 
 namespace gpu_tidy {
 
-const Check &leakedIpcHandleCheck() {
+template <> const Check &theCheck<LeakedIpcHandle>() {
   static const LeakCheck Instance(
       "gpu-leaked-ipc-handle",
       {{Resource::IpcMemory, "IPC memory", "not closed"},

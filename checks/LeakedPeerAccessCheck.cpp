@@ -1,8 +1,8 @@
-#include "LeakCheck.h"
+#include "checks/LeakCheck.h"
 
 namespace gpu_tidy {
 
-const Check &leakedPeerAccessCheck() {
+template <> const Check &theCheck<LeakedPeerAccess>() {
   static const LeakCheck Instance(
       "gpu-leaked-peer-access",
       {{Resource::PeerAccess, "peer access", "still enabled"},

@@ -1,8 +1,8 @@
-#include "LeakCheck.h"
+#include "checks/LeakCheck.h"
 
 namespace gpu_tidy {
 
-const Check &leakedPoolCheck() {
+template <> const Check &theCheck<LeakedPool>() {
   static const LeakCheck Instance(
       "gpu-leaked-pool", {{Resource::Pool, "memory pool", "not destroyed"}});
   return Instance;

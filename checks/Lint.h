@@ -1,22 +1,19 @@
 /// \file
 /// From a lowered unit, in any language, to its findings.
 
-#ifndef GPU_TIDY_LINT_H
-#define GPU_TIDY_LINT_H
+#ifndef GPU_TIDY_CHECKS_LINT_H
+#define GPU_TIDY_CHECKS_LINT_H
 
-#include "Markers.h"
+#include "checks/Finding.h"
+#include "checks/Settings.h"
 
 namespace gpu_tidy {
 
-struct LintResult {
-  std::vector<Finding> Findings;
-  /// Those that a marker silences.
-  std::vector<Finding> Suppressed;
-};
-
-LintResult lint(const ir::Module &Unit, SourceMap &Source,
-                llvm::ArrayRef<Gap> Gaps, const Settings &Options);
+/// The findings, each once, and those that a marker silences. \p Dump, if set,
+/// receives the IR and what was assumed.
+std::vector<Finding> lint(Unit &Source, const Settings &Options,
+                          llvm::raw_ostream *Dump = nullptr);
 
 } // namespace gpu_tidy
 
-#endif // GPU_TIDY_LINT_H
+#endif // GPU_TIDY_CHECKS_LINT_H

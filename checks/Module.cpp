@@ -1,9 +1,12 @@
 /// \file
 /// The clang-tidy module: each check behind one adapter.
 
+#include "checks/Check.h"
+#include "checks/Lint.h"
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
-#include "cxx/UnitLinter.h"
+#include "frontend/cxx/ClangUnit.h"
+#include "support/Stack.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -15,10 +18,11 @@ namespace {
 
 /// The one analysis that a unit's checks share.
 struct SharedAnalysis {
-  SharedAnalysis(Preprocessor &PP, Settings Options)
-      : Linter(PP, std::move(Options)) {}
-  cxx::UnitLinter Linter;
-  std::optional<LintResult> Result;
+  SharedAnalysis(Preprocessor &PP, Settings Given)
+      : Options(std::move(Given)), Source(PP, Options) {}
+  Settings Options;
+  cxx::ClangUnit Source;
+  std::optional<std::vector<Finding>> Findings;
 };
 
 class TidyAdapter final : public ClangTidyCheck {
@@ -96,24 +100,25 @@ void TidyAdapter::registerPPCallbacks(const SourceManager &Sources,
 }
 
 void TidyAdapter::check(const ast_matchers::MatchFinder::MatchResult &Match) {
-  if (!Shared->Result)
-    Shared->Result = Shared->Linter.run(*Match.Context);
-  const SourceManager &Sources = *Match.SourceManager;
-  for (const Finding &F : Shared->Result->Findings) {
-    if (F.By != &Adapted)
+  if (!Shared->Findings)
+    runOnLargeStack([&] {
+      Shared->Source.lower(*Match.Context);
+      Shared->Findings = lint(Shared->Source, Shared->Options);
+    });
+  const cxx::Locator &Places = Shared->Source.Places;
+  for (const Finding &F : *Shared->Findings) {
+    if (F.By != &Adapted || F.IsSuppressed)
       continue;
     SmallVector<FixItHint> Hints;
     for (const Edit &E : F.Fix) {
-      const SourceLocation At = cxx::fileLocation(E.Where, Sources);
+      const SourceLocation At = Places.decode(E.Where);
       Hints.push_back(FixItHint::CreateReplacement(
           CharSourceRange::getCharRange(At, At.getLocWithOffset(E.Length)),
           E.Text));
     }
-    diag(cxx::fileLocation(F.Where, Sources), "%0")
-        << F.Text << ArrayRef(Hints);
+    diag(Places.decode(F.Where), "%0") << F.Text << ArrayRef(Hints);
     for (const Note &N : F.Notes)
-      diag(cxx::fileLocation(N.Where, Sources), "%0", DiagnosticIDs::Note)
-          << N.Text;
+      diag(Places.decode(N.Where), "%0", DiagnosticIDs::Note) << N.Text;
   }
 }
 

@@ -1,10 +1,8 @@
-#include "Settings.h"
-#include "Check.h"
+#include "checks/Settings.h"
+#include "checks/Check.h"
 #include "clang-tidy/GlobList.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/YAMLParser.h"
 
 using namespace llvm;
@@ -13,15 +11,23 @@ namespace gpu_tidy {
 
 void Settings::select(StringRef Globs) {
   const clang::tidy::GlobList List(Globs);
-  Enabled.clear();
+  std::vector<const Check *> Selected;
   for (const Check *C : allChecks()) {
     const auto NamesIt = [&](const auto &Glob) {
       return Glob.IsPositive && Glob.Text == C->Name;
     };
     if (List.contains(C->Name) &&
         (C->OnByDefault || any_of(List.getItems(), NamesIt)))
-      Enabled.push_back(C);
+      Selected.push_back(C);
   }
+  enable(Selected);
+}
+
+void Settings::enable(ArrayRef<const Check *> Checks) {
+  Enabled = Checks;
+  Interests.clear();
+  for (const Check *C : Checks)
+    Interests.push_back(C->Needs);
 }
 
 static std::vector<std::string> parseList(StringRef Value) {
@@ -89,7 +95,7 @@ Error Settings::set(StringRef Key, StringRef Value) {
     append_range(TearDownMethods, parseList(Value));
   } else if (Name == "PoolCap") {
     if (std::optional<std::string> Cap = spellCap(Value))
-      PoolCap = std::move(*Cap);
+      FixValue = std::move(*Cap);
     else if (!Value.empty())
       return Invalid("a size above 0, such as 64MiB, or a constant's name");
   } else if (Key.starts_with("gpu-")) {
@@ -106,58 +112,8 @@ ArrayRef<std::pair<StringRef, StringRef>> optionDefaults() {
   return Defaults;
 }
 
-bool isHeader(StringRef Path) {
-  return is_contained({".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl"},
-                      sys::path::extension(Path));
-}
-
-StringRef workTreeOf(StringRef AbsolutePath) {
-  StringRef Folder = AbsolutePath;
-  while (!Folder.empty() && !sys::fs::exists(Folder + "/.git"))
-    Folder = sys::path::parent_path(Folder);
-  return Folder;
-}
-
-std::optional<StringRef> relativeTo(StringRef Base, StringRef Path) {
-  if (Path.consume_front(Base.rtrim('/')) &&
-      (Path.empty() || Path.consume_front("/")))
-    return Path;
-  return std::nullopt;
-}
-
-void Settings::setFile(StringRef AbsolutePath, StringRef Fallback) {
-  IsHeader = isHeader(AbsolutePath);
-  const StringRef WorkTree = workTreeOf(AbsolutePath);
-  const StringRef Relative =
-      relativeTo(WorkTree.empty() ? Fallback : WorkTree, AbsolutePath)
-          .value_or(sys::path::filename(AbsolutePath));
-  IsTestPath =
-      !TestPaths.empty() && Regex(TestPaths, Regex::IgnoreCase).match(Relative);
-}
-
-bool Settings::isEnabled(const Check &C) const {
-  return is_contained(Enabled, &C);
-}
-
 bool Settings::isStrict(const Check &C) const {
   return Strict.lookup(Strict.contains(C.Name) ? C.Name : "");
-}
-
-bool Settings::matters(Features Has) const {
-  return any_of(Enabled, [&](const Check *C) { return C->canFire(Has); });
-}
-
-bool Settings::caresAbout(Features Concerns, Features Has) const {
-  return any_of(Enabled, [&](const Check *C) {
-    return (C->Concerns & Concerns) != 0 && C->canFire(Has);
-  });
-}
-
-Features Settings::concerns() const {
-  Features All = 0;
-  for (const Check *C : Enabled)
-    All |= C->Concerns;
-  return All;
 }
 
 } // namespace gpu_tidy

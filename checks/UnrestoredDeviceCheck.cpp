@@ -1,8 +1,8 @@
-#include "LeakCheck.h"
+#include "checks/LeakCheck.h"
 
 namespace gpu_tidy {
 
-const Check &unrestoredDeviceCheck() {
+template <> const Check &theCheck<UnrestoredDevice>() {
   static const LeakCheck Instance(
       "gpu-unrestored-device", {{Resource::CurrentDevice, "", "still current"}},
       /*OnByDefault=*/false);

@@ -1,40 +1,54 @@
-#include "Check.h"
+#include "checks/Check.h"
 
 using namespace llvm;
 
 namespace gpu_tidy {
+
 namespace {
 
-class UnsyncedHostReadCheck final : public Check {
+class HostReadDetector final : public Detector {
 public:
-  UnsyncedHostReadCheck()
-      : Check("gpu-unsynced-host-read", CopiesAsynchronously |
-                                            AllocatesManaged | Launches |
-                                            Synchronises) {}
+  using Detector::Detector;
 
-  bool canFire(Features Has) const override {
-    return (Has & CopiesAsynchronously) != 0 ||
-           ((Has & AllocatesManaged) != 0 && (Has & Launches) != 0);
+  void readByHost(Gpu &G, const Buffer &B, std::optional<Atom> Offset,
+                  const ir::Node &Load) override {
+    for (const Ordering::WriteId Id : reverse(B.Writes)) {
+      const PendingWrite &Write = G.Queued.write(Id);
+      if (!Write.HostMustWait || (Offset && !overlaps(B, Write, *Offset)))
+        continue;
+      const Guard Early =
+          (G.P.Current & G.Order.pending(Id)) - Reported.lookup(Id);
+      if (!Early)
+        continue;
+      // One missing sync is one mistake, however many reads follow it.
+      Reported[Id] |= G.P.Current;
+      const Site &Read = G.Run.Stack.here(Load);
+      Finding &F = suspect(G, Early, Read, *Write.At, Read.At->Name,
+                           "the host reads " + named("memory", Read.At->Name) +
+                               " while a write to it may be pending");
+      F.note(Write.At->At->Where, "the write is enqueued here")
+          .note(inner(F, Read), "the read is here")
+          .remedy("first synchronise " + describe(Write.On->Name) + " or " +
+                  describe(Write.On->Home->Name));
+    }
   }
 
-  void report(const Evidence &Known,
-              std::vector<Finding> &Into) const override {
-    for (const Hazard &H : Known.Found.Hazards)
-      if (H.Kind == Hazard::HostRead)
-        warn(Into, H.Access->Where, H.Memory,
-             "the host reads " + named("memory", H.Memory) +
-                 " while a write to it may be pending")
-            .through(H.Through)
-            .note(H.Cause->Where, "the write is enqueued here")
-            .note(H.innerAccess(), "the read is here")
-            .remedy("first synchronise " + H.Stream + " or " + H.Writer);
-  }
+private:
+  DenseMap<Ordering::WriteId, Guard> Reported;
 };
 
 } // namespace
 
-const Check &unsyncedHostReadCheck() {
-  static const UnsyncedHostReadCheck Instance;
+static bool canFire(Features Has) {
+  return (Has & CopiesAsynchronously) != 0 ||
+         ((Has & AllocatesManaged) != 0 && (Has & Launches) != 0);
+}
+
+template <> const Check &theCheck<UnsyncedHostRead>() {
+  static const DetectingCheck<HostReadDetector> Instance(
+      "gpu-unsynced-host-read",
+      {CopiesAsynchronously | AllocatesManaged | Launches | Synchronises,
+       canFire});
   return Instance;
 }
 

@@ -1,48 +1,91 @@
-#include "Check.h"
+#include "checks/Check.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 
 namespace gpu_tidy {
+
+/// Two kernels that share a buffer may both only read it.
+static bool mayNotWrite(const PendingWrite &Write, const Access &Read) {
+  return Write.How == Access::Unspecified && Read.ByKernel;
+}
+
+/// A place that is less well known than the other may be the same one.
+static bool mayBeOnOnePlace(const PendingWrite &Write, const Stream &Reader) {
+  return Write.On->Home->Is != Reader.Home->Is;
+}
+
 namespace {
 
-class UnsyncedPeerReadCheck final : public Check {
+class PeerReadDetector final : public Detector {
 public:
-  UnsyncedPeerReadCheck()
-      : Check("gpu-unsynced-peer-read",
-              ChoosesDevice | Copies | Launches | Synchronises) {}
+  using Detector::Detector;
 
-  bool canFire(Features Has) const override {
-    return (Has & ChoosesDevice) != 0 && (Has & (Copies | Launches)) != 0;
-  }
-
-  void report(const Evidence &Known,
-              std::vector<Finding> &Into) const override {
-    for (const Hazard &H : Known.Found.Hazards) {
-      if (H.Kind != Hazard::PeerRead)
+  void accessed(Gpu &G, const Access &A, const Stream &On,
+                const Site &At) override {
+    if (!A.reads() || !A.Memory->Home)
+      return;
+    const Guard Remote =
+        G.P.Current & G.Devices.differ(*On.Home, *A.Memory->Home);
+    for (const Ordering::WriteId Id : reverse(A.Memory->Writes)) {
+      const PendingWrite &Write = G.Queued.write(Id);
+      if (!Remote || mayNotWrite(Write, A) || mayBeOnOnePlace(Write, On) ||
+          !overlaps(Write, A))
         continue;
-      const bool IsImport = H.Stream.empty();
-      warn(Into, H.Access->Where, H.Memory,
-           H.User + " reads " + named("memory", H.Memory) + " of " + H.Owner +
-               (IsImport ? " while its import or access grant"
-                         : " while a write to it") +
-               " may be pending")
-          .through(H.Through)
-          .note(H.Cause->Where, IsImport ? "the import or grant is made here"
-                                         : "the write is enqueued here")
-          .note(H.innerAccess(), "the read is enqueued here")
-          .remedy("first synchronise " + H.Writer +
-                  (IsImport ? ", or wait for an IPC event"
-                            : " or " + H.Stream +
-                                  " on it, or wait for an event recorded after "
-                                  "the write"));
+      if (const Guard Early = Remote & G.Order.unordered(Id, On.Line))
+        word(G, Early, A, On, At, Write);
     }
   }
+
+  void sharedMemory(Gpu &G, const Access &A, const Stream &On,
+                    const Site &At) override {
+    const size_t First = Suspects.size();
+    accessed(G, A, On, At);
+    append_range(HandOffs, seq(First, Suspects.size()));
+  }
+  void sharedEvent(Gpu &G) override { EventShared |= G.P.Current; }
+
+  void exited(Gpu &G, const Ending &Entry) override {
+    // With an event, whenever it is sent, the other side can wait for itself.
+    for (const size_t I : HandOffs) {
+      Suspects[I].When -= EventShared;
+      Suspects[I].At = G.P.now();
+    }
+    Detector::exited(G, Entry);
+  }
+
+private:
+  void word(Gpu &G, Guard When, const Access &A, const Stream &On,
+            const Site &At, const PendingWrite &Write) {
+    Finding &F =
+        suspect(G, When, At, *Write.At, A.Name,
+                describe(On.Home->Name) + " reads " + named("memory", A.Name) +
+                    " of " + describe(A.Memory->Home->Name) +
+                    (Write.IsImport ? " while its import or access grant"
+                                    : " while a write to it") +
+                    " may be pending");
+    F.note(Write.At->At->Where, Write.IsImport
+                                    ? "the import or grant is made here"
+                                    : "the write is enqueued here")
+        .note(inner(F, At), "the read is enqueued here")
+        .remedy("first synchronise " + describe(Write.On->Home->Name) +
+                (Write.IsImport ? ", or wait for an IPC event"
+                                : " or " + describe(Write.On->Name) +
+                                      " on it, or wait for an event recorded "
+                                      "after the write"));
+  }
+
+  /// The positions in Suspects of the reads that another process makes.
+  std::vector<size_t> HandOffs;
+  Guard EventShared;
 };
 
 } // namespace
 
-const Check &unsyncedPeerReadCheck() {
-  static const UnsyncedPeerReadCheck Instance;
+template <> const Check &theCheck<UnsyncedPeerRead>() {
+  static const DetectingCheck<PeerReadDetector> Instance(
+      "gpu-unsynced-peer-read",
+      {ChoosesDevice | Copies | Launches | Synchronises, usesSeveralDevices});
   return Instance;
 }
 

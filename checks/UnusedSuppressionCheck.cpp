@@ -1,4 +1,4 @@
-#include "Check.h"
+#include "checks/Markers.h"
 
 using namespace llvm;
 
@@ -8,20 +8,21 @@ namespace {
 class UnusedSuppressionCheck final : public Check {
 public:
   UnusedSuppressionCheck()
-      : Check("gpu-unused-suppression", HasMarker, /*OnByDefault=*/false) {}
+      : Check("gpu-unused-suppression", {HasMarker}, /*OnByDefault=*/false) {}
 
   void report(const Evidence &Known,
               std::vector<Finding> &Into) const override {
-    for (const UnusedMarker &M : Known.UnusedMarkers)
-      warn(Into, M.Where, M.CheckName,
-           "this comment suppresses no '" + M.CheckName + "' finding")
-          .remedy("remove it, or move it to the statement that is reported");
+    for (const Markers::Marker &M : Known.Comments.inMainFile())
+      if (!M.Used && M.For != this)
+        warn(Into, M.Where, M.For->Name,
+             "this comment suppresses no '" + M.For->Name + "' finding")
+            .remedy("remove it, or move it to the statement that is reported");
   }
 };
 
 } // namespace
 
-const Check &unusedSuppressionCheck() {
+template <> const Check &theCheck<UnusedSuppression>() {
   static const UnusedSuppressionCheck Instance;
   return Instance;
 }

@@ -9,6 +9,14 @@ function(gpu_tidy_embed target virtual real)
   endforeach()
 endfunction()
 
+# gpu_tidy_embed_folder(<target> <virtual folder> <folder of the project> <pattern>...)
+function(gpu_tidy_embed_folder target virtual folder)
+  set(real ${PROJECT_SOURCE_DIR}/${folder})
+  list(TRANSFORM ARGN PREPEND ${real}/)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${real} ${ARGN})
+  gpu_tidy_embed(${target} ${virtual} ${real} ${files})
+endfunction()
+
 # Call this after the last gpu_tidy_embed().
 function(gpu_tidy_finish_embedding target)
   get_property(entries TARGET ${target} PROPERTY GPU_TIDY_EMBEDDED)
@@ -17,6 +25,7 @@ function(gpu_tidy_finish_embedding target)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT
 "asm(R\"(.pushsection .rodata
 .globl GpuTidyEmbedded
+.hidden GpuTidyEmbedded
 GpuTidyEmbedded:
 @entries@.byte 0
 .popsection)\");

@@ -14,6 +14,7 @@ find_package(Threads REQUIRED)
 add_library(gpu-tidy-llvm INTERFACE)
 target_compile_features(gpu-tidy-llvm INTERFACE cxx_std_20)
 target_include_directories(gpu-tidy-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_include_directories(gpu-tidy-llvm INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(gpu-tidy-llvm INTERFACE
   -fno-exceptions -ffunction-sections -fdata-sections -Wall -Wextra
   # GCC raises these inside LLVM's inlined containers and pointer unions.
@@ -23,16 +24,28 @@ string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 # The archives are linked by path: the imported targets bring in the shared
 # libraries, which take five times as long to start.
-function(gpu_tidy_link_archives target)
-  list(TRANSFORM ARGN REPLACE "(.+)" "${LLVM_LIBRARY_DIR}/lib\\1.a" OUTPUT_VARIABLE archives)
-  foreach(library z zstd)
-    find_library(GPU_TIDY_LIB_${library} lib${library}.a)
-    if(NOT GPU_TIDY_LIB_${library})
-      message(FATAL_ERROR "lib${library}.a was not found. ${llvm_hint} zlib1g-dev libzstd-dev")
-    endif()
-    list(APPEND archives ${GPU_TIDY_LIB_${library}})
-  endforeach()
-  target_link_libraries(${target} PRIVATE "$<LINK_GROUP:RESCAN,${archives}>"
-    Threads::Threads ${CMAKE_DL_LIBS})
-  target_link_options(${target} PRIVATE LINKER:--gc-sections)
-endfunction()
+set(archives
+  clangAPINotes clangAST clangASTMatchers clangAnalysis clangAnalysisLifetimeSafety clangBasic
+  clangDriver clangEdit clangFrontend clangLex clangOptions clangParse clangRewrite clangSema
+  clangSerialization clangSupport clangTidy clangTooling clangToolingCore
+  LLVMAggressiveInstCombine LLVMAnalysis LLVMAsmParser LLVMBinaryFormat LLVMBitReader
+  LLVMBitstreamReader LLVMCore LLVMDebugInfoBTF LLVMDebugInfoCodeView LLVMDebugInfoDWARF
+  LLVMDebugInfoDWARFLowLevel LLVMDebugInfoGSYM LLVMDebugInfoMSF LLVMDebugInfoPDB LLVMDemangle
+  LLVMFrontendAtomic LLVMFrontendDirective LLVMFrontendDriver LLVMFrontendHLSL
+  LLVMFrontendOffloading LLVMFrontendOpenMP LLVMIRReader LLVMInstCombine LLVMMC LLVMMCParser
+  LLVMObject LLVMObjectYAML LLVMOption LLVMPlugins LLVMProfileData LLVMRemarks LLVMScalarOpts
+  LLVMSupport LLVMSymbolize LLVMTargetParser LLVMTextAPI LLVMTransformUtils LLVMWindowsDriver)
+list(TRANSFORM archives REPLACE "(.+)" "${LLVM_LIBRARY_DIR}/lib\\1.a")
+foreach(library z zstd)
+  find_library(GPU_TIDY_LIB_${library} lib${library}.a)
+  if(NOT GPU_TIDY_LIB_${library})
+    message(FATAL_ERROR "lib${library}.a was not found. ${llvm_hint} zlib1g-dev libzstd-dev")
+  endif()
+  list(APPEND archives ${GPU_TIDY_LIB_${library}})
+endforeach()
+
+# The plugin gets none of them: it takes Clang and LLVM from the clang-tidy that loads it.
+set(is_program $<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>)
+target_link_libraries(gpu-tidy-llvm INTERFACE
+  "$<${is_program}:$<LINK_GROUP:RESCAN,${archives}>;Threads::Threads;${CMAKE_DL_LIBS}>")
+target_link_options(gpu-tidy-llvm INTERFACE LINKER:--gc-sections)

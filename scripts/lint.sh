@@ -9,7 +9,7 @@ export PATH="$PWD/.deps/venv/bin:$PATH"
 # Lists our files that match the patterns. Inputs and stand-ins imitate other people's code.
 ours() {
   git ls-files --cached --others --exclude-standard -- "$@" \
-    ':!test_inputs/' ':!examples/' ':!tool/standins/'
+    ':!test_inputs/' ':!examples/' ':!frontend/cxx/standins/' ':!models/cxx/'
 }
 
 format() {

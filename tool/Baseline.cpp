@@ -1,7 +1,7 @@
-#include "Baseline.h"
-#include "Files.h"
-#include "Output.h"
-#include "Writer.h"
+#include "tool/Baseline.h"
+#include "checks/Check.h"
+#include "support/Files.h"
+#include "tool/Writer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 

@@ -4,7 +4,7 @@
 #ifndef GPU_TIDY_TOOL_BASELINE_H
 #define GPU_TIDY_TOOL_BASELINE_H
 
-#include "Run.h"
+#include "tool/Run.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace gpu_tidy {

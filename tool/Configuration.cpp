@@ -1,5 +1,5 @@
-#include "Configuration.h"
-#include "Check.h"
+#include "tool/Configuration.h"
+#include "checks/Check.h"
 #include "clang-tidy/GlobList.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

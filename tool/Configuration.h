@@ -4,7 +4,7 @@
 #ifndef GPU_TIDY_TOOL_CONFIGURATION_H
 #define GPU_TIDY_TOOL_CONFIGURATION_H
 
-#include "Settings.h"
+#include "checks/Settings.h"
 
 namespace gpu_tidy {
 

@@ -1,6 +1,5 @@
-#include "Diff.h"
-#include "Files.h"
-#include "Output.h"
+#include "tool/Diff.h"
+#include "support/Files.h"
 #include "llvm/ADT/BitVector.h"
 
 using namespace llvm;

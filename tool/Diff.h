@@ -4,7 +4,7 @@
 #ifndef GPU_TIDY_TOOL_DIFF_H
 #define GPU_TIDY_TOOL_DIFF_H
 
-#include "Fixes.h"
+#include "tool/Fixes.h"
 
 namespace gpu_tidy {
 

@@ -1,9 +1,8 @@
-#include "Fixes.h"
-#include "Files.h"
-#include "Repository.h"
-#include "Writer.h"
+#include "tool/Fixes.h"
+#include "support/Files.h"
+#include "tool/Writer.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include <map>
 
 using namespace llvm;
@@ -19,24 +18,6 @@ std::string FileChange::changed(size_t Begin, size_t End) const {
     Begin = S.Offset + S.Length;
   }
   return New + Old.substr(Begin, End - Begin);
-}
-
-static Error requireCap(ArrayRef<Report> Findings, const RunRequest &Request) {
-  Configuration Config(Request.Checks, Request.Options);
-  for (const Report &R : Findings) {
-    if (R.Check != uncappedPoolCheck().Name || !R.Fix.empty() ||
-        !isCxxFile(R.Warning.Path))
-      continue;
-    Expected<Settings> Options =
-        Config.settingsIn(sys::path::parent_path(R.Warning.Path));
-    if (!Options)
-      return Options.takeError();
-    if (Options->PoolCap.empty())
-      return createStringError(
-          "a fix needs a cap: pass --pool-cap=64MiB (any size, or a constant's "
-          "name), or set 'gpu-uncapped-pool.PoolCap' in .clang-tidy");
-  }
-  return Error::success();
 }
 
 /// The paths that the user named, and the repositories around them. A link or
@@ -61,9 +42,10 @@ static Expected<FileChange> changeTo(StringRef Path,
   if (Error Unreadable = readFile(Path).moveInto(Change.Old))
     return Unreadable;
   sortAndMerge(Edits);
+  const SourceText Now(Change.Path, Change.Old);
   size_t Reached = 0;
   for (const Replacement &Edit : Edits) {
-    const std::optional<size_t> Offset = offsetOf(Edit.With, Change.Old);
+    const std::optional<size_t> Offset = offsetOf(Edit.With, Now);
     if (!Offset || *Offset < Reached)
       return createStringError(
           "cannot fix '" + displayPath(Path) + "': line " +
@@ -78,8 +60,9 @@ static Expected<FileChange> changeTo(StringRef Path,
 
 Expected<std::vector<FileChange>> planFixes(ArrayRef<Report> Findings,
                                             const RunRequest &Request) {
-  if (Error Missing = requireCap(Findings, Request))
-    return Missing;
+  for (const Report &R : Findings)
+    if (!R.FixNeeds.empty() && isCxxFile(R.Warning.Path))
+      return createStringError(R.FixNeeds);
   std::map<StringRef, std::vector<Replacement>> ByFile;
   for (const Report &R : Findings)
     for (const Replacement &Edit : R.Fix)

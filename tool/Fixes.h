@@ -4,7 +4,7 @@
 #ifndef GPU_TIDY_TOOL_FIXES_H
 #define GPU_TIDY_TOOL_FIXES_H
 
-#include "Run.h"
+#include "tool/Run.h"
 
 namespace gpu_tidy {
 

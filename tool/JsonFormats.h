@@ -4,7 +4,7 @@
 #ifndef GPU_TIDY_TOOL_JSONFORMATS_H
 #define GPU_TIDY_TOOL_JSONFORMATS_H
 
-#include "Output.h"
+#include "tool/Output.h"
 
 namespace gpu_tidy {
 

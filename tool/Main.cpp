@@ -1,11 +1,13 @@
 /// \file
 /// The gpu-tidy command line.
 
-#include "Baseline.h"
-#include "Diff.h"
-#include "Files.h"
-#include "Output.h"
-#include "Progress.h"
+#include "checks/Check.h"
+#include "support/Files.h"
+#include "tool/Baseline.h"
+#include "tool/Diff.h"
+#include "tool/Export.h"
+#include "tool/Output.h"
+#include "tool/Progress.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -21,9 +23,9 @@ enum ExitStatus : uint8_t { Clean = 0, HasFindings = 1, Failed = 2 };
 
 static cl::OptionCategory Category("gpu-tidy options");
 
-static cl::list<std::string> Paths(cl::Positional,
-                                   cl::desc("PATH... [-- compiler flags]"),
-                                   cl::cat(Category));
+static cl::list<std::string> GivenPaths(cl::Positional,
+                                        cl::desc("PATH... [-- compiler flags]"),
+                                        cl::cat(Category));
 static cl::opt<std::string>
     BuildPath("p", cl::value_desc("DIR"), cl::cat(Category),
               cl::desc("Use the compile_commands.json in this folder"));
@@ -163,7 +165,7 @@ static Expected<RunRequest> parseCommandLine(ArrayRef<const char *> Arguments) {
     append_range(Request.CompilerFlags ? *Request.CompilerFlags
                                        : Request.CompilerFlags.emplace(),
                  ExtraFlags);
-  Request.Paths = Paths;
+  Request.Paths = GivenPaths;
   Request.DatabasePath = BuildPath;
   Request.Checks = Checks;
   if (Strict)
@@ -296,7 +298,7 @@ static int dispatch(ArrayRef<const char *> Arguments) {
     Error Unwritten = exportDatabase(*Request, ExportPath);
     return Unwritten ? fail(std::move(Unwritten)) : Clean;
   }
-  if (Paths.empty())
+  if (GivenPaths.empty())
     return fail("no files or folders were given; see --help");
   return lint(*Request);
 }

@@ -1,10 +1,10 @@
-#include "Output.h"
-#include "Files.h"
-#include "JsonFormats.h"
-#include "StandIns.h"
+#include "tool/Output.h"
+#include "checks/Check.h"
+#include "support/Embedded.h"
+#include "support/Files.h"
+#include "tool/JsonFormats.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Unicode.h"
 #include "llvm/Support/WithColor.h"
@@ -24,29 +24,6 @@ std::optional<Format> formatNamed(StringRef Name) {
       .Default(std::nullopt);
 }
 
-std::string printable(StringRef Text) {
-  std::string Safe;
-  while (!Text.empty()) {
-    const StringRef Character = Text.take_front(std::max(
-        getUTF8SequenceSize(Text.bytes_begin(), Text.bytes_end()), 1U));
-    // Not by Unicode's classes, which change: this also spells baseline keys.
-    const bool IsControl = Character.size() == 1 ? !isPrint(Character.front())
-                                                 : Character < "\xc2\xa0";
-    if (IsControl)
-      for (const char Byte : Character)
-        Safe += "\\x" + toHex(StringRef(&Byte, 1), /*LowerCase=*/true);
-    else
-      Safe += Character;
-    Text = Text.drop_front(Character.size());
-  }
-  return Safe;
-}
-
-std::string printableCode(StringRef Line) {
-  const SmallVector<std::string> Parts(map_range(split(Line, '\t'), printable));
-  return join(Parts, "\t");
-}
-
 int64_t characterColumn(const Message &M, int64_t Bytes) {
   const StringRef Before =
       StringRef(M.Excerpt).take_front(M.Column - 1 + Bytes);
@@ -61,11 +38,6 @@ static WithColor painted(raw_ostream &OS, raw_ostream::Colors Colour) {
   const bool IsRefused = !StringRef(std::getenv("NO_COLOR")).empty();
   return {OS, Colour, /*Bold=*/true, /*BG=*/false,
           IsRefused ? ColorMode::Disable : ColorMode::Auto};
-}
-
-std::string printablePath(StringRef Path) {
-  // A line that starts with "::" is a command to a CI runner.
-  return (Path.ltrim().starts_with("::") ? "./" : "") + printable(Path);
 }
 
 static std::string placeOf(StringRef Path, const Message &M) {

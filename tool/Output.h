@@ -4,7 +4,7 @@
 #ifndef GPU_TIDY_TOOL_OUTPUT_H
 #define GPU_TIDY_TOOL_OUTPUT_H
 
-#include "Run.h"
+#include "tool/Run.h"
 
 namespace gpu_tidy {
 
@@ -18,14 +18,6 @@ struct Verdict : Outcome {
 
 void printFindings(const Verdict &Done, Format As, llvm::raw_ostream &OS);
 void printSummary(const Verdict &Done, llvm::raw_ostream &OS);
-
-/// \p Text with \xNN for each control character and each byte that is not
-/// UTF-8.
-std::string printable(llvm::StringRef Text);
-/// The same for a path that starts a line.
-std::string printablePath(llvm::StringRef Path);
-/// As printable(), but it keeps tabs.
-std::string printableCode(llvm::StringRef Line);
 
 /// Where \p M points, in characters from 1, after \p Bytes more bytes.
 int64_t characterColumn(const Message &M, int64_t Bytes = 0);

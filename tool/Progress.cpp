@@ -1,4 +1,4 @@
-#include "Progress.h"
+#include "tool/Progress.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/raw_ostream.h"
 

@@ -1,66 +1,80 @@
-#include "Report.h"
-#include "Files.h"
+#include "tool/Report.h"
+#include "checks/Check.h"
+#include "clang-tidy/NoLintDirectiveHandler.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Tooling/Core/Diagnostic.h"
 #include "llvm/ADT/StringExtras.h"
+#include <map>
 
 using namespace llvm;
 
 namespace gpu_tidy {
 
-static StringRef firstLine(StringRef Text) {
-  return Text.take_front(Text.find_first_of("\r\n"));
+static Message messageAt(ir::Location Where, StringRef Text) {
+  const unsigned Line = Where.In->lineOf(Where.Offset);
+  const size_t Start = Where.In->startOf(Line);
+  return {
+      Where.In->Path, Line,
+      static_cast<int64_t>(std::max<size_t>(Where.Offset, Start) - Start + 1),
+      Text.str(), Where.In->line(Line).str()};
 }
 
-Message messageAt(StringRef Path, StringRef Contents, size_t Offset,
-                  const Twine &Text) {
-  const StringRef Before = withoutMark(Contents.take_front(Offset));
-  const StringRef InLine = Before.substr(Before.find_last_of("\r\n") + 1);
-  const StringRef Rest = firstLine(Contents.substr(Offset));
-  const size_t LineEnds =
-      Before.count('\n') + Before.count('\r') - Before.count("\r\n");
-  return {Path.str(), static_cast<int64_t>(LineEnds + 1),
-          static_cast<int64_t>(InLine.size() + 1), Text.str(),
-          (InLine + Rest).str()};
-}
-
-std::optional<size_t> offsetOf(const Message &M, StringRef Contents) {
-  StringRef Rest = withoutMark(Contents);
-  for (int64_t Line = 1; Line != M.Line; ++Line) {
-    Rest = Rest.substr(firstLine(Rest).size());
-    Rest = Rest.substr(Rest.starts_with("\r\n") ? 2 : 1);
-  }
-  if (firstLine(Rest) != M.Excerpt)
+std::optional<size_t> offsetOf(const Message &M, const SourceText &File) {
+  if (File.line(M.Line) != M.Excerpt)
     return std::nullopt;
-  return Contents.size() - Rest.size() + M.Column - 1;
+  return File.startOf(M.Line) + M.Column - 1;
 }
 
-Report toReport(const Finding &F, bool IsSuppressed,
-                function_ref<Message(ir::Location, StringRef)> Place,
-                function_ref<bool(ir::Location)> DependsOnNamed) {
-  Report R;
-  R.Check = F.By->Name;
-  R.Warning = Place(F.Where, F.Text);
-  R.Subject = F.Subject;
-  R.Function = F.Function;
-  for (const Edit &E : F.Fix)
-    R.Fix.push_back({Place(E.Where, E.Text), E.Length});
-  R.IsSuppressed = IsSuppressed;
-  const auto Depends = [&](ir::Location At) {
-    return At && DependsOnNamed(At);
-  };
-  R.DependsOnNamed =
-      Depends(F.Where) || any_of(F.Through, [&](const Trace &Run) {
-        return any_of(*Run, Depends);
-      });
-  for (const Note &N : F.Notes)
-    R.Notes.push_back(Place(N.Where, N.Text));
-  return R;
-}
+namespace {
 
-Report notAnalysed(Message Why) {
-  Report R;
-  R.Check = notAnalysedCheck().Name;
-  R.Warning = std::move(Why);
-  return R;
+/// clang-tidy looks for NOLINT in plain text, so its rules suit any language.
+class NoLintComments {
+public:
+  explicit NoLintComments(const SourceText &In) {
+    if (In.Text.contains("NOLINT"))
+      File.emplace(In.Path, In.Text);
+  }
+
+  bool silence(const Finding &F) {
+    if (!File)
+      return false;
+    const clang::SourceManager &Sources = File->get();
+    const clang::DiagnosticStorage NoArguments{};
+    const clang::Diagnostic At(
+        &Sources.getDiagnostics(),
+        Sources.getComposedLoc(Sources.getMainFileID(), F.Where.Offset), 0,
+        NoArguments, "");
+    SmallVector<clang::tooling::Diagnostic, 0> Unmatched;
+    return Handler.shouldSuppress(
+        clang::DiagnosticsEngine::Warning, At, F.By->Name, Unmatched,
+        /*AllowIO=*/true, /*EnableNoLintBlocks=*/true);
+  }
+
+private:
+  std::optional<clang::SourceManagerForFile> File;
+  clang::tidy::NoLintDirectiveHandler Handler;
+};
+
+} // namespace
+
+void addReports(ArrayRef<Finding> Findings, std::vector<Report> &Into) {
+  std::map<const SourceText *, NoLintComments> NoLint;
+  for (const Finding &F : Findings) {
+    Report &R = Into.emplace_back();
+    R.Check = F.By->Name;
+    R.Warning = messageAt(F.Where, F.Text);
+    for (const Note &N : F.Notes)
+      R.Notes.push_back(messageAt(N.Where, N.Text));
+    R.Subject = F.About.key();
+    R.Function = F.Function;
+    for (const Edit &E : F.Fix)
+      R.Fix.push_back({messageAt(E.Where, E.Text), E.Length});
+    R.FixNeeds = F.FixNeeds;
+    R.IsSuppressed =
+        F.IsSuppressed ||
+        NoLint.try_emplace(F.Where.In, *F.Where.In).first->second.silence(F);
+    R.DependsOnNamed = F.DependsOnNamed;
+  }
 }
 
 static auto placeOf(const Report &R) {
@@ -139,6 +153,7 @@ json::Value toJSON(const Report &R) {
                       {"subject", toHex(R.Subject)},
                       {"function", toHex(R.Function)},
                       {"fix", R.Fix},
+                      {"needs", R.FixNeeds},
                       {"suppressed", R.IsSuppressed},
                       {"named", R.DependsOnNamed}};
 }
@@ -148,18 +163,8 @@ bool fromJSON(const json::Value &V, Report &R, json::Path P) {
   return O && O.map("check", R.Check) && O.map("warning", R.Warning) &&
          O.map("notes", R.Notes) && mapBytes(O, "subject", R.Subject) &&
          mapBytes(O, "function", R.Function) && O.map("fix", R.Fix) &&
-         O.map("suppressed", R.IsSuppressed) &&
+         O.map("needs", R.FixNeeds) && O.map("suppressed", R.IsSuppressed) &&
          O.map("named", R.DependsOnNamed);
-}
-
-json::Value toJSON(const FileResult &R) {
-  return json::Object{{"reports", R.Reports}, {"missing", R.MissingIncludes}};
-}
-
-bool fromJSON(const json::Value &V, FileResult &R, json::Path P) {
-  json::ObjectMapper O(V, P);
-  return O && O.map("reports", R.Reports) &&
-         O.map("missing", R.MissingIncludes);
 }
 
 } // namespace gpu_tidy

@@ -4,27 +4,20 @@
 #ifndef GPU_TIDY_TOOL_RUN_H
 #define GPU_TIDY_TOOL_RUN_H
 
-#include "Configuration.h"
-#include "Report.h"
+#include "frontend/FrontEnd.h"
+#include "tool/Configuration.h"
+#include "tool/Report.h"
 
 namespace gpu_tidy {
 
-struct RunRequest {
+struct RunRequest : ReadRequest {
   std::vector<std::string> Paths;
-  /// The compile database or its folder; found if empty.
-  std::string DatabasePath;
-  /// The flags after "--", which take the place of a database.
-  std::optional<std::vector<std::string>> CompilerFlags;
   std::string Checks;
   CheckOptions Options;
   unsigned Jobs = 1;
-  unsigned SecondsPerFile = 0;
   /// This run takes part number Shard, from 1, of ShardCount.
   unsigned Shard = 1, ShardCount = 1;
-  bool UsesCache = true;
-  bool TakesShortcuts = true;
   bool Verbose = false;
-  bool Debug = false;
   /// If set, says which absolute paths to leave out.
   std::function<bool(llvm::StringRef)> IsExcluded;
   /// If set, is told how many of the files are done.
@@ -48,12 +41,8 @@ struct Outcome {
 /// Fails only if it cannot start. A failure on one file is in the outcome.
 llvm::Expected<Outcome> run(const RunRequest &Request);
 
-/// Writes the translated compile database to \p Output.
-llvm::Error exportDatabase(const RunRequest &Request, llvm::StringRef Output);
-
-llvm::StringRef workingDirectory();
-/// An absolute path as the user would write it.
-llvm::StringRef displayPath(llvm::StringRef Path);
+/// The root of the repository that \p Path is taken to be in.
+std::string rootAround(llvm::StringRef Path);
 
 } // namespace gpu_tidy
 

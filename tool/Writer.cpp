@@ -1,6 +1,5 @@
-#include "Writer.h"
-#include "Files.h"
-#include "Run.h"
+#include "tool/Writer.h"
+#include "support/Files.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

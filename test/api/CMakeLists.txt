@@ -1,6 +1,5 @@
 add_executable(print_api_table PrintTable.cpp)
-target_link_libraries(print_api_table PRIVATE gpu-tidy-model)
-gpu_tidy_link_archives(print_api_table LLVMSupport LLVMDemangle)
+target_link_libraries(print_api_table PRIVATE gpu-tidy-gpu)
 
 gpu_tidy_add_python_test(api test_table.py --verbose)
 set_tests_properties(api PROPERTIES ENVIRONMENT

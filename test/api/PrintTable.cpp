@@ -2,7 +2,7 @@
 /// Prints each row of the API table: its name, whether it is an overload, and
 /// the types of its parameters, with tabs between them.
 
-#include "model/Api.h"
+#include "analysis/gpu/Api.h"
 #include "llvm/Support/raw_ostream.h"
 
 int main() {

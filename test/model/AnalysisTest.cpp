@@ -1,16 +1,20 @@
 /// \file
 /// Small programs, written straight in the IR.
 
-#include "model/Analysis.h"
-#include "ir/Builder.h"
-#include "model/Limits.h"
+#include "analysis/engine/Limits.h"
+#include "analysis/ir/Builder.h"
+#include "checks/Check.h"
+#include "checks/Lint.h"
 #include <gmock/gmock.h>
 
 using namespace gpu_tidy;
 using ir::EntryKind;
 using ir::Op;
+using testing::AllOf;
+using testing::Contains;
 using testing::ElementsAre;
 using testing::Field;
+using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::SizeIs;
 
@@ -20,11 +24,11 @@ struct AnalysisTest : testing::Test {
   using Node = const ir::Node *;
   using Nodes = llvm::ArrayRef<Node>;
 
-  AnalysisTest() { B.Where = {1, 1, 1}; }
+  AnalysisTest() { B.Where = {&Text}; }
 
   /// The address of a variable that every entry begins by declaring.
   Node variable(Node Initial) {
-    const ir::VariableId Id = Unit.addId();
+    const ir::VariableId Id = Code.addId();
     Declarations.push_back(B.bind(Id, B.temporary(Initial)));
     return B.variable(Id);
   }
@@ -36,7 +40,8 @@ struct AnalysisTest : testing::Test {
     return B.call("", Callee, Arguments);
   }
   Node api(llvm::StringRef Name, Nodes Values = {}) {
-    return call(B.api(*findApi(Name)), Values);
+    ++B.Where.Offset;
+    return call(B.primitive(*findApi(Name)), Values);
   }
   Node create(Node Into) {
     return api("cuCtxCreate", {Into, B.integer(0), B.integer(0)});
@@ -44,70 +49,91 @@ struct AnalysisTest : testing::Test {
   Node destroy(Node From) { return api("cuCtxDestroy", B.load(From)); }
   Node when(Node Flag, Node Then) { return B.branch(B.load(Flag), Then); }
   ir::Function &function(Nodes Steps) {
-    ir::Function &F = Unit.addFunction();
+    ir::Function &F = Code.addFunction();
     F.Body = B.make(Op::Scope, Steps);
+    F.End = B.Where;
     return F;
   }
-  Faults run(Nodes Steps, EntryKind Kind = EntryKind::Test) {
+  void enter(Nodes Steps, EntryKind Kind = EntryKind::Test) {
     ir::Function &Entry =
         function({B.sequence(Declarations), B.sequence(Steps)});
     Entry.Kind = Kind;
-    Unit.Roots = {&Entry};
-    return analyse(Unit, [&](Features) { return Matters; }, Strict);
+    Code.Roots = {&Entry};
+  }
+  std::vector<Finding> run(Nodes Steps, EntryKind Kind = EntryKind::Test) {
+    enter(Steps, Kind);
+    Settings Options;
+    Options.select(Checks);
+    Options.Strict = {{"", Strict}};
+    Options.IsTestPath = true;
+    return lint(Source, Options);
+  }
+  std::vector<Assumption> assumed(Nodes Steps) {
+    enter(Steps);
+    return analyse(Code,
+                   {[](Features) { return true; }, [] { return Observers(); }})
+        .front()
+        .Assumed;
   }
 
-  ir::Module Unit;
-  ir::Builder B{Unit};
+  SourceText Text{"test.cpp", ""};
+  Unit Source;
+  ir::Module &Code = Source.Code;
+  ir::Builder B{Code};
   ir::Nodes Declarations;
-  bool Strict = false, Matters = true;
+  llvm::StringRef Checks = "gpu-*";
+  bool Strict = false;
 };
+
+MATCHER_P(IsAt, Node, "") { return arg.Where.point() == Node->Where.point(); }
+MATCHER_P(IsBy, Name, "") { return arg.By->Name == Name; }
+MATCHER_P(HasNoteAt, Node, "") {
+  return testing::Value(arg.Notes, Contains(IsAt(Node)));
+}
 
 } // namespace
 
 TEST_F(AnalysisTest, ALeakPointsAtItsAcquire) {
   const Node Kept = create(variable()), Freed = variable();
-  EXPECT_THAT(run({Kept, create(Freed), destroy(Freed)}).Leaks,
-              ElementsAre(AllOf(Field(&Leak::Acquired, Kept),
-                                Field(&Leak::Kind, Resource::Context),
-                                Field(&Leak::How, WayOut::End))));
+  EXPECT_THAT(run({Kept, create(Freed), destroy(Freed)}),
+              ElementsAre(AllOf(IsAt(Kept), IsBy("gpu-leaked-context"))));
 }
 
 TEST_F(AnalysisTest, AnEntryThatDoesNotMatterIsNotRun) {
-  Matters = false;
-  EXPECT_THAT(run(create(variable())).Leaks, IsEmpty());
+  Checks = "-*,gpu-leaked-pool";
+  EXPECT_THAT(run(create(variable())), IsEmpty());
 }
 
 TEST_F(AnalysisTest, OneFlagTakesTheSameBranchTwice) {
   const Node C = variable(), Flag = variable(), Other = variable();
   const Node Create = when(Flag, create(C));
-  EXPECT_THAT(run({Create, when(Flag, destroy(C))}).Leaks, IsEmpty());
-  EXPECT_THAT(run({Create, when(Other, destroy(C))}).Leaks, SizeIs(1));
+  EXPECT_THAT(run({Create, when(Flag, destroy(C))}), IsEmpty());
+  EXPECT_THAT(run({Create, when(Other, destroy(C))}), SizeIs(1));
 }
 
 TEST_F(AnalysisTest, OnlyADeferredReleaseCoversASkip) {
   const Node C = variable();
   const Node Skip = when(variable(), B.make(Op::Skip, {}, ir::Throws));
-  EXPECT_THAT(run({create(C), Skip, destroy(C)}).Leaks,
-              ElementsAre(Field(&Leak::How, WayOut::Skip)));
-  EXPECT_THAT(run({create(C), B.make(Op::Defer, destroy(C)), Skip}).Leaks,
-              IsEmpty());
+  EXPECT_THAT(run({create(C), Skip, destroy(C)}),
+              ElementsAre(Field(&Finding::Text, HasSubstr("skip"))));
+  EXPECT_THAT(run({create(C), B.make(Op::Defer, destroy(C)), Skip}), IsEmpty());
 }
 
 TEST_F(AnalysisTest, AFailureLeaksOnlyWhenStrict) {
   const Node C = variable();
   const Node Body = B.sequence(
       {create(C), B.make(Op::Assert, B.unknown(), ir::Returns), destroy(C)});
-  EXPECT_THAT(run(Body).Leaks, IsEmpty());
+  EXPECT_THAT(run(Body), IsEmpty());
   Strict = true;
-  EXPECT_THAT(run(Body).Leaks, ElementsAre(Field(&Leak::OnlyOnFailure, true)));
+  EXPECT_THAT(run(Body), ElementsAre(Field(&Finding::OnlyIfStrict, true)));
 }
 
 TEST_F(AnalysisTest, EachRunEntersOneSection) {
   const Node C = variable();
   const auto Section = [&](Node Body) { return B.make(Op::Section, Body); };
-  EXPECT_THAT(run({create(C), Section(destroy(C)), Section(destroy(C))}).Leaks,
+  EXPECT_THAT(run({create(C), Section(destroy(C)), Section(destroy(C))}),
               IsEmpty());
-  EXPECT_THAT(run({create(C), Section(destroy(C)), Section(B.nothing())}).Leaks,
+  EXPECT_THAT(run({create(C), Section(destroy(C)), Section(B.nothing())}),
               SizeIs(1));
 }
 
@@ -115,27 +141,27 @@ TEST_F(AnalysisTest, TheKindOfEntryDecidesWhatMayBeLeft) {
   const Node Retain =
       api("cuDevicePrimaryCtxRetain", {variable(), B.integer(0)});
   const Node Both = B.sequence({Retain, create(variable())});
-  EXPECT_THAT(run(Both, EntryKind::Test).Leaks, SizeIs(2));
-  EXPECT_THAT(run(Both, EntryKind::Library).Leaks,
-              ElementsAre(Field(&Leak::Kind, Resource::Context)));
-  EXPECT_THAT(run(Both, EntryKind::Main).Leaks, IsEmpty());
+  EXPECT_THAT(run(Both, EntryKind::Test), SizeIs(2));
+  EXPECT_THAT(run(Both, EntryKind::Library),
+              ElementsAre(IsBy("gpu-leaked-context")));
+  EXPECT_THAT(run(Both, EntryKind::Main), IsEmpty());
 }
 
 TEST_F(AnalysisTest, UnseenCodeMayTakeAHandleOver) {
   const Node C = variable();
-  EXPECT_THAT(run({create(C), call(B.unknown(), B.load(C))}).Leaks, IsEmpty());
-  EXPECT_THAT(run({create(C), call(B.unknown())}).Leaks, SizeIs(1));
+  EXPECT_THAT(run({create(C), call(B.unknown(), B.load(C))}), IsEmpty());
+  EXPECT_THAT(run({create(C), call(B.unknown())}), SizeIs(1));
 }
 
 TEST_F(AnalysisTest, PropertiesNeedACapOnEveryPath) {
-  const Node Zero = B.named(Op::Zero, "props", {}, ir::PoolProperties);
+  const Node Zero = B.tracked(B.named(Op::Zero, "props"), &poolProperties());
   const Node Props = variable(Zero);
   const Node Cap = B.store(B.field(Props, "maxSize"), B.integer(1));
   const Node Create = api("cuMemPoolCreate", {variable(), Props});
-  EXPECT_THAT(run({Cap, Create}).UncappedPools, IsEmpty());
-  EXPECT_THAT(run({when(variable(), Cap), Create}).UncappedPools,
-              ElementsAre(AllOf(Field(&UncappedPool::Made, Zero),
-                                Field(&UncappedPool::Use, Create))));
+  Checks = "-*,gpu-uncapped-pool";
+  EXPECT_THAT(run({Cap, Create}), IsEmpty());
+  EXPECT_THAT(run({when(variable(), Cap), Create}),
+              ElementsAre(AllOf(IsAt(Zero), HasNoteAt(Create))));
 }
 
 TEST_F(AnalysisTest, OnlyTheWritersSyncOrdersAPeerRead) {
@@ -147,11 +173,10 @@ TEST_F(AnalysisTest, OnlyTheWritersSyncOrdersAPeerRead) {
   const Node Write = api("hipMemset", {B.load(Source), Size, Size});
   const Node Sync = api("hipDeviceSynchronize");
   const Node Read = api("hipMemcpyDtoD", {B.unknown(), B.load(Source), Size});
-  EXPECT_THAT(run({Allocate, Write, Sync, On(1, Read)}).Hazards, IsEmpty());
-  EXPECT_THAT(run({Allocate, Write, On(1, Sync), Read}).Hazards,
-              ElementsAre(AllOf(Field(&Hazard::Kind, Hazard::PeerRead),
-                                Field(&Hazard::Access, Read),
-                                Field(&Hazard::Cause, Write))));
+  EXPECT_THAT(run({Allocate, Write, Sync, On(1, Read)}), IsEmpty());
+  EXPECT_THAT(run({Allocate, Write, On(1, Sync), Read}),
+              ElementsAre(AllOf(IsBy("gpu-unsynced-peer-read"), IsAt(Read),
+                                HasNoteAt(Write))));
 }
 
 TEST_F(AnalysisTest, AHundredBranchesLoseNoLeak) {
@@ -162,15 +187,30 @@ TEST_F(AnalysisTest, AHundredBranchesLoseNoLeak) {
     Creates.push_back(when(Flag, create(C)));
     Destroys.push_back(when(Flag, destroy(C)));
   }
-  EXPECT_THAT(run({B.sequence(Creates), B.sequence(Destroys)}).Leaks,
-              ElementsAre(Field(&Leak::Acquired, Kept)));
+  EXPECT_THAT(run({B.sequence(Creates), B.sequence(Destroys)}),
+              ElementsAre(IsAt(Kept)));
 }
 
 TEST_F(AnalysisTest, ABudgetThatRunsOutIsReportedInPlaceOfFindings) {
   Node Deep = api("cuCtxSynchronize");
   for (unsigned Depth = 0; Depth <= limits::CallDepth; ++Depth)
     Deep = call(B.function(function(Deep)));
-  const Faults Found = run({create(variable()), Deep});
-  EXPECT_THAT(Found.UnfinishedEntries, SizeIs(1));
-  EXPECT_THAT(Found.Leaks, IsEmpty());
+  EXPECT_THAT(run({create(variable()), Deep}),
+              ElementsAre(IsBy("gpu-not-analysed")));
+}
+
+TEST_F(AnalysisTest, WhatIsForgivenIsRecordedWithItsSiteAndReason) {
+  const Node C = variable(), Unseen = call(B.unknown(), B.load(C));
+  EXPECT_THAT(assumed({create(C), Unseen}),
+              Contains(testing::FieldsAre(Unseen, Reason::Escape,
+                                          Assumption::Released)));
+  EXPECT_THAT(assumed({create(C), destroy(C)}), IsEmpty());
+}
+
+TEST(SubjectTest, KeysAreSpelledAsBaselinesStoreThem) {
+  const PlaceName First{PlaceName::Ordinal}, Held{PlaceName::DeviceIn, "dst"};
+  EXPECT_EQ(Subject{"pool"}.key(), "pool");
+  EXPECT_EQ((Subject{"", First}.key()), "device 0");
+  EXPECT_EQ((Subject{"", PlaceName(), Held}.key()),
+            "from another device to device 'dst'");
 }

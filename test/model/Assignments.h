@@ -4,7 +4,7 @@
 #ifndef GPU_TIDY_TEST_MODEL_ASSIGNMENTS_H
 #define GPU_TIDY_TEST_MODEL_ASSIGNMENTS_H
 
-#include "model/Guard.h"
+#include "analysis/engine/Guard.h"
 #include "llvm/ADT/STLExtras.h"
 #include <vector>
 

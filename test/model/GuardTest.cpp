@@ -1,5 +1,5 @@
 #include "Assignments.h"
-#include "model/Paths.h"
+#include "analysis/engine/Paths.h"
 #include <gtest/gtest.h>
 #include <map>
 #include <random>

@@ -2,7 +2,7 @@
 /// Runs random guarded programs through Ordering, and each of their paths
 /// through a search of an explicit happens-before graph.
 
-#include "model/Ordering.h"
+#include "analysis/gpu/Ordering.h"
 #include "Assignments.h"
 #include <gtest/gtest.h>
 #include <map>

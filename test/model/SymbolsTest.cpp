@@ -1,4 +1,4 @@
-#include "model/Symbols.h"
+#include "analysis/engine/Symbols.h"
 #include <gtest/gtest.h>
 #include <random>
 

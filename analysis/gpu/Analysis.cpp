@@ -1,0 +1,136 @@
+#include "analysis/gpu/Analysis.h"
+#include "analysis/gpu/Gpu.h"
+#include "analysis/gpu/Reach.h"
+
+using namespace llvm;
+
+namespace gpu_tidy {
+
+namespace {
+
+class Analysis {
+public:
+  Analysis(const ir::Module &Unit, const AnalysisOptions &Options)
+      : Unit(Unit), Options(Options), Reached(Unit) {}
+  SmallVector<EntryRun, 0> run();
+
+private:
+  void runIfItMatters(const ir::Function &Entry, ir::EntryKind Kind);
+  EntryRun attempt(Ending Entry, Attempt How) const;
+  void handOnWhatOthersSee(Gpu &G, const Ending &Entry,
+                           const Interpreter::Results &Left) const;
+
+  const ir::Module &Unit;
+  const AnalysisOptions &Options;
+  const Reach Reached;
+  FunctionSet Entered;
+  SmallVector<EntryRun, 0> Runs;
+};
+
+} // namespace
+
+void Analysis::handOnWhatOthersSee(Gpu &G, const Ending &Entry,
+                                   const Interpreter::Results &Left) const {
+  Memory &M = G.Run.M;
+  const auto HandOn = [&](Atom A) { G.Assume.handedOn(Reason::Caller, A); };
+  M.walk(Left.Returned, HandOn);
+  for (const Cell *Shared : M.foreignCells())
+    M.walk(Atom::of(*Shared), HandOn);
+  if (Left.Object)
+    M.walk(Atom::of(*Left.Object), [&](Atom A) {
+      Entry.Entry.Owner->MayHandOn ? HandOn(A) : G.emit(&Observer::exposed, A);
+    });
+
+  for (const auto &[Global, Storage] : G.Run.globals()) {
+    const bool IsShared =
+        Global->OwnsContents || Entry.Kind == ir::EntryKind::Library;
+    M.walk(Atom::of(*Storage), [&](Atom A) {
+      if (resourceOf(A))
+        G.Assume.released(
+            Reason::Caller,
+            IsShared ? Ledger::AnyKind
+                     : Reached.releasedElsewhere(*Global, G.Run.Call.entered()),
+            [&](const Debt &D) { return D.Key == A; });
+    });
+  }
+}
+
+EntryRun Analysis::attempt(Ending Entry, Attempt How) const {
+  EntryRun Result;
+  Result.Watched = Options.Observe();
+  Interpreter Machine(How);
+  Gpu G(Machine, Result.Watched, Unit.Hints);
+  if (Entry.Kind == ir::EntryKind::Library)
+    G.Assume.accessGranted(Reason::Caller);
+  const Interpreter::Results Left = Machine.run(Entry.Entry, G);
+  const bool IsInBudget = !Machine.Effort.overrun(Entry.Entry);
+
+  // That a call is meant to be refused shows only after it has taken effect,
+  // so an entry that has such calls is run again without them.
+  if (IsInBudget && How.Refused.empty() &&
+      !Machine.Status.foundRefused().empty()) {
+    How.Refused = Machine.Status.foundRefused();
+    return attempt(Entry, std::move(How));
+  }
+  Result.Entered = Machine.Call.entered();
+  Result.IsComplete = Entry.IsComplete = none_of(
+      Result.Entered, [](const ir::Function *F) { return F->Incomplete; });
+  if (IsInBudget) {
+    handOnWhatOthersSee(G, Entry, Left);
+    G.emit(&Observer::exited, Entry);
+  }
+  Result.GaveUp = Machine.Effort.overrun(Entry.Entry);
+  Result.Assumed = G.Assume.made();
+  for (const ir::Function *F : Result.Entered)
+    Result.Trace.push_back(F->End);
+  for (const ir::Global *Used : make_first_range(Machine.globals()))
+    Result.Trace.push_back(Used->Where);
+  return Result;
+}
+
+void Analysis::runIfItMatters(const ir::Function &Entry, ir::EntryKind Kind) {
+  const Features Has = Reached.from(Entry).Has;
+  if (!Entry.Body || !Options.Matters(Has))
+    return;
+  Ending Described{Entry, Kind, 0, true};
+  if (Entry.Owner)
+    for (const ir::Function *Sibling : Entry.Owner->Methods)
+      if (Sibling != &Entry)
+        Described.ReleasedByClass |= Reached.from(*Sibling).Releases;
+  const auto IsComputation = [this](const ir::Function &F) {
+    const Reach::Summary Whole = Reached.from(F);
+    return Whole.Has == 0 && Whole.Releases == 0;
+  };
+
+  Attempt How{Options.Strict, IsComputation, {}, {}};
+  EntryRun Result = attempt(Described, How);
+  for (; Result.GaveUp && !How.LoopsOnce; Result = attempt(Described, How))
+    if (Result.GaveUp->TooCostly &&
+        How.Spared.size() < limits::SparedComputations)
+      How.Spared.insert(Result.GaveUp->TooCostly);
+    else
+      How.LoopsOnce = true;
+  Result.Has = Has;
+  Entered.insert_range(Result.Entered);
+  Runs.push_back(std::move(Result));
+}
+
+SmallVector<EntryRun, 0> Analysis::run() {
+  for (const ir::Function *Root : Unit.Roots)
+    if (!Reached.isMentioned(*Root))
+      runIfItMatters(*Root, Root->Kind);
+  // What is left is called back by unseen code, or only from dead code.
+  // Callers tend to come later in a file, and they go first.
+  for (const ir::Function *Root : reverse(Unit.Roots))
+    if (Reached.isMentioned(*Root) && !Entered.contains(Root))
+      runIfItMatters(*Root, Reached.isCalled(*Root) ? ir::EntryKind::Library
+                                                    : Root->Kind);
+  return std::move(Runs);
+}
+
+SmallVector<EntryRun, 0> analyse(const ir::Module &Unit,
+                                 const AnalysisOptions &Options) {
+  return Analysis(Unit, Options).run();
+}
+
+} // namespace gpu_tidy

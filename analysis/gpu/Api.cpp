@@ -1,0 +1,325 @@
+#include "analysis/gpu/Api.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSwitch.h"
+#include <array>
+#include <vector>
+
+using namespace llvm;
+
+namespace gpu_tidy {
+namespace {
+
+/// A line of the tables in apis/:
+///
+///   API(families, name less its prefix, Effect, Resource, Traits, parameters)
+///
+/// A parameter is its C type, then "@role" or "@role.member" if it plays one,
+/// then "=default".
+/// "$" stands for the family's prefix. The overloads of a name follow it.
+struct Row {
+  unsigned Families;
+  const char *Name;
+  Effect Does;
+  Resource Kind;
+  unsigned Traits;
+  const char *Parameters;
+};
+
+enum : uint8_t { Cu = 1, Cuda = 2, Hip = 4, Ur = 8 };
+
+constexpr Row Rows[] = {
+#define API(Families, Name, Does, Kind, Traits, Parameters)                    \
+  {Families, #Name, Effect::Does, Resource::Kind, Traits, Parameters},
+#include "analysis/gpu/apis/Driver.def"
+#include "analysis/gpu/apis/Hip.def"
+#include "analysis/gpu/apis/Runtime.def"
+#include "analysis/gpu/apis/UnifiedRuntime.def"
+#undef API
+};
+
+/// In the order of Family.
+constexpr std::array<StringLiteral, 4> Prefixes = {"cu", "cuda", "hip", "ur"};
+constexpr std::array<unsigned, 4> FamilyTraits = {
+    ContextIsPlace | SerialisesEnds, SerialisesEnds, SynchronousBlocks,
+    HasQueues | BindsArguments};
+
+struct Table {
+  Table();
+  std::vector<Api> Apis;
+  StringMap<const Api *> ByName;
+};
+
+} // namespace
+
+static Role parseRole(StringRef Name) {
+  return StringSwitch<Role>(Name)
+      .Case("", Role::None)
+      .Case("out", Role::Out)
+      .Case("handle", Role::Handle)
+      .Case("device", Role::Device)
+      .Case("context", Role::Context)
+      .Case("peer", Role::Peer)
+      .Case("peercontext", Role::PeerContext)
+      .Case("stream", Role::Stream)
+      .Case("event", Role::Event)
+      .Case("flags", Role::Flags)
+      .Case("to", Role::To)
+      .Case("from", Role::From)
+      .Case("size", Role::Size)
+      .Case("details", Role::Details)
+      .Case("pool", Role::Pool)
+      .Case("blocking", Role::Blocking)
+      .Case("count", Role::Count)
+      .Case("waits", Role::Waits)
+      .Case("signal", Role::Signal)
+      .Case("kernel", Role::Kernel)
+      .Case("arguments", Role::Arguments)
+      .Case("graph", Role::Graph)
+      .Case("node", Role::Node)
+      .Case("name", Role::Name);
+}
+
+static std::string withPrefix(StringRef Text, StringRef Prefix) {
+  const auto [Before, After] = Text.split('$');
+  return (Before + (After.empty() ? "" : Prefix) + After).str();
+}
+
+static Api expand(const Row &R, Family From) {
+  const StringRef Prefix = Prefixes[static_cast<size_t>(From)];
+  Api Result{{(Prefix + R.Name).str()},
+             From,
+             R.Does,
+             R.Kind,
+             R.Traits | FamilyTraits[static_cast<size_t>(From)],
+             {}};
+  for (const StringRef Text : split(R.Parameters, ", ")) {
+    const auto [Declared, Default] = Text.split(" =");
+    const auto [Type, Played] = Declared.split(" @");
+    const auto [Part, Member] = Played.split('.');
+    if (!Type.empty())
+      Result.Parameters.push_back({withPrefix(Type, Prefix), parseRole(Part),
+                                   Member.str(), withPrefix(Default, Prefix)});
+  }
+  return Result;
+}
+
+Table::Table() {
+  for (unsigned From = 0; From != Prefixes.size(); ++From)
+    for (const Row &R : Rows)
+      if (R.Families & (1U << From))
+        Apis.push_back(expand(R, static_cast<Family>(From)));
+  for (const Api &A : Apis)
+    ByName.try_emplace(A.Name, &A);
+}
+
+static const Table &table() {
+  static const Table Instance;
+  return Instance;
+}
+
+ArrayRef<Api> allApis() { return table().Apis; }
+
+static Api intrinsic(StringRef Name, Effect Does) {
+  return {{Name.str()}, Family::Runtime, Does, Resource::None, Intrinsic, {}};
+}
+
+const Api &launchIntrinsic() {
+  static const Api Row = intrinsic("<<<>>>", Effect::LaunchDirectly);
+  return Row;
+}
+
+const Api &shareIntrinsic() {
+  static const Api Row = intrinsic("share", Effect::Share);
+  return Row;
+}
+
+std::optional<unsigned> Api::position(Role Part) const {
+  for (const auto [I, Parameter] : enumerate(Parameters))
+    if (Parameter.Part == Part)
+      return I;
+  return std::nullopt;
+}
+
+const Api *Api::withArity(size_t Count) const {
+  if (has(Intrinsic))
+    return this;
+  for (const Api *A = this; A != allApis().end() && A->Name == Name; ++A)
+    if (Count == A->Parameters.size() ||
+        (Count < A->Parameters.size() && !A->Parameters[Count].Default.empty()))
+      return A;
+  return nullptr;
+}
+
+Resources Api::releases() const {
+  switch (Does) {
+  case Effect::Release:
+    return bitOf(Kind) |
+           (Kind == Resource::Memory ? bitOf(Resource::ImportedPointer) : 0) |
+           (Kind == Resource::Event ? bitOf(Resource::IpcEvent) : 0);
+  case Effect::ReleasePrimary:
+  case Effect::PopContext:
+  case Effect::SetContext:
+  case Effect::SetDevice:
+  case Effect::DisablePeer:
+  case Effect::SetAccess:
+    return bitOf(Kind);
+  default:
+    return 0;
+  }
+}
+
+const Api &Api::releaser(Resource Acquired) const {
+  const auto Likeness = [&](const Api &Other) {
+    const bool Undoes =
+        Other.From == From && (Other.releases() & bitOf(Acquired));
+    const bool IsPaired =
+        ((Other.Traits ^ Traits) & (RarerPair | Migrates)) == 0;
+    return std::tuple(Undoes, IsPaired, Other.Does != Effect::SetContext);
+  };
+  return *max_element(allApis(), [&](const Api &Left, const Api &Right) {
+    return Likeness(Left) < Likeness(Right);
+  });
+}
+
+static Features given(bool Holds, Feature F) {
+  return Holds ? Features{F} : Features{};
+}
+
+Features featuresOf(Resources Kinds) {
+  const auto If = [Kinds](Feature F, auto... Any) {
+    return given((Kinds & (bitOf(Any) | ...)) != 0, F);
+  };
+  using enum Resource;
+  return If(AcquiresContext, Context, PrimaryContext, ContextPush) |
+         If(AcquiresPool, Pool) |
+         If(OpensIpc, IpcMemory, IpcEvent, IpcExport, ImportedPointer) |
+         If(GrantsAccess, PeerAccess, PoolGrant) |
+         If(AcquiresHandle, Stream, Event, Memory) |
+         If(SetsDevice, CurrentDevice);
+}
+
+Features Api::features() const {
+  const Features Acquired = featuresOf(bitOf(Kind));
+  const Features Signals =
+      given(position(Role::Signal).has_value(), AcquiresHandle);
+  switch (Does) {
+  case Effect::Release:
+  case Effect::ReleasePrimary:
+  case Effect::PopContext:
+  case Effect::DisablePeer:
+    return 0;
+  case Effect::SetContext:
+  case Effect::CreatePhysical:
+    return ChoosesDevice;
+  case Effect::SetDevice:
+  case Effect::CreateContext:
+  case Effect::PushContext:
+    return Acquired | ChoosesDevice;
+  case Effect::CreatePool:
+    return Acquired | HasPoolProperties;
+  case Effect::Allocate:
+    return Acquired | given(has(Managed), AllocatesManaged) |
+           given(position(Role::Pool).has_value(), ChoosesDevice);
+  case Effect::CreateStream:
+    return Acquired | given(position(Role::Device) || position(Role::Context),
+                            ChoosesDevice);
+  case Effect::Transfer:
+    return Signals | Copies |
+           given(!(Traits & (Fills | Barrier | Synchronous | Blocks)),
+                 CopiesAsynchronously);
+  case Effect::Launch:
+  case Effect::LaunchDirectly:
+    return Signals | Launches;
+  case Effect::Share:
+    return ChoosesDevice | Copies;
+  case Effect::RecordEvent:
+  case Effect::WaitEvent:
+  case Effect::SyncStream:
+  case Effect::SyncEvent:
+  case Effect::SyncDevice:
+    return Synchronises;
+  default:
+    return Acquired;
+  }
+}
+
+Features Api::concerns() const { return features() | featuresOf(releases()); }
+
+std::optional<Family> familyOf(StringRef Name) {
+  for (const auto [I, Prefix] : enumerate(Prefixes))
+    if (Name.size() > Prefix.size() && Name.starts_with(Prefix) &&
+        isUpper(Name[Prefix.size()]))
+      return static_cast<Family>(I);
+  return std::nullopt;
+}
+
+bool usesPerThreadStream(StringRef Name) {
+  return Name.ends_with("_ptsz") || Name.ends_with("_ptds") ||
+         Name.ends_with("_spt");
+}
+
+const Api *findApi(StringRef Name) {
+  if (!familyOf(Name))
+    return nullptr;
+  if (usesPerThreadStream(Name))
+    Name = Name.rsplit('_').first;
+  const auto [Stem, Version] = Name.split("_v");
+  return all_of(Version, isDigit) ? table().ByName.lookup(Stem) : nullptr;
+}
+
+const Api *findApiWithin(StringRef Name) {
+  for (const StringRef Word : split(Name, '_'))
+    if (const Api *Found =
+            findApi(Word.starts_with("pfn") ? Word.substr(3) : Word))
+      return Found;
+  return nullptr;
+}
+
+const Descriptor &poolProperties() {
+  static constexpr std::array<StringRef, 6> Types = {
+      "CUmemPoolProps",   "CUmemPoolProps_v1", "CUmemPoolProps_st",
+      "cudaMemPoolProps", "hipMemPoolProps",   "memory_pool_properties"};
+  static constexpr std::array<StringRef, 2> Caps = {"maxSize", "max_pool_size"};
+  static const Descriptor Outdated;
+  static const Descriptor Current{
+      {}, Types, Caps, "poolProps", HasPoolProperties, &Outdated};
+  return Current;
+}
+
+ArrayRef<const Descriptor *> allDescriptors() {
+  static const std::array All = {&poolProperties()};
+  return All;
+}
+
+const Descriptor *findDescriptor(StringRef TypeName) {
+  for (const Descriptor *Known : allDescriptors())
+    if (is_contained(Known->TypeNames, TypeName))
+      return Known;
+  return nullptr;
+}
+
+bool isPoolClass(StringRef Name) {
+  Name.consume_front("shared_");
+  return Name == "device_memory_pool" || Name == "pinned_memory_pool";
+}
+
+Features featuresOf(StringRef Identifier) {
+  if (const Api *Row = findApiWithin(Identifier))
+    return Row->features();
+  if (const Descriptor *Known = findDescriptor(Identifier))
+    return Known->Brings;
+  if (isPoolClass(Identifier))
+    return HasPoolProperties;
+  // These two are a macro and a template around a launch with chevrons.
+  return given(Identifier.ends_with("LaunchKernelGGL") ||
+                   Identifier == "cudaLaunchKernelEx",
+               Launches);
+}
+
+Features concernsOf(StringRef Identifier) {
+  const Api *Row = findApiWithin(Identifier);
+  return Row ? Row->concerns() : featuresOf(Identifier);
+}
+
+} // namespace gpu_tidy

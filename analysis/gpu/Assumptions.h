@@ -1,0 +1,93 @@
+/// \file
+/// Where the analysis cannot tell, it assumes the best. All of that is done
+/// here, and recorded. docs/limits.md lists it for users.
+
+#ifndef GPU_TIDY_ANALYSIS_GPU_ASSUMPTIONS_H
+#define GPU_TIDY_ANALYSIS_GPU_ASSUMPTIONS_H
+
+#include "analysis/gpu/ApiCall.h"
+#include "analysis/gpu/Ledger.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace gpu_tidy {
+
+enum class Reason : uint8_t {
+  UnseenCall,
+  /// An API function that has no row.
+  UnmodelledCall,
+  /// A value has gone where it is not followed.
+  Escape,
+  /// A handle is of unknown origin, or is used in a way that is not tracked.
+  UntrackedHandle,
+  UnknownDevice,
+  /// A native handle is wrapped in one that may own it.
+  Wrapped,
+  HostCallback,
+  Polling,
+  Thread,
+  LongLoop,
+  /// A branch is on a value that was lost.
+  LostCondition,
+  /// The entry's caller may have done, or may yet do, anything.
+  Caller,
+};
+
+/// One thing that was forgiven.
+struct Assumption {
+  enum Type : uint8_t { Finished, Released, Granted, Selected, GraphsChanged };
+
+  /// The call, loop or branch; null at the start or the end of the entry.
+  const ir::Node *At;
+  Reason Why;
+  Type What;
+};
+
+void print(const Assumption &Made, llvm::raw_ostream &OS);
+
+class Assumptions : GpuPart {
+public:
+  /// The extent of the state at some point of the run.
+  struct Mark {
+    size_t Debts, Settled, Writes, Awaited, Syncs, Selections, Grants;
+    bool operator==(const Mark &) const = default;
+  };
+
+  using GpuPart::GpuPart;
+
+  void writesFinished(Reason Why);
+  void released(Reason Why, Resources Kinds,
+                Ledger::Filter Matches = Ledger::any);
+  /// Someone else now answers for \p A.
+  void handedOn(Reason Why, Atom A);
+  void accessGranted(Reason Why);
+  void graphsChanged(Reason Why);
+
+  /// A call to project code that is not visible.
+  void unseenCall(llvm::StringRef Name, unsigned Hints);
+  /// A call to an API function that has no row.
+  void unmodelledCall(llvm::StringRef Name);
+
+  Mark mark() const;
+  /// Makes up for code since \p Before that may have run further than it was
+  /// followed. On \p Guessed it is not known how far, so whatever it tidied up
+  /// anywhere counts. On \p Cut it is a loop that would have gone on.
+  void ranFurther(Reason Why, const Mark &Before, Guard Guessed, Guard Cut);
+
+  /// Each once, in order. Only those that made a difference are here.
+  llvm::ArrayRef<Assumption> made() const { return Made; }
+
+private:
+  void record(Reason Why, Assumption::Type What, bool MadeADifference = true);
+  void deviceChanged(Reason Why);
+  void repeatTidying(Reason Why, const Mark &Before,
+                     llvm::ArrayRef<Ledger::Id> Settled);
+  void finishLoop(Reason Why, const Mark &Before,
+                  llvm::ArrayRef<Ledger::Id> Settled);
+
+  std::vector<Assumption> Made;
+  llvm::DenseSet<std::tuple<const ir::Node *, Reason, Assumption::Type>> Seen;
+};
+
+} // namespace gpu_tidy
+
+#endif // GPU_TIDY_ANALYSIS_GPU_ASSUMPTIONS_H

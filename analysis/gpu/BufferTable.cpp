@@ -1,0 +1,164 @@
+#include "analysis/gpu/Gpu.h"
+
+using namespace llvm;
+
+namespace gpu_tidy {
+
+static Atom baseOf(const Buffer &B) {
+  return Atom::of(*B.Storage->Members.front().second);
+}
+
+Buffer &BufferTable::addBuffer(Buffer::Type Is, Device *Home, const Site &At) {
+  Buffer &B = Buffers.emplace_back();
+  B.Is = Is;
+  B.Home = Home;
+  B.Made = &At;
+  B.Storage = &M.allocate(S.fresh());
+  B.Storage->Note = &B;
+  M.member(*B.Storage, Atom::integer(0));
+  return B;
+}
+
+Buffer &BufferTable::addBuffer(const ApiCall &C, Device &Home, Pool *From) {
+  const Api &Row = C.Row;
+  const Buffer::Type Is = Row.has(Pinned)     ? Buffer::Pinned
+                          : Row.has(Managed)  ? Buffer::Managed
+                          : Row.has(Migrates) ? Buffer::Migrating
+                                              : Buffer::OnDevice;
+  Buffer &B = addBuffer(Is, Is == Buffer::OnDevice ? &Home : nullptr, C.At);
+  B.From = From;
+  if (C.find(Role::Size))
+    B.Size = C[Role::Size].single();
+  B.NeedsPeerAccess = !From && Row.Does == Effect::Allocate;
+  G.Handles.deliver(C, baseOf(B), &Home);
+  return B;
+}
+
+Buffer &BufferTable::bufferOf(Cell &Pointee) {
+  for (const Cell *C = &Pointee; C; C = C->Parent)
+    if (Buffer *Known = Buffer::in(*C))
+      return *Known;
+  Buffer &B = Buffers.emplace_back();
+  B.Is = Pointee.IsForeign ? Buffer::Unknown : Buffer::Pageable;
+  B.Storage = &Pointee.region();
+  B.Storage->Note = &B;
+  return B;
+}
+
+void BufferTable::createPool(const ApiCall &C) {
+  if (C[Role::Details].constant())
+    return;
+  Pool &Created = Pools.emplace_back();
+  Created.Home = &G.Devices.locatedAt(C[Role::Details]);
+  G.Handles.deliver(C, Atom::of(Created), nullptr);
+}
+
+void BufferTable::importPool(const ApiCall &C) {
+  G.Devices.forEachPlace(C, [&](Device &Place) {
+    Pool &Imported = Pools.emplace_back();
+    Imported.Home = Place.Physical;
+    G.Handles.deliver(C, Atom::of(Imported), nullptr);
+  });
+}
+
+void BufferTable::getDefaultPool(const ApiCall &C) {
+  G.Devices.forEachPlace(
+      C, [&](Device &D) { G.Handles.output(C, Atom::of(D.DefaultPool)); });
+}
+
+void BufferTable::getCurrentPool(const ApiCall &C) {
+  G.Devices.forEachPlace(
+      C, [&](Device &D) { G.Handles.output(C, D.CurrentPool.on(P.Current)); });
+}
+
+void BufferTable::setCurrentPool(const ApiCall &C) {
+  G.Devices.forEachPlace(
+      C, [&](Device &D) { D.CurrentPool.replace(P.Current, C[Role::Pool]); });
+}
+
+void BufferTable::allocate(const ApiCall &C) {
+  if (!C.Row.has(StreamOrdered))
+    return G.Devices.forEachPlace(
+        C, [&](Device &Home) { addBuffer(C, Home, nullptr); });
+
+  Work W;
+  G.Streams.forEachStream(C, [&](Stream &On) {
+    const auto Allocate = [&](Device &Home, Pool *From) {
+      // Within its own device, pool memory belongs to no one context.
+      Device &Place = &Home == On.Home->Physical ? *On.Home : Home;
+      Buffer &B = addBuffer(C, Place, From);
+      W.push_back({P.Current, &B, Atom::integer(0), Access::Write, ""});
+    };
+    if (C.Row.has(HasQueues))
+      return Allocate(*On.Home, nullptr);
+    // A captured allocation is the graph's, and has the graph's grants.
+    if (On.Capture.on(P.Current).constant() != 0)
+      return Allocate(G.Devices.Anywhere, nullptr);
+    P.split(C.find(Role::Pool) ? C[Role::Pool] : On.Home->Physical->CurrentPool,
+            [&](Atom Handle) {
+              Pool *From = Handle.get<Pool>();
+              Allocate(From ? *From->Home : G.Devices.Anywhere, From);
+            });
+  });
+  G.Queued.submit(C, W);
+}
+
+void BufferTable::pinHost(const ApiCall &C) {
+  P.split(C[Role::Handle],
+          [&](Atom Host) { bufferOf(M.pointee(Host)).Is = Buffer::Pinned; });
+}
+
+void BufferTable::pendImport(Buffer &Imported, const Site &At) {
+  // On a stream of its own, only a sync of the whole device reaches it.
+  Device &Home = *Imported.Home;
+  const Stream &Own = G.Streams.streamAt(
+      Home, G.Order.addStream(Home.Legacy.Line, /*Blocking=*/false), {});
+  PendingWrite Import{&At, &Own, Atom::integer(0), Access::Write};
+  Import.IsImport = true;
+  G.Queued.pend(Imported, Import, Guard::always());
+}
+
+void BufferTable::importMemory(const ApiCall &C) {
+  G.Devices.forEachPlace(C, [&](Device &Home) {
+    P.split(C[Role::Pool], [&](Atom Handle) {
+      Pool *From = Handle.get<Pool>();
+      Buffer &B = addBuffer(C, Home, From);
+      if (From)
+        From->Imports.push_back(&B);
+      pendImport(B, C.At);
+    });
+  });
+}
+
+void BufferTable::reserveAddresses(const ApiCall &C) {
+  G.Handles.output(C, baseOf(addBuffer(Buffer::OnDevice, nullptr, C.At)));
+}
+
+void BufferTable::createPhysical(const ApiCall &C) {
+  Device &Home = G.Devices.locatedAt(C[Role::Details]);
+  G.Handles.output(C, G.Handles.newToken(&Home));
+}
+
+void BufferTable::mapMemory(const ApiCall &C) {
+  const std::optional<Atom> Handle = C[Role::Handle].single();
+  const Token *Physical = Handle ? Handle->get<Token>() : nullptr;
+  Device *Home =
+      Physical && Physical->Home ? Physical->Home : &G.Devices.Anywhere;
+  P.split(C[Role::To], [&](Atom Address) {
+    Buffer &B = bufferOf(M.pointee(Address));
+    // A range that is striped or remapped has no one home.
+    B.Home = !B.Home || B.Home == Home ? Home : &G.Devices.Anywhere;
+    B.Made = B.Made ? &C.At : nullptr;
+    if (!B.From)
+      B.From = &Pools.emplace_back();
+    B.From->Home = B.Home;
+  });
+}
+
+/// Forgets a buffer's data on all paths, as telling them apart is of no use.
+void BufferTable::overwrite(const Buffer &B) {
+  if (B.Is != Buffer::OnDevice)
+    P.on(Guard::always(), [&] { M.scramble(*B.Storage, S.fresh()); });
+}
+
+} // namespace gpu_tidy

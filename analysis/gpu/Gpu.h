@@ -1,0 +1,87 @@
+/// \file
+/// The state of the GPUs during one entry: the world that the interpreter acts
+/// on.
+
+#ifndef GPU_TIDY_ANALYSIS_GPU_GPU_H
+#define GPU_TIDY_ANALYSIS_GPU_GPU_H
+
+#include "analysis/engine/Interpreter.h"
+#include "analysis/gpu/Assumptions.h"
+#include "analysis/gpu/BufferTable.h"
+#include "analysis/gpu/ContextStack.h"
+#include "analysis/gpu/DeviceTable.h"
+#include "analysis/gpu/GraphTable.h"
+#include "analysis/gpu/HandleTable.h"
+#include "analysis/gpu/Observer.h"
+#include "analysis/gpu/OutsideCalls.h"
+#include "analysis/gpu/PeerAccess.h"
+#include "analysis/gpu/StreamTable.h"
+#include "analysis/gpu/WorkQueue.h"
+
+namespace gpu_tidy {
+
+class Gpu final : public Domain {
+public:
+  Gpu(Interpreter &Run, llvm::ArrayRef<std::unique_ptr<Observer>> Observers,
+      unsigned Hints)
+      : Run(Run), Outside(*this, Hints), Observers(Observers) {}
+  Gpu(const Gpu &) = delete;
+  Gpu &operator=(const Gpu &) = delete;
+
+  template <typename... Parameters, typename... Values>
+  void emit(void (Observer::*Event)(Gpu &, Parameters...),
+            const Values &...With) {
+    for (const std::unique_ptr<Observer> &Each : Observers)
+      ((*Each).*Event)(*this, With...);
+  }
+
+  Mark mark() override;
+  Obligations obligations() const override;
+  void blanked(const ir::Node &Blank, const Site &Made,
+               bool InMutableGlobal) override;
+  void read(Cell &From, const ir::Node &By, bool IsPolling) override;
+  void store(Cell &To, const Value &V, const ir::Node &By) override;
+  void loseSightOf(Atom A) override { Assume.handedOn(Reason::Escape, A); }
+  void leaveUnfilled(Atom A) override { emit(&Observer::exposed, A); }
+  Value call(const ir::Node &Call, Atom Callee,
+             llvm::ArrayRef<Operand> Given) override {
+    return Outside.call(Call, Callee, Given);
+  }
+  Value callLibrary(const ir::Node &Call,
+                    llvm::ArrayRef<Operand> Given) override {
+    return Outside.callLibrary(Call, Given);
+  }
+  void name(size_t First, llvm::StringRef Name) override;
+  void passUp(size_t First, const Value &Carrier, const Site &Call,
+              llvm::StringRef Name) override;
+  void runThread(llvm::function_ref<void()> Body, bool IsProcess) override;
+  void guessedBranch(Mark Before) override;
+  void leftLoop(Mark Before, Mark BeforeLastIteration, Guard Guessed,
+                Guard Cut) override;
+
+  Interpreter &Run;
+  Paths &P = Run.P;
+  Ordering Order{P};
+  Ledger Debts{P};
+  Assumptions Assume{*this};
+  DeviceTable Devices{*this};
+  ContextStack Contexts{*this};
+  PeerAccess Peers{*this};
+  HandleTable Handles{*this};
+  BufferTable Buffers{*this};
+  StreamTable Streams{*this};
+  WorkQueue Queued{*this};
+  GraphTable Graphs{*this};
+
+private:
+  OutsideCalls Outside;
+  llvm::ArrayRef<std::unique_ptr<Observer>> Observers;
+  std::vector<Assumptions::Mark> Marks;
+};
+
+/// Whether \p C is the limit of one of the Descriptor's objects, by its name.
+bool isLimit(const Cell &C, const Descriptor &Of);
+
+} // namespace gpu_tidy
+
+#endif // GPU_TIDY_ANALYSIS_GPU_GPU_H

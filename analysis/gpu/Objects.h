@@ -1,0 +1,212 @@
+/// \file
+/// The things that GPU handles refer to.
+
+#ifndef GPU_TIDY_ANALYSIS_GPU_OBJECTS_H
+#define GPU_TIDY_ANALYSIS_GPU_OBJECTS_H
+
+#include "analysis/engine/Memory.h"
+#include "analysis/gpu/Ordering.h"
+
+namespace gpu_tidy {
+
+struct Buffer;
+struct Device;
+
+/// How the user knows a device or a context.
+struct PlaceName {
+  enum Type : uint8_t {
+    Ordinal,  ///< Device Number.
+    DeviceIn, ///< The device that Variable holds.
+    OtherDevice,
+    ContextIn, ///< The context that was created in Variable.
+    CreatedContext,
+    OtherContext,
+    OtherProcess,
+  };
+
+  Type Is = OtherDevice;
+  llvm::StringRef Variable = {};
+  int64_t Number = 0;
+
+  bool operator==(const PlaceName &) const = default;
+};
+
+/// How the user knows a stream.
+struct StreamName {
+  enum Type : uint8_t { Legacy, PerThread, Other };
+
+  Type Is = Other;
+  /// For another, the variable that it was created in, if any.
+  llvm::StringRef Variable = {};
+};
+
+struct Context {
+  static constexpr Atom::Kind AtomKind = Atom::handleKind(0);
+  /// Where its work runs: a place of its own in CUDA, the device in HIP.
+  Device *Place;
+};
+
+struct Stream {
+  static constexpr Atom::Kind AtomKind = Atom::handleKind(1);
+  Device *Home = nullptr;
+  Ordering::Timeline Line = 0;
+  StreamName Name;
+  /// The graph being captured, or 0.
+  Value Capture = Atom::integer(0);
+  /// For a queue that is not in order: what its work must follow.
+  std::optional<Ordering::Timeline> Barrier;
+};
+
+struct Event {
+  static constexpr Atom::Kind AtomKind = Atom::handleKind(2);
+  Ordering::Timeline Line = 0;
+  /// Another process records it.
+  bool Imported = false;
+  /// The graph in whose capture it was recorded, or 0.
+  Value Capture = Atom::integer(0);
+};
+
+/// Memory that other devices reach only by a grant: a pool or a mapping.
+struct Pool {
+  static constexpr Atom::Kind AtomKind = Atom::handleKind(3);
+  Device *Home = nullptr;
+  bool IsDefault = false;
+  llvm::SmallVector<std::pair<const Device *, Guard>, 2> Grants;
+  /// The memory imported from it, on which a later grant is pending too.
+  llvm::SmallVector<Buffer *, 0> Imports;
+};
+
+/// A handle about which only its home device is known.
+struct Token {
+  static constexpr Atom::Kind AtomKind = Atom::handleKind(5);
+  Device *Home;
+};
+
+/// A place where work runs and memory lives: a device or a created context.
+struct Device {
+  enum Identity : uint8_t {
+    Known,
+    /// A context from unseen code. It differs from the other such contexts,
+    /// but may be any known one.
+    Anonymous,
+    /// It may be any device at all.
+    Unknown,
+  };
+
+  Identity Is = Known;
+  Atom Ordinal;
+  PlaceName Name;
+  /// The device that a context was created on; otherwise itself.
+  Device *Physical = this;
+  Context Handle{this};
+  Stream Legacy, PerThread;
+  Pool DefaultPool;
+  Value CurrentPool;
+};
+
+struct Buffer : Annotation {
+  /// The one that \p C itself is the storage of, if any.
+  static Buffer *in(const Cell &C) { return static_cast<Buffer *>(C.Note); }
+
+  enum Type : uint8_t {
+    OnDevice,
+    /// It moves to whichever device last wrote it.
+    Migrating,
+    Managed,
+    Pinned,
+    Pageable,
+    Unknown,
+  };
+
+  Type Is = Unknown;
+  Cell *Storage = nullptr;
+  /// Null unless it is known to live on one device.
+  Device *Home = nullptr;
+  Pool *From = nullptr;
+  const Site *Made = nullptr;
+  std::optional<Atom> Size;
+  bool NeedsPeerAccess = false;
+  /// Writes start at several offsets, so each covers only its own part.
+  bool Partitioned = false;
+  std::optional<Atom> FirstOffset;
+  llvm::SmallVector<Ordering::WriteId, 2> Writes;
+};
+
+/// One use of memory by a copy, a memset or a kernel.
+struct Access {
+  enum Mode : uint8_t {
+    Read,
+    Write,
+    Update,
+    /// An argument of a kernel whose signature is not visible.
+    Unspecified,
+  };
+
+  Guard When;
+  Buffer *Memory;
+  Atom Offset;
+  Mode How;
+  llvm::StringRef Name;
+  /// The host must wait before it reads what this writes.
+  bool HostMustWait = false;
+  bool ByKernel = false;
+  /// Its size is that of the allocation.
+  bool IsWhole = false;
+
+  bool reads() const { return How != Write; }
+  bool writes() const { return How != Read; }
+};
+
+struct PendingWrite {
+  const Site *At;
+  const Stream *On;
+  Atom Offset;
+  Access::Mode How;
+  bool HostMustWait = false;
+  bool IsWhole = false;
+  /// An import or a grant, which belongs to no stream of the program's.
+  bool IsImport = false;
+};
+
+/// What a debt for \p A would be filed under, if it is a GPU resource.
+std::optional<Atom> resourceOf(Atom A);
+bool mayBeSame(const Device &A, const Device &B);
+/// Whether access from \p From to \p To may be that from \p User to \p Owner.
+bool mayBeSameLink(const Device &From, const Device &To, const Device &User,
+                   const Device &Owner);
+bool overlaps(const Buffer &B, const PendingWrite &W, Atom Offset);
+bool overlaps(const PendingWrite &W, const Access &Read);
+
+using Work = llvm::SmallVector<Access, 2>;
+
+/// A node, or one of the parts of a node that holds a child graph.
+struct GraphNode {
+  /// 0 for captured work, which the code has no name for.
+  Atom Handle;
+  Guard Present = Guard::always();
+  Work Does;
+  /// Events.
+  Value Awaits, Records;
+
+  explicit GraphNode(Work Does) : Does(std::move(Does)) {}
+  /// A node that has \p Event as its \p Part: Awaits or Records.
+  GraphNode(Value GraphNode::*Part, Value Event) {
+    this->*Part = std::move(Event);
+  }
+};
+
+struct Graph {
+  static constexpr Atom::Kind AtomKind = Atom::handleKind(4);
+  std::vector<GraphNode> Nodes;
+  /// In a clone, the handle that each of the original's nodes has here.
+  llvm::DenseMap<Atom, Atom> Clones;
+  /// Where nodes were changed, or order other work, in ways that are not
+  /// tracked.
+  Guard Untracked;
+  /// It shares its nodes' handles with the graph that it was made from.
+  bool IsExecutable = false;
+};
+
+} // namespace gpu_tidy
+
+#endif // GPU_TIDY_ANALYSIS_GPU_OBJECTS_H

@@ -1,0 +1,120 @@
+#include "analysis/gpu/Ordering.h"
+
+namespace gpu_tidy {
+
+static constexpr Ordering::Timeline NoDevice = ~0U;
+
+Ordering::Timeline Ordering::addStream(Timeline Device, bool Blocking) {
+  Lines.push_back({Device, Blocking});
+  return static_cast<Timeline>(Lines.size() - 1);
+}
+
+Ordering::Timeline Ordering::addDevice() {
+  return addStream(static_cast<Timeline>(Lines.size()), /*Blocking=*/true);
+}
+
+Ordering::Timeline Ordering::addEvent() {
+  return addStream(NoDevice, /*Blocking=*/false);
+}
+
+template <typename Predicate>
+Guard Ordering::behindAny(const Write &W, Predicate Is) {
+  Guard Result;
+  for (const auto &[Other, When] : W.Behind)
+    if (Is(Other))
+      Result |= When;
+  return Result & P.Current;
+}
+
+template <typename Predicate>
+void Ordering::join(Timeline Stream, Predicate Is) {
+  for (const WriteId Id : Unfinished) {
+    const auto IsOther = [&](Timeline T) { return T != Stream && Is(T); };
+    if (const Guard When = behindAny(Writes[Id], IsOther)) {
+      Writes[Id].Behind[Stream] |= When;
+      Awaited.push_back(Id);
+    }
+  }
+}
+
+template <typename Predicate> void Ordering::drain(Predicate Is) {
+  for (const WriteId Id : Unfinished) {
+    if (const Guard When = behindAny(Writes[Id], Is)) {
+      Writes[Id].Pending -= When;
+      Awaited.push_back(Id);
+    }
+  }
+  std::erase_if(Unfinished, [&](WriteId Id) { return !Writes[Id].Pending; });
+}
+
+void Ordering::enqueue(Timeline Stream) {
+  assert(Lines[Stream].Device != NoDevice && "an event takes no work");
+  const Line &Own = Lines[Stream];
+  if (Stream == Own.Device)
+    join(Stream, [&](Timeline T) {
+      return Lines[T].Device == Stream && Lines[T].Blocking;
+    });
+  else if (Own.Blocking)
+    join(Stream, [&](Timeline T) { return T == Own.Device; });
+}
+
+Ordering::WriteId Ordering::write(Timeline Stream, Guard Valid) {
+  enqueue(Stream);
+  Unfinished.push_back(writeCount());
+  Write &W = Writes.emplace_back();
+  W.Pending = P.Current & Valid;
+  W.Behind[Stream] = Guard::always();
+  return Unfinished.back();
+}
+
+void Ordering::record(Timeline Event, Timeline Stream) {
+  enqueue(Stream);
+  for (const WriteId Id : Unfinished) {
+    auto &Behind = Writes[Id].Behind;
+    const Guard When = (Behind.lookup(Event) - P.Current) |
+                       (Behind.lookup(Stream) & P.Current);
+    if (When)
+      Behind[Event] = When;
+    else
+      Behind.erase(Event);
+  }
+}
+
+void Ordering::wait(Timeline Stream, Timeline Other) {
+  join(Stream, [&](Timeline T) { return T == Other; });
+}
+
+void Ordering::waitForDevice(Timeline Stream, Timeline Device) {
+  join(Stream, [&](Timeline T) { return Lines[T].Device == Device; });
+}
+
+void Ordering::synchronise(Timeline StreamOrEvent) {
+  if (Lines[StreamOrEvent].Device == StreamOrEvent)
+    enqueue(StreamOrEvent);
+  drain([&](Timeline T) { return T == StreamOrEvent; });
+}
+
+void Ordering::synchroniseDevice(Timeline Device) {
+  drain([&](Timeline T) { return Lines[T].Device == Device; });
+}
+
+bool Ordering::finish(WriteId Write) {
+  Guard &Pending = Writes[Write].Pending;
+  const Guard Before = std::exchange(Pending, Pending - P.Current);
+  if (!Pending)
+    std::erase(Unfinished, Write);
+  return Pending != Before;
+}
+
+bool Ordering::finishFirst(WriteId Count) {
+  bool IsNews = false;
+  for (const WriteId Id : unfinished())
+    IsNews |= Id < Count && finish(Id);
+  return IsNews;
+}
+
+Guard Ordering::unordered(WriteId Write, Timeline Stream) const {
+  return Writes[Write].Pending - Writes[Write].Behind.lookup(Stream);
+}
+
+} // namespace gpu_tidy

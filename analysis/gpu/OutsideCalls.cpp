@@ -1,0 +1,151 @@
+#include "analysis/gpu/Gpu.h"
+
+using namespace llvm;
+
+namespace gpu_tidy {
+
+using ir::Node;
+
+void OutsideCalls::expose(const Value &V) {
+  M.walk(V, [&](Atom A) { G.emit(&Observer::exposed, A); });
+}
+
+Value OutsideCalls::call(const Node &N, Atom Callee, Operands Given) {
+  if (Callee.Is == Atom::Primitive)
+    return callApi(N,
+                   Api::of(*static_cast<const ir::Primitive *>(Callee.Target)),
+                   Callee.Number, Given);
+  if (Callee.Is == Atom::Closure)
+    return callUnseen(N, Given);
+  // A pointer whose value is not known may be named after its function.
+  const StringRef Name = Callee.Is == Atom::String ? Callee.text()
+                         : N.has(ir::OwnName)      ? ""
+                                                   : N.Name;
+  if (const Api *Row = findApiWithin(Name))
+    return callApi(N, *Row, 0, Given);
+  if (familyOf(Name)) {
+    Node Unmodelled = N;
+    Unmodelled.Name = Name;
+    Unmodelled.Flags = ir::ReturnsStatus;
+    return callLibrary(Unmodelled, Given);
+  }
+  // A functor of a class that is not known is itself an argument.
+  if (Callee.Is == Atom::Object)
+    G.Run.escape(Callee, /*MayWrite=*/true);
+  return callUnseen(N, Given);
+}
+
+Value OutsideCalls::callApi(const Node &N, const Api &Named, unsigned OwnHints,
+                            Operands Given) {
+  const Api *Row = Named.withArity(Given.size());
+  if (!Row)
+    return callUnseen(N, Given);
+  const Site &At = G.Run.Stack.here(N);
+  Atom Status = Atom::integer(0);
+  bool IsRefused = false;
+  if (Row->has(Intrinsic)) {
+    ++G.Run.Effects;
+  } else {
+    const Statuses::StatusCall Begun = G.Run.Status.begin(N, At);
+    Status = Begun.Status;
+    IsRefused = G.Run.How.Refused.contains(Begun.Key);
+  }
+  SmallVector<Argument, 8> Arguments;
+  for (const Operand &O : Given)
+    Arguments.push_back({G.Run.Call.valueOf(O), O.Source});
+  if (IsRefused)
+    for (const Argument &A : Arguments)
+      expose(A.Passed);
+  else
+    apply({*Row, At, Arguments, Status,
+           ((Hints | OwnHints) & PerThreadStream) != 0});
+  return Status;
+}
+
+/// Whether the function writes through it something that is not modelled.
+static bool isOtherOutput(const ApiParameter &Parameter) {
+  const StringRef Type = Parameter.Type;
+  return Parameter.Part == Role::None && Type.ends_with("*") &&
+         !Type.starts_with("const");
+}
+
+void OutsideCalls::apply(const ApiCall &C) {
+  for (const auto &[Parameter, Given] : zip(C.Row.Parameters, C.Arguments))
+    if (isOtherOutput(Parameter))
+      P.split(Given.Passed, [&](Atom A) {
+        if (Cell *Output = A.get<Cell>(); Output && !resourceOf(A))
+          M.scramble(*Output, S.fresh());
+      });
+  G.emit(&Observer::called, C);
+  switch (C.Row.Does) {
+#define EFFECT(Name, Part, Method)                                             \
+  case Effect::Name:                                                           \
+    return G.Part.Method(C);
+#include "analysis/gpu/Effects.def"
+  }
+}
+
+Value OutsideCalls::callUnseen(const Node &N, Operands Given) {
+  if (G.Run.Status.checksStatus(Given))
+    return S.fresh();
+  Value Returned = G.Run.Call.answer(N, Given);
+  bool MaySynchronise = !N.has(ir::Query);
+  for (const Operand &O : Given) {
+    const bool MayWrite = O.Source->has(ir::Writable);
+    if (const Descriptor *Type = Descriptor::of(*O.Source); Type && !MayWrite)
+      G.emit(&Observer::shown, *Type, O.Given, G.Run.Stack.here(N));
+    M.walk(O.Given, [&](Atom A) {
+      MaySynchronise |= resourceOf(A) || A.Is == Atom::Closure;
+    });
+    // A loader such as dlsym.
+    if (const std::optional<Atom> Loaded =
+            HandleTable::functionNamed(O.Given.single().value_or(Atom())))
+      Returned = *Loaded;
+    G.Run.escape(O.Given, MayWrite);
+  }
+  // The helpers of a known library undo nothing, whatever their names suggest.
+  const bool IsLibrarys = G.Run.Stack.Top->Code->Opaque;
+  if (MaySynchronise)
+    G.Assume.unseenCall(IsLibrarys ? "" : N.Name, IsLibrarys ? 0 : N.Int);
+  return Returned;
+}
+
+Value OutsideCalls::callLibrary(const Node &N, Operands Given) {
+  Value Returned = N.has(ir::ReturnsStatus) ? G.Run.Status.fresh()
+                                            : G.Run.Call.answer(N, Given);
+  // Beside a callback, a pointer is user data and not a place for a result.
+  const bool KeepsPointers =
+      !N.has(ir::ReturnsStatus) || any_of(Given, [](const Operand &O) {
+        const std::optional<Atom> Only = O.Given.single();
+        return Only && Only->Is == Atom::Closure;
+      });
+  for (const Operand &O : Given) {
+    const bool MayWrite = O.Source->has(ir::Writable);
+    P.split(O.Given, [&](Atom A) {
+      if (A.Is == Atom::Closure)
+        return G.Run.escape(A, /*MayWrite=*/true);
+      G.Streams.enqueueUnmodelled(A);
+      Cell *Pointee = A.get<Cell>();
+      if (!Pointee)
+        return G.emit(&Observer::exposed, A);
+      if (N.has(ir::ReadsArguments) && !MayWrite)
+        G.Run.load(A, *O.Source);
+      if (N.has(ir::ReturnsStatus))
+        expose(A);
+      if (!MayWrite || resourceOf(A))
+        return;
+      // What it held may now be anywhere.
+      if (KeepsPointers)
+        M.walk(A, M.OnLost);
+      M.scramble(N.has(ir::ReturnsStatus) && Pointee->Key != Atom::integer(0)
+                     ? *Pointee
+                     : Pointee->region(),
+                 S.fresh());
+    });
+  }
+  if (N.has(ir::ReturnsStatus))
+    G.Assume.unmodelledCall(N.Name);
+  return Returned;
+}
+
+} // namespace gpu_tidy

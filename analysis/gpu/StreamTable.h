@@ -1,0 +1,57 @@
+/// \file
+/// Streams, events and the ways to wait for them.
+
+#ifndef GPU_TIDY_ANALYSIS_GPU_STREAMTABLE_H
+#define GPU_TIDY_ANALYSIS_GPU_STREAMTABLE_H
+
+#include "analysis/gpu/ApiCall.h"
+
+namespace gpu_tidy {
+
+class StreamTable : GpuPart {
+public:
+  using GpuPart::GpuPart;
+
+  void createStream(const ApiCall &C);
+  void createEvent(const ApiCall &C);
+  void recordEvent(const ApiCall &C);
+  void waitEvent(const ApiCall &C);
+  void syncStream(const ApiCall &C);
+  void syncEvent(const ApiCall &C);
+  void syncDevice(const ApiCall &C);
+  void orderSomehow(const ApiCall &C);
+
+  Stream &streamAt(Device &Home, Ordering::Timeline Line, StreamName Name);
+  Event &addEvent();
+  void forEachStream(const Value &Handle, bool PerThread,
+                     llvm::function_ref<void(Stream &)> Visit);
+  void forEachStream(const ApiCall &C,
+                     llvm::function_ref<void(Stream &)> Visit);
+  void awaitEvent(Atom Handle, llvm::function_ref<void(Event &)> Visit);
+  void forEachEvent(const ApiCall &C, llvm::function_ref<void(Event &)> Visit);
+  void recordOn(Stream &On, const Value &Handle);
+  void waitOn(Stream &On, const Event &Awaited);
+  void synchronise(Stream &On);
+  void synchronise(Device &Place);
+  /// If \p Handle is a stream, it is given work that is not tracked. That still
+  /// takes its place in the order of the blocking streams.
+  void enqueueUnmodelled(Atom Handle);
+
+  std::deque<Stream> &streams() { return Streams; }
+  std::deque<Event> &events() { return Events; }
+  /// For each host wait, the device if it was for a whole one.
+  llvm::ArrayRef<const Device *> syncs() const { return Syncs; }
+
+private:
+  void noteSync(const Device *Place);
+  Guard finishes(const ApiCall &C);
+
+  std::deque<Stream> Streams;
+  std::deque<Event> Events;
+  llvm::DenseMap<Atom, Stream *> UnseenStreams;
+  std::vector<const Device *> Syncs;
+};
+
+} // namespace gpu_tidy
+
+#endif // GPU_TIDY_ANALYSIS_GPU_STREAMTABLE_H

@@ -1,0 +1,304 @@
+#include "analysis/gpu/Gpu.h"
+
+using namespace llvm;
+
+namespace gpu_tidy {
+
+void WorkQueue::addAccess(Work &Into, const Value &Pointer, Access::Mode How,
+                          StringRef Name) {
+  P.split(Pointer, [&](Atom A) {
+    if (A.Is != Atom::Address && A.Is != Atom::Symbol)
+      return;
+    Cell &Start = M.pointee(A);
+    Buffer &B = G.Buffers.bufferOf(Start);
+    const Cell *Part = &Start;
+    while (Part != B.Storage && Part->Parent != B.Storage)
+      Part = Part->Parent;
+    const Atom Offset = Part == B.Storage ? Atom::integer(0) : Part->Key;
+    Into.push_back({P.Current, &B, Offset, How, Name});
+  });
+}
+
+/// Adds the source or the target of a copy or a memset.
+void WorkQueue::addEnd(Work &Into, const ApiCall &C, Role Part) {
+  const Access::Mode How = Part == Role::To ? Access::Write : Access::Read;
+  if (C.find(Part))
+    return P.split(C[Part], [&](Atom A) {
+      addAccess(Into, A.Is == Atom::Object ? M.load(A, {"ptr"}) : A, How,
+                C.nameOf(Part));
+    });
+  if (C[Role::Details].constant())
+    return;
+  const std::string End = Part == Role::To ? "dst" : "src";
+  const Value Details = C[Role::Details];
+  Work Candidates;
+  for (const Value &Pointer :
+       {M.load(Details, {End}), M.load(Details, {End + "Device"}),
+        M.load(Details, {End + "Host"}), M.load(Details, {End + "Ptr", "ptr"})})
+    P.split(Pointer, [&](Atom A) {
+      if (A.Is == Atom::Address)
+        addAccess(Candidates, A, How, "");
+    });
+  // A reused descriptor may hold several. Its memory type picks one, by
+  // numbers that differ between versions.
+  for (Access A : Candidates) {
+    for (const Access &Other : Candidates)
+      if (Other.Memory != A.Memory)
+        A.When -= Other.When;
+    Into.push_back(A);
+  }
+}
+
+void WorkQueue::transfer(const ApiCall &C) {
+  Work W;
+  if (!C.find(Role::Size) || C[Role::Size].constant() != 0) {
+    addEnd(W, C, Role::From);
+    addEnd(W, C, Role::To);
+  }
+  const std::optional<Atom> Size =
+      C.find(Role::Size) ? C[Role::Size].single() : std::nullopt;
+  for (Access &A : W) {
+    A.IsWhole = Size && Size == A.Memory->Size;
+    A.HostMustWait = (C.Row.features() & CopiesAsynchronously) &&
+                     A.Memory->Is != Buffer::OnDevice;
+  }
+  submit(C, W);
+}
+
+void WorkQueue::addKernelArgument(Work &Into, const Value &Kernel,
+                                  size_t Position, const Value &Pointer,
+                                  StringRef Name) {
+  Access::Mode How = Access::Unspecified;
+  const std::optional<Atom> Only = Kernel.single();
+  if (const Closure *Known = Only ? Only->get<Closure>() : nullptr)
+    if (Position < Known->Code->Parameters.size())
+      How = Known->Code->Parameters[Position].Written ? Access::Update
+                                                      : Access::Read;
+  const size_t First = Into.size();
+  P.split(Pointer, [&](Atom A) {
+    if (A.Is == Atom::Address)
+      addAccess(Into, A, How, Name);
+  });
+  for (Access &A : drop_begin(Into, First)) {
+    A.ByKernel = true;
+    A.HostMustWait = How == Access::Update && A.Memory->Is == Buffer::Managed;
+  }
+}
+
+void WorkQueue::launch(const ApiCall &C) {
+  assert(C.Arguments.size() >= 2 && "a launch has a kernel and a stream");
+  Work W;
+  for (const auto &[I, Given] : enumerate(C.Arguments.drop_front(2)))
+    addKernelArgument(W, C.Arguments[0].Passed, I, Given.Passed,
+                      Given.Source->Name);
+  G.Streams.forEachStream(
+      C.Arguments[1].Passed, C.PerThreadStream, [&](Stream &On) {
+        G.Graphs.capture(On, GraphNode(W),
+                         [&] { perform(C.At, On, W, Guard::always()); });
+      });
+}
+
+void WorkQueue::setKernelArgument(const ApiCall &C) {
+  P.split(C[Role::Kernel], [&](Atom Kernel) {
+    Cell *&Table = KernelArguments[Kernel];
+    if (!Table) {
+      Table = &M.allocate(Atom::integer(0));
+      Table->Born = Guard::always();
+    }
+    P.split(C[Role::Count], [&](Atom Position) {
+      M.store(M.member(*Table, Position), C[Role::Handle]);
+    });
+  });
+}
+
+void WorkQueue::launchWithArray(const ApiCall &C) {
+  const bool InDetails = !C.find(Role::Kernel);
+  const Value Kernel =
+      InDetails ? M.load(C[Role::Details], {"func"}) : C[Role::Kernel];
+  const Value Array = InDetails ? M.load(C[Role::Details], {"kernelParams"})
+                                : C[Role::Arguments];
+  Work W;
+  if (C.Row.has(BindsArguments)) {
+    const auto AddIfBuffer = [&](Atom A) {
+      if (resourceOf(A))
+        addKernelArgument(W, Kernel, 0, A, "");
+    };
+    M.walk(Array, AddIfBuffer);
+    P.split(Kernel, [&](Atom A) {
+      if (const Cell *Table = KernelArguments.lookup(A))
+        M.walk(Atom::of(*Table), AddIfBuffer);
+    });
+  } else {
+    P.split(Array, [&](Atom First) {
+      Cell *Slots = First.get<Cell>();
+      if (!Slots)
+        return;
+      for (const auto &[Key, Slot] : to_vector(Slots->region().Members))
+        if (Key.Is == Atom::Int)
+          addKernelArgument(W, Kernel, Key.Number, M.load(M.load(*Slot)), "");
+    });
+  }
+  submit(C, W);
+  if (C.find(Role::Event))
+    G.Streams.recordEvent(C);
+}
+
+void WorkQueue::submit(const ApiCall &C, const Work &W) {
+  if (C.find(Role::Graph) || C.find(Role::Node))
+    return G.Graphs.defineNode(C, GraphNode(W));
+  G.Streams.forEachStream(C, [&](Stream &On) {
+    G.Graphs.capture(On, GraphNode(W), [&] { run(C, On, W); });
+  });
+}
+
+/// The paths on which the call returns only once its work is done.
+static Guard hostWaits(const ApiCall &C, const Work &W) {
+  if (C.find(Role::Blocking))
+    return ~Guard::when(C[Role::Blocking].constant() == 0);
+  if (C.Row.has(Blocks) ||
+      (C.Row.has(Synchronous) && C.Row.has(SynchronousBlocks)))
+    return Guard::always();
+  const auto Where = [&](bool (Access::*Does)() const, Buffer::Type First,
+                         Buffer::Type Second) {
+    Guard When;
+    for (const Access &A : W)
+      if ((A.*Does)() && (A.Memory->Is == First || A.Memory->Is == Second))
+        When |= A.When;
+    return When;
+  };
+  if (C.Row.has(Synchronous))
+    return ~(Where(&Access::writes, Buffer::OnDevice, Buffer::OnDevice) &
+             Where(&Access::reads, Buffer::OnDevice, Buffer::Pageable));
+  // Even an asynchronous copy is done at once if both ends are on the host.
+  return C.Row.Does == Effect::Transfer
+             ? Where(&Access::writes, Buffer::Pageable, Buffer::Pinned) &
+                   Where(&Access::reads, Buffer::Pageable, Buffer::Pinned)
+             : Guard::never();
+}
+
+void WorkQueue::run(const ApiCall &C, Stream &Queue, const Work &W) {
+  Stream &On =
+      Queue.Barrier
+          ? G.Streams.streamAt(
+                *Queue.Home, G.Order.addStream(Queue.Home->Legacy.Line, false),
+                Queue.Name)
+          : Queue;
+  const bool IsBarrier = C.Row.has(Barrier);
+  if (Queue.Barrier)
+    G.Order.wait(On.Line, IsBarrier ? Queue.Line : *Queue.Barrier);
+  if (C.find(Role::Waits))
+    G.Streams.forEachEvent(
+        C, [&](Event &Before) { G.Order.wait(On.Line, Before.Line); });
+
+  const bool Serialises = C.Row.Does == Effect::Transfer &&
+                          any_of(W, std::mem_fn(&Access::reads)) &&
+                          C.Row.has(SerialisesEnds) && &On == &On.Home->Legacy;
+  // Pool memory names no context, so only a peer copy knows whose to take.
+  const auto IsAwaited = [&](const Buffer &End) {
+    return (Serialises && (C.Row.has(NamesEnds) || !End.From)) ||
+           C.Row.has(AwaitsSource);
+  };
+  const auto ForEachEnd = [&](auto Visit) {
+    for (const Access &A : W)
+      if (A.Memory->Home && IsAwaited(*A.Memory))
+        P.on(P.Current & A.When, [&] { Visit(A.Memory->Home->Legacy.Line); });
+  };
+  ForEachEnd([&](Ordering::Timeline End) {
+    G.Order.enqueue(End);
+    if (Serialises)
+      G.Order.wait(On.Line, End);
+    else
+      G.Order.waitForDevice(On.Line, End);
+  });
+  // An upload from pageable memory drains its stream before it is staged.
+  for (const Access &A : W)
+    if (C.Row.has(Synchronous) && A.Memory->Is == Buffer::Pageable && A.reads())
+      P.on(P.Current & A.When, [&] {
+        G.Order.enqueue(On.Line);
+        G.Streams.synchronise(On);
+      });
+
+  perform(C.At, On, W, C.succeeds(S));
+
+  ForEachEnd([&](Ordering::Timeline End) { G.Order.wait(End, On.Line); });
+  if (Queue.Barrier) {
+    G.Order.wait(Queue.Line, On.Line);
+    if (IsBarrier)
+      G.Order.wait(*Queue.Barrier, On.Line);
+  }
+  if (!C[Role::Signal].constant()) {
+    const Event &Done = G.Streams.addEvent();
+    G.Order.record(Done.Line, On.Line);
+    G.Handles.owe(C, Resource::Event, Atom::of(Done), On.Home,
+                  C.nameOf(Role::Signal));
+    G.Handles.output(C, Atom::of(Done), Role::Signal);
+  }
+  P.on(P.Current & hostWaits(C, W), [&] { G.Streams.synchronise(On); });
+}
+
+void WorkQueue::perform(const Site &At, const Stream &On, const Work &W,
+                        Guard Valid) {
+  G.Order.enqueue(On.Line);
+  for (const Access &A : W)
+    P.on(P.Current & A.When & Valid,
+         [&] { G.emit(&Observer::accessed, A, On, At); });
+  for (const Access &A : make_filter_range(W, std::mem_fn(&Access::writes)))
+    P.on(P.Current & A.When, [&] {
+      Buffer &B = *A.Memory;
+      if (B.Is == Buffer::Migrating)
+        B.Home = On.Home;
+      G.Buffers.overwrite(B);
+      // A kernel has no use for memory that holds nothing yet, but to fill it.
+      const bool IsFilled = A.How == Access::Unspecified &&
+                            B.Is == Buffer::OnDevice && !B.FirstOffset;
+      if (B.Home || A.HostMustWait)
+        pend(B,
+             {&At, &On, A.Offset, IsFilled ? Access::Update : A.How,
+              A.HostMustWait, A.IsWhole},
+             Valid);
+    });
+}
+
+void WorkQueue::pend(Buffer &Target, const PendingWrite &Write, Guard Valid) {
+  erase_if(Target.Writes,
+           [&](Ordering::WriteId Id) { return !G.Order.pending(Id); });
+  Target.Partitioned |=
+      Target.FirstOffset.value_or(Write.Offset) != Write.Offset;
+  Target.FirstOffset = Target.FirstOffset.value_or(Write.Offset);
+  // Whatever follows this write follows its twins on the same stream too.
+  for (const Ordering::WriteId Id : Target.Writes) {
+    const PendingWrite &Earlier = Writes[Id];
+    if (Earlier.On == Write.On && Earlier.Offset == Write.Offset &&
+        Earlier.How == Write.How && Earlier.IsWhole == Write.IsWhole &&
+        Earlier.HostMustWait == Write.HostMustWait)
+      G.Order.finish(Id);
+  }
+  assert(Writes.size() == G.Order.writeCount() && "each write is described");
+  Target.Writes.push_back(G.Order.write(Write.On->Line, Valid));
+  Writes.push_back(Write);
+}
+
+void WorkQueue::finishImports() {
+  for (const Ordering::WriteId Id : G.Order.unfinished())
+    if (Writes[Id].IsImport)
+      G.Order.finish(Id);
+}
+
+void WorkQueue::share(const ApiCall &C) {
+  if (!OtherProcess) {
+    OtherProcess =
+        &G.Devices.addDevice(Device::Known, {PlaceName::OtherProcess});
+    OtherProcess->Physical = &G.Devices.Anywhere;
+  }
+  M.walk(C.Arguments.front().Passed, [&](Atom A) {
+    if (A.get<Event>())
+      G.emit(&Observer::sharedEvent);
+    Work Reads;
+    if (resourceOf(A))
+      addAccess(Reads, A, Access::Read, "");
+    for (const Access &Read : Reads)
+      G.emit(&Observer::sharedMemory, Read, OtherProcess->Legacy, C.At);
+  });
+}
+
+} // namespace gpu_tidy

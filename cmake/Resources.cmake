@@ -1,0 +1,30 @@
+# Two sets of embedded files: gpu-tidy-models has what it takes to read a model, and
+# gpu-tidy-resources has all that the command needs.
+include(${CMAKE_CURRENT_LIST_DIR}/Embed.cmake)
+
+set(builtin_folder ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include)
+if(NOT EXISTS ${builtin_folder}/stddef.h)
+  message(FATAL_ERROR "Clang's own headers were not found. ${llvm_hint} clang-22")
+endif()
+file(GLOB_RECURSE builtins RELATIVE ${builtin_folder} ${builtin_folder}/*)
+list(FILTER builtins EXCLUDE REGEX
+  "^(altivec|hexagon|hlsl|hvx|lasx|lsx|msa|opencl|ppc_|riscv|sanitizer|vec|vel|wasm|zos)")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+  list(FILTER builtins EXCLUDE REGEX "^arm")
+endif()
+set(basic_builtins ${builtins})
+list(FILTER basic_builtins INCLUDE REGEX "^(__)?std[^/]*$")
+
+add_library(gpu-tidy-models OBJECT)
+add_library(gpu-tidy-resources OBJECT)
+gpu_tidy_embed(gpu-tidy-models clang/include ${builtin_folder} ${basic_builtins})
+gpu_tidy_embed(gpu-tidy-resources clang/include ${builtin_folder} ${builtins})
+foreach(target gpu-tidy-models gpu-tidy-resources)
+  gpu_tidy_embed_folder(${target} standins frontend/cxx/standins *.h *.hpp *.inc)
+  gpu_tidy_embed_folder(${target} models models *.h *.py)
+endforeach()
+gpu_tidy_embed_folder(gpu-tidy-resources standins runtime/include *.hpp)
+gpu_tidy_embed_folder(gpu-tidy-resources python frontend/python *.py)
+gpu_tidy_embed_folder(gpu-tidy-resources docs docs/checks *.md)
+gpu_tidy_finish_embedding(gpu-tidy-models)
+gpu_tidy_finish_embedding(gpu-tidy-resources)

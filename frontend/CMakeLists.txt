@@ -1,0 +1,3 @@
+gpu_tidy_add_library(frontend gpu EXCEPT "frontend/(cxx|python)/.*")
+add_subdirectory(cxx)
+add_subdirectory(python)

@@ -1,0 +1,47 @@
+/// \file
+/// One C or C++ translation unit, for the plugin and the command alike.
+
+#ifndef GPU_TIDY_FRONTEND_CXX_CLANGUNIT_H
+#define GPU_TIDY_FRONTEND_CXX_CLANGUNIT_H
+
+#include "frontend/Unit.h"
+#include "frontend/UnitOptions.h"
+#include "frontend/cxx/lower/Locator.h"
+
+namespace clang {
+class ASTContext;
+class Preprocessor;
+} // namespace clang
+
+namespace gpu_tidy::cxx {
+
+class ClangUnit final : public Unit {
+public:
+  /// Must be made before parsing starts, to see which API names go by.
+  ClangUnit(clang::Preprocessor &PP, const UnitOptions &Options);
+
+  void lower(clang::ASTContext &Parsed);
+
+  std::vector<Comment> commentsIn(const SourceText &File) override;
+  std::string functionAt(ir::Location Where) override;
+  llvm::Expected<Edit> render(const SetLimit &Remedy) override;
+
+  Locator Places;
+  /// The parser's errors in order, if they are kept.
+  std::vector<std::pair<clang::SourceLocation, std::string>> Errors;
+  /// Whether a place is in a function body that was skipped on purpose.
+  std::function<bool(clang::SourceLocation)> IsSkipped;
+
+private:
+  using Extent = std::pair<clang::SourceRange, ir::Function *>;
+  void findDroppedCalls(llvm::ArrayRef<Extent> Lowered);
+
+  clang::Preprocessor &PP;
+  const UnitOptions &Options;
+  clang::ASTContext *Context = nullptr;
+  std::vector<std::pair<clang::SourceLocation, const Api *>> ApiTokens;
+};
+
+} // namespace gpu_tidy::cxx
+
+#endif // GPU_TIDY_FRONTEND_CXX_CLANGUNIT_H

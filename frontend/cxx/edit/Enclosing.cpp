@@ -1,0 +1,78 @@
+#include "frontend/cxx/edit/Enclosing.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpu_tidy::cxx {
+
+static bool holds(const Decl &D, SourceLocation Point) {
+  const SourceManager &Sources = D.getASTContext().getSourceManager();
+  const CharSourceRange Text = Sources.getExpansionRange(D.getSourceRange());
+  return Text.getBegin() <= Point && Point <= Text.getEnd() &&
+         Sources.isWrittenInSameFile(Text.getBegin(), Point);
+}
+
+static const NamedDecl *findIn(const DeclContext &Scope, SourceLocation Point) {
+  for (const Decl *D : Scope.noload_decls()) {
+    if (const auto *Friend = dyn_cast<FriendDecl>(D))
+      D = Friend->getFriendDecl();
+    if (const auto *Template = dyn_cast_if_present<TemplateDecl>(D))
+      D = Template->getTemplatedDecl();
+    if (!D || D->isImplicit())
+      continue;
+    // These may hold whole files, by including them.
+    const bool IsOpen = isa<NamespaceDecl, LinkageSpecDecl>(D);
+    if (!IsOpen && !(isa<DeclaratorDecl, RecordDecl>(D) && holds(*D, Point)))
+      continue;
+    if (IsOpen || isa<RecordDecl>(D))
+      if (const NamedDecl *Inner = findIn(*cast<DeclContext>(D), Point))
+        return Inner;
+    if (!IsOpen)
+      return cast<NamedDecl>(D);
+  }
+  return nullptr;
+}
+
+const NamedDecl *enclosingDeclaration(SourceLocation Point,
+                                      const ASTContext &Context) {
+  return findIn(*Context.getTranslationUnitDecl(),
+                Context.getSourceManager().getExpansionLoc(Point));
+}
+
+/// "Suite.Name" for TEST(Suite, Name), and "name" for TEST_CASE("name", ...).
+static std::string testName(StringRef Invocation) {
+  const auto [Macro, Arguments] = Invocation.split('(');
+  if (Arguments.contains('"'))
+    return Arguments.split('"').second.split('"').first.str();
+  const auto [First, Rest] = Arguments.rsplit(')').first.split(',');
+  // A template's further arguments are types, and that list may grow.
+  if (Rest.empty() || Macro.contains("TEMPLATE"))
+    return First.trim().str();
+  return (First.trim() + "." + Rest.split(',').first.trim()).str();
+}
+
+std::string enclosingName(SourceLocation Point, const ASTContext &Context) {
+  const NamedDecl *D = enclosingDeclaration(Point, Context);
+  if (const auto *Field = dyn_cast_if_present<FieldDecl>(D))
+    D = Field->getParent();
+  if (!D || (isa<VarDecl>(D) && D->getLocation() == Point))
+    return "";
+  const SourceManager &Sources = Context.getSourceManager();
+  if (D->getLocation().isMacroID())
+    return testName(
+        Lexer::getSourceText(Sources.getExpansionRange(D->getLocation()),
+                             Sources, Context.getLangOpts()));
+  PrintingPolicy Policy = Context.getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  Policy.AnonymousTagLocations = false;
+  std::string Name;
+  raw_string_ostream OS(Name);
+  D->printQualifiedName(OS, Policy);
+  return Name;
+}
+
+} // namespace gpu_tidy::cxx

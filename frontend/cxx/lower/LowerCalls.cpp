@@ -1,0 +1,410 @@
+/// \file
+/// Lowers calls, deciding whether each is to the GPU API, a known library,
+/// visible code or unseen code.
+
+#include "frontend/cxx/lower/Lowering.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpu_tidy::cxx {
+
+using ir::Op;
+
+void Lowering::resolve(Call &C, const OverloadExpr &Candidates) {
+  if (const IdentifierInfo *Name = Candidates.getName().getAsIdentifierInfo())
+    C.Name = Name->getName();
+  SmallVector<const FunctionDecl *> Viable;
+  for (const NamedDecl *Candidate : Candidates.decls())
+    if (const FunctionDecl *F = Candidate->getUnderlyingDecl()->getAsFunction();
+        F && accepts(*F, C.Arguments.size()))
+      Viable.push_back(F);
+  // A library's overloads are all summarised alike.
+  if (Viable.size() == 1 ||
+      (!Viable.empty() &&
+       none_of(Viable, [&](const auto *F) { return isVisible(*F); })))
+    C.Target = Viable.front();
+}
+
+static QualType objectType(QualType Base, bool IsArrow) {
+  return IsArrow && !Base.isNull() ? Base->getPointeeType() : Base;
+}
+
+Lowering::Call Lowering::describe(const Expr &Whole, const Expr &Written,
+                                  Expressions Arguments) {
+  Call C;
+  C.Whole = &Whole;
+  C.Arguments.assign(Arguments);
+  const Expr *Callee = Written.IgnoreParenImpCasts();
+  const auto SetObject = [&](const Expr *Base, QualType BaseType,
+                             bool IsArrow) {
+    C.Object = objectOf(Base, IsArrow);
+    C.ObjectType = objectType(
+        Base ? Base->IgnoreParenBaseCasts()->getType() : BaseType, IsArrow);
+  };
+
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(Callee)) {
+    C.Name = nameOf(*Reference->getDecl());
+    C.Target = dyn_cast<FunctionDecl>(Reference->getDecl());
+  } else if (const auto *Member = dyn_cast<MemberExpr>(Callee)) {
+    C.Name = nameOf(*Member->getMemberDecl());
+    const auto *Method = dyn_cast<CXXMethodDecl>(Member->getMemberDecl());
+    C.Target = Method;
+    C.IsVirtual = Method && Method->isVirtual() && !Member->hasQualifier();
+    if (Method && Method->isInstance())
+      SetObject(Member->getBase(), {}, Member->isArrow());
+  } else if (const auto *Overloaded = dyn_cast<UnresolvedMemberExpr>(Callee)) {
+    resolve(C, *Overloaded);
+    SetObject(Overloaded->isImplicitAccess() ? nullptr : Overloaded->getBase(),
+              Overloaded->getBaseType(), Overloaded->isArrow());
+  } else if (const auto *Lookup = dyn_cast<OverloadExpr>(Callee)) {
+    resolve(C, *Lookup);
+  } else if (const auto *Dependent =
+                 dyn_cast<CXXDependentScopeMemberExpr>(Callee)) {
+    C.Name = Unit.save(Dependent->getMember().getAsString());
+    SetObject(Dependent->isImplicitAccess() ? nullptr : Dependent->getBase(),
+              Dependent->getBaseType(), Dependent->isArrow());
+    const Type *Qualifier =
+        Dependent->getQualifier().getKind() == NestedNameSpecifier::Kind::Type
+            ? Dependent->getQualifier().getAsType()
+            : nullptr;
+    if (const CXXRecordDecl *Class =
+            recordOf(Qualifier ? QualType(Qualifier, 0) : C.ObjectType))
+      C.Target = findMethod(*Class, C.Name, Arguments.size());
+  } else if (const auto *Pointer = dyn_cast<BinaryOperator>(Callee);
+             Pointer && Pointer->isPtrMemOp()) {
+    SetObject(Pointer->getLHS(), {}, Pointer->getOpcode() == BO_PtrMemI);
+    C.Callee = Pointer->getRHS();
+  } else if (const auto *Broken = dyn_cast<RecoveryExpr>(Callee);
+             Broken && childrenOf(*Broken).size() == 1) {
+    // A method that Clang did not find, or a function pointer's broken name.
+    const Expr *Inner = childrenOf(*Broken).front();
+    if (Inner->getEndLoc() == Broken->getEndLoc())
+      return describe(Whole, *Inner, Arguments);
+    C.Name = Macros.textAt(Broken->getEndLoc());
+    SetObject(Inner, {}, Inner->getType()->isPointerType());
+  } else if (isa<RecoveryExpr, DependentScopeDeclRefExpr>(Callee)) {
+    C.Name = Macros.textAt(Callee->getEndLoc());
+  }
+
+  const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Target);
+  if (Method && Method->isStatic())
+    C.Object = nullptr;
+  else if (Method && !C.Object)
+    C.Object = B.variable(ir::ThisVariable);
+  if (C.Target)
+    C.Operator = C.Target->getOverloadedOperator();
+  else if (!C.Object && !isa<OverloadExpr>(Callee))
+    C.Callee = &Written;
+  return C;
+}
+
+Lowering::Result Lowering::call(const CallExpr &E) {
+  const Expressions Arguments(E.getArgs(), E.getNumArgs());
+  if (const auto *Kernel = dyn_cast<CUDAKernelCallExpr>(&E)) {
+    // After the callee, the grid, the block and the shared memory.
+    constexpr unsigned StreamPosition = 4;
+    const auto Configuration = childrenOf(*Kernel->getConfig());
+    return {launch(*E.getCallee(),
+                   Configuration.size() > StreamPosition
+                       ? value(*Configuration[StreamPosition])
+                       : B.integer(0),
+                   Arguments)};
+  }
+  if (isa<CXXPseudoDestructorExpr>(E.getCallee()->IgnoreParens()))
+    return {B.nothing()};
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&E);
+  if (!Operator)
+    return call(describe(E, *E.getCallee(), Arguments));
+
+  const auto *Method = dyn_cast_if_present<CXXMethodDecl>(E.getDirectCallee());
+  if (Method && Operator->getOperator() == OO_Equal && Method->isTrivial() &&
+      shapeOf(Arguments[0]->getType()) == Shape::Own)
+    return assignment(*Arguments[0], *Arguments[1]);
+  // In a template, an operator is taken to be the built-in one.
+  if (!E.getDirectCallee() && Operator->isInfixBinaryOp()) {
+    if (Operator->isAssignmentOp())
+      return Operator->getOperator() == OO_Equal
+                 ? assignment(*Arguments[0], *Arguments[1])
+                 : address(B.store(place(*Arguments[0]), giveUp(E)));
+    const Node Left = value(*Arguments[0]);
+    return {
+        operation(BinaryOperator::getOverloadedOpcode(Operator->getOperator()),
+                  Left, value(*Arguments[1]))};
+  }
+  if (!E.getDirectCallee())
+    return Operator->getOperator() == OO_Amp    ? Result{place(*Arguments[0])}
+           : Operator->getOperator() == OO_Star ? address(value(*Arguments[0]))
+                                                : Result{giveUp(E)};
+
+  Call C;
+  C.Whole = &E;
+  C.Target = E.getDirectCallee();
+  C.Operator = Operator->getOperator();
+  C.Arguments.assign(Arguments.drop_front(Method ? 1 : 0));
+  if (Method) {
+    C.Name = subjectOf(*Arguments[0]);
+    C.Object = place(*Arguments[0]);
+    C.ObjectType = Arguments[0]->IgnoreParenBaseCasts()->getType();
+    C.IsVirtual = Method->isVirtual();
+  }
+  return call(C);
+}
+
+Lowering::Result Lowering::call(const Call &C) {
+  if (const auto Modelled = gpuCall(C))
+    return *Modelled;
+  if (const auto Known = frameworkCall(C))
+    return *Known;
+  if (C.Object && shapeOf(C.ObjectType) != Shape::Own &&
+      !isClassNamed(C.ObjectType, MissingTypeName) && !C.Callee)
+    return standardMethod(C);
+  if (const auto Known = systemCall(C))
+    return *Known;
+
+  const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Target);
+  if (Method && C.Operator == OO_Equal && !Method->isUserProvided())
+    return address(assign(C.Object, C.ObjectType, *C.Arguments[0]));
+  if (isa_and_present<CXXDestructorDecl>(Method))
+    return {destroy(C.Object, C.ObjectType)};
+  if (isa_and_present<CXXConversionDecl>(Method) &&
+      isClassNamed(C.ObjectType, MissingTypeName))
+    return address(C.Object);
+
+  const unsigned Flags = callFlags(C);
+  const auto Emit = [&](Node Object) {
+    Node Callee = C.Target   ? B.function(function(*C.Target))
+                  : C.Callee ? value(*C.Callee)
+                             : B.unknown();
+    if (C.IsVirtual)
+      Callee = B.named(Op::Method, overrideKey(*Method), {Object, Callee});
+    ir::Nodes Given = arguments(C);
+    if (Object)
+      Given.insert(Given.begin(), self(Object, !Method || !Method->isConst()));
+    return B.call(C.Name, Callee, Given, Flags);
+  };
+  return {C.Object ? B.let(C.Object, Emit) : Emit(nullptr),
+          (Flags & ir::ByReference) != 0};
+}
+
+Lowering::Node Lowering::apiNamed(StringRef Name,
+                                  const FunctionDecl *Declared) {
+  const Api *Row = Options.Wrappers.lookup(Name);
+  // The file's own function of that name is a mock or a lookalike.
+  if (!Row && Declared) {
+    const FunctionDecl *Definition = definitionOf(*Declared);
+    const bool IsGlobal =
+        Declared->isExternC() ||
+        Declared->getDeclContext()->getRedeclContext()->isTranslationUnit();
+    if ((Definition && inMainFile(*Definition)) ||
+        isa<CXXMethodDecl>(Declared) || (!IsGlobal && Definition))
+      return nullptr;
+  }
+  if (!Row)
+    Row = findApi(Name);
+  return Row ? B.primitive(*Row,
+                           usesPerThreadStream(Name) ? PerThreadStream : 0)
+             : nullptr;
+}
+
+/// The project's own function may merely be named like the vendor's.
+bool Lowering::isVendorFunction(StringRef Name, const FunctionDecl *Declared) {
+  return familyOf(Name) &&
+         (!Declared || !isVisible(*Declared) || Declared->isImplicit() ||
+          (Declared->isExternC() && !definitionOf(*Declared)));
+}
+
+Lowering::Node Lowering::launch(const Expr &Kernel, Node Stream,
+                                Expressions Arguments) {
+  ir::Nodes Operands{B.argument(value(Kernel)), B.argument(Stream)};
+  for (const Expr *Given : Arguments)
+    Operands.push_back(argument(*Given, /*ByValue=*/true));
+  return B.call("", B.primitive(launchIntrinsic()), Operands);
+}
+
+std::optional<Lowering::Result> Lowering::gpuCall(const Call &C) {
+  const Expressions Given = C.Arguments;
+  const bool IsFree =
+      !C.Object && (C.Target || !C.Callee ||
+                    isa<RecoveryExpr>(C.Callee->IgnoreParenImpCasts()));
+  if (!IsFree && !Options.Wrappers.contains(C.Name))
+    return std::nullopt;
+  if (const Node Modelled = apiNamed(C.Name, C.Target))
+    return Result{B.call(C.Name, Modelled, arguments(C, /*ByValue=*/true))};
+
+  if (C.Name == "hipLaunchKernelGGL" && Given.size() >= 5)
+    return Result{launch(*Given[0], value(*Given[4]), Given.drop_front(5))};
+  if (C.Name == "hipExtLaunchKernelGGL" && Given.size() >= 8)
+    return Result{
+        B.sequence({launch(*Given[0], value(*Given[4]), Given.drop_front(8)),
+                    B.make(Op::Escape, place(*Given[6]))})};
+  if (C.Name == "cudaLaunchKernelEx" && Given.size() >= 2)
+    return Result{B.sequence(
+        {launch(*Given[1], B.load(B.field(value(*Given[0]), "stream")),
+                Given.drop_front(2)),
+         B.make(Op::Library, {}, ir::ReturnsStatus)})};
+  if (C.Name.starts_with("make_") && C.Name.ends_with("PitchedPtr") &&
+      !Given.empty())
+    return address(B.let(B.make(Op::New), [&](Node Pitched) {
+      return B.sequence(
+          {B.store(B.field(Pitched, "ptr"), value(*Given[0])), Pitched});
+    }));
+
+  // A missing macro that is given an API's name, a message and its arguments.
+  if (!C.Target && !Given.empty()) {
+    const auto *Named = dyn_cast<DeclRefExpr>(Given[0]->IgnoreParenImpCasts());
+    const Api *Row = Named ? findApi(nameOf(*Named->getDecl())) : nullptr;
+    Call Inner = C;
+    Inner.Arguments.assign(Given.drop_front().drop_while(
+        [](const Expr *E) { return isa<clang::StringLiteral>(E); }));
+    if (Row && Row->withArity(Inner.Arguments.size())) {
+      const Node Made =
+          B.call(Row->Name, B.primitive(*Row), arguments(Inner, true));
+      return Result{B.call(C.Name, B.unknown(), B.argument(Made))};
+    }
+  }
+
+  if (isVendorFunction(C.Name, C.Target)) {
+    const bool HasStatus = !C.Target || isStatus(C.Target->getReturnType());
+    return Result{B.named(Op::Library, C.Name, arguments(C, /*ByValue=*/true),
+                          HasStatus ? ir::ReturnsStatus : 0)};
+  }
+  return std::nullopt;
+}
+
+/// Whether this is a function of the C library, and not another installed one.
+static bool isLibc(const FunctionDecl &F) {
+  return F.getBuiltinID() != 0 ||
+         (F.isExternC() &&
+          (F.hasAttr<NoThrowAttr>() ||
+           F.getExceptionSpecType() == EST_BasicNoexcept ||
+           F.getExceptionSpecType() == EST_NoexceptTrue ||
+           is_contained({"read", "write", "open", "close", "sleep", "usleep",
+                         "puts", "fflush", "fclose", "fgets", "perror",
+                         "putchar"},
+                        nameOf(F))));
+}
+
+std::optional<Lowering::Result> Lowering::systemCall(const Call &C) {
+  const bool Ends =
+      is_contained({"exit", "_exit", "_Exit", "quick_exit", "abort",
+                    "terminate", "__assert_fail", "__builtin_unreachable"},
+                   C.Name);
+  if (Ends && !C.Object)
+    return Result{B.make(Op::Exit)};
+  if (C.Name == "fork" && !C.Object && C.Arguments.empty())
+    return Result{B.let(B.unknown(), [&](Node Child) {
+      return B.sequence({B.branch(B.negate(Child), B.make(Op::Forked)), Child});
+    })};
+  // Clang puts a trap before an object that is passed to a variadic function.
+  if (C.Name == "__builtin_trap")
+    return Result{B.nothing()};
+  // The command spells a standard name that its headers lack like this.
+  if (!C.Target)
+    return C.Name.starts_with("std__") ? std::optional(Result{library(C)})
+                                       : std::nullopt;
+  if (C.Target->isNoReturn() &&
+      !(isVisible(*C.Target) && definitionOf(*C.Target)))
+    return Result{B.make(Op::Throw)};
+  const bool Prints = C.Operator == OO_LessLess && !C.Arguments.empty() &&
+                      isClassNamed(C.Arguments[0]->getType(), "basic_ostream");
+  if (Prints || isStandard(*C.Target) || C.Target->getBuiltinID() != 0 ||
+      (!isVisible(*C.Target) && isLibc(*C.Target)))
+    return standardFunction(C);
+  return std::nullopt;
+}
+
+Lowering::Node Lowering::argument(const Expr &E, bool ByValue) {
+  const SaveAndRestore Unnamed(Current.Initialising, Subject());
+  const auto Here = at(E.getExprLoc());
+  const QualType T = E.getType();
+  const bool IsFunction =
+      T->isFunctionType() || isa<OverloadExpr>(E.IgnoreParens());
+  const bool ByReference =
+      !ByValue && !IsFunction && !isa<clang::StringLiteral>(E) &&
+      (E.isGLValue() || T->isRecordType()) &&
+      !(T->isArrayType() && E.isGLValue() && isa<DeclRefExpr, MemberExpr>(E));
+  const QualType Pointee =
+      T->isArrayType() ? elementType(T) : withoutPointer(T);
+  const bool PointsToMutable =
+      (T->isPointerType() || T->isArrayType()) && !Pointee.isConstQualified();
+  const bool IsMutableReference =
+      ByReference && E.isGLValue() && !T.isConstQualified();
+
+  unsigned Flags = ByReference ? ir::ByReference : 0;
+  if (PointsToMutable || IsMutableReference ||
+      (T->isDependentType() && !ByReference))
+    Flags |= ir::Writable;
+  return B.tracked(B.named(Op::Argument, subjectOf(E),
+                           ByReference ? place(E) : value(E), Flags),
+                   descriptorOf(Pointee));
+}
+
+ir::Nodes Lowering::arguments(const Call &C, bool ByValue) {
+  ir::Nodes Given;
+  for (const auto [I, E] : enumerate(C.Arguments)) {
+    // Where Clang applied no conversions, the parameter still shows how.
+    const bool TakesValue =
+        C.Target && I < C.Target->getNumParams() &&
+        C.Target->getParamDecl(I)->getType()->isScalarType();
+    Given.push_back(argument(*E, ByValue || TakesValue));
+  }
+  if (C.Target && C.Arguments.size() < C.Target->getNumParams())
+    for (const ParmVarDecl *Omitted :
+         C.Target->parameters().drop_front(Given.size()))
+      if (Omitted->hasDefaultArg() && !Omitted->hasUnparsedDefaultArg())
+        Given.push_back(argument(Omitted->hasUninstantiatedDefaultArg()
+                                     ? *Omitted->getUninstantiatedDefaultArg()
+                                     : *Omitted->getDefaultArg()));
+  return Given;
+}
+
+Lowering::Node Lowering::self(Node Object, bool Writable) {
+  return B.argument(Object, ir::ByReference | (Writable ? ir::Writable : 0));
+}
+
+unsigned Lowering::callFlags(const Call &C) const {
+  unsigned Flags = C.Whole->isGLValue() && !C.Whole->isTypeDependent() &&
+                           !isa<RecoveryExpr>(C.Whole)
+                       ? ir::ByReference
+                       : 0;
+  if (C.Target && C.Target->getReturnType()->isReferenceType())
+    Flags |= ir::ByReference;
+
+  const QualType Returned = C.Whole->getType();
+  const bool Waits =
+      any_of(ArrayRef<StringRef>{"sync", "wait", "finish", "flush"},
+             [&](StringRef Word) { return C.Name.contains_insensitive(Word); });
+  if (C.Whole != Current.Unused && !Waits && !isStatus(Returned) &&
+      (Returned->isDependentType() || Returned->isArithmeticType() ||
+       Returned->isEnumeralType() || (C.Target && !isVisible(*C.Target))))
+    Flags |= ir::Query | (Current.InCondition ? ir::Repeatable : 0);
+  return Flags;
+}
+
+Lowering::Node Lowering::invoke(const FunctionDecl &F, Node Object,
+                                ArrayRef<Node> Arguments) {
+  ir::Nodes Given(Arguments);
+  if (Object)
+    Given.insert(Given.begin(), self(Object));
+  return B.call(nameOf(F), B.function(function(F)), Given);
+}
+
+Lowering::Node Lowering::library(const Call &C, unsigned Flags) {
+  ir::Nodes Given = arguments(C);
+  const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Target);
+  if (C.Object)
+    Given.insert(Given.begin(), self(C.Object, !Method || !Method->isConst()));
+  return B.named(Op::Library, C.Name, Given, Flags);
+}
+
+Lowering::Node Lowering::unseen(StringRef Name, Expressions Arguments) {
+  ir::Nodes Given;
+  for (const Expr *E : Arguments)
+    Given.push_back(argument(*E));
+  return B.call(Name, B.unknown(), Given);
+}
+
+} // namespace gpu_tidy::cxx

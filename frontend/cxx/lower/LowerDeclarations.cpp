@@ -1,0 +1,369 @@
+/// \file
+/// Lowers functions, classes, variables and lambdas.
+
+#include "frontend/cxx/lower/Lowering.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpu_tidy::cxx {
+
+using ir::Op;
+
+static bool isGputest(const Decl &D) {
+  return outermostNamespace(D) == "gputest";
+}
+
+bool Lowering::isVisible(const Decl &D) const {
+  if (isGputest(D))
+    return true;
+  return !Sources.isInSystemHeader(Sources.getExpansionLoc(D.getLocation())) &&
+         !isStandard(D) && !isFramework(D) &&
+         !is_contained({"thrust", "cub"}, outermostNamespace(D));
+}
+
+const FunctionDecl *Lowering::definitionOf(const FunctionDecl &F) {
+  const FunctionDecl *Definition = nullptr;
+  if (F.getBody(Definition))
+    return Definition;
+  // An instantiation that failed, or that nothing asked for, has a pattern.
+  const FunctionDecl *Pattern = F.getTemplateInstantiationPattern();
+  return Pattern && Pattern->getBody(Definition) ? Definition : nullptr;
+}
+
+namespace {
+struct Uses {
+  unsigned All = 0;
+  unsigned Reads = 0;
+};
+} // namespace
+
+static void countUses(const Stmt &S, const ParmVarDecl &Pointer, Uses &Count) {
+  const auto IsPointer = [&](const Expr *E) {
+    const auto *Reference = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
+    return Reference && Reference->getDecl() == &Pointer;
+  };
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(&S))
+    Count.All += IsPointer(Reference) ? 1 : 0;
+  // Clang marks no loads in an expression that is dependent or has errors.
+  SmallVector<const Expr *> Loaded;
+  const auto *Cast = dyn_cast<ImplicitCastExpr>(&S);
+  const auto *Operator = dyn_cast<BinaryOperator>(&S);
+  if ((Cast && Cast->getCastKind() == CK_LValueToRValue) || Operator ||
+      isa<RecoveryExpr>(S))
+    Loaded = childrenOf(cast<Expr>(S));
+  if (!Loaded.empty() &&
+      (isa<RecoveryExpr>(S) || (Operator && Operator->isAssignmentOp())))
+    Loaded.erase(Loaded.begin());
+  for (const Expr *Operand : Loaded) {
+    const Expr *Element = Operand->IgnoreParens();
+    const auto *Unary = dyn_cast<UnaryOperator>(Element);
+    if (isa<ArraySubscriptExpr>(Element) ||
+        (Unary && Unary->getOpcode() == UO_Deref))
+      Count.Reads += IsPointer(childrenOf(*Element).front()) ? 1 : 0;
+  }
+  for (const Stmt *Child : S.children())
+    if (Child)
+      countUses(*Child, Pointer, Count);
+}
+
+/// A kernel writes through a non-const pointer, unless its body shows that it
+/// only reads.
+static bool mayWrite(const FunctionDecl &Kernel, const ParmVarDecl &Parameter) {
+  const QualType T = Parameter.getType();
+  if (!T->isPointerType() || T->getPointeeType().isConstQualified())
+    return false;
+  Uses Count;
+  if (const Stmt *Body = Kernel.getBody())
+    countUses(*Body, Parameter, Count);
+  return Count.All == 0 || Count.Reads != Count.All;
+}
+
+void Lowering::addParameters(ir::Function &Into, const FunctionDecl &F) {
+  for (const ParmVarDecl *Parameter : F.parameters()) {
+    // The caller makes and destroys an object that is passed by value.
+    const QualType T = Parameter->getType();
+    if (!Parameter->isParameterPack())
+      Into.Parameters.push_back(
+          {idOf(Parameter), T->isReferenceType() || T->isRecordType(),
+           F.hasAttr<CUDAGlobalAttr>() && mayWrite(F, *Parameter)});
+  }
+}
+
+ir::Function &Lowering::addFunction(const NamedDecl &For) {
+  ir::Function &New = Unit.addFunction();
+  New.Name = nameOf(For);
+  New.InHeader = Options.IsHeader || !inMainFile(For);
+  New.Opaque = isGputest(For) && !inMainFile(For);
+  if (const auto *F = dyn_cast<FunctionDecl>(&For))
+    New.ReturnsReference = F->getReturnType()->isReferenceType();
+  return New;
+}
+
+ir::Function &Lowering::function(const FunctionDecl &F) {
+  const FunctionDecl *Definition = isVisible(F) ? definitionOf(F) : nullptr;
+  const FunctionDecl &Described = Definition ? *Definition : F;
+  if (ir::Function *Known = Functions.lookup(Described.getCanonicalDecl()))
+    return *Known;
+  ir::Function &New = addFunction(Described);
+  Functions[Described.getCanonicalDecl()] = &New;
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Described);
+      Method && Method->isInstance()) {
+    New.Parameters.push_back({ir::ThisVariable, true, false});
+    New.Owner = &classOf(*Method->getParent());
+  }
+  addParameters(New, Described);
+  if (Definition && !F.hasAttr<CUDAGlobalAttr>())
+    Undefined.emplace_back(&New, Definition);
+  return New;
+}
+
+void Lowering::define(ir::Function &Into, const FunctionDecl &F) {
+  const SaveAndRestore InBody(Current, Body(Into));
+  const auto Statement = within({}, F.getLocation());
+  ir::Nodes Steps;
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&F))
+    Steps.push_back(constructMembers(*Constructor->getParent(), Constructor));
+  Steps.push_back(statement(F.getBody()));
+  Into.Body = B.make(Op::Scope, Steps);
+  Into.End = Places.locate(F.getBody()->getEndLoc());
+  Extents.emplace_back(SourceRange(F.getBeginLoc(), F.getBody()->getEndLoc()),
+                       &Into);
+}
+
+std::string Lowering::overrideKey(const CXXMethodDecl &Method) {
+  return isa<CXXDestructorDecl>(Method)
+             ? "~"
+             : Method.getNameAsString() + "/" +
+                   std::to_string(Method.getNumParams());
+}
+
+ir::Class &Lowering::classOf(const CXXRecordDecl &Record) {
+  if (ir::Class *Known = Classes.lookup(&Record))
+    return *Known;
+  ir::Class &New = Unit.addClass();
+  Classes[&Record] = &New;
+  if (!Record.hasDefinition() || !isVisible(Record) ||
+      !(Record.isPolymorphic() || Record.hasAnyDependentBases()))
+    return New;
+  New.Overriders["~"] = &destructorOf(Record);
+  for (const CXXRecordDecl *Class : lineageOf(Record))
+    for (const CXXMethodDecl *Method : Class->methods())
+      if ((Method->isVirtual() || Method->hasAttr<OverrideAttr>()) &&
+          !isFramework(*Method) &&
+          !New.Overriders.contains(overrideKey(*Method))) {
+        const ir::Function &Overrider = function(*Method);
+        New.Overriders[overrideKey(*Method)] = &Overrider;
+      }
+  return New;
+}
+
+void Lowering::addSiblings(const CXXRecordDecl &Record) {
+  ir::Class &Class = classOf(Record);
+  if (!Class.Methods.empty())
+    return;
+  Class.Methods.push_back(&destructorOf(Record));
+  // A derived class may release what this one holds.
+  Class.MayHandOn = Inherited.contains(&Record);
+  for (const CXXRecordDecl *Part : lineageOf(Record)) {
+    for (const CXXMethodDecl *Method : Part->methods()) {
+      if (!Method->isUserProvided() || isFramework(*Method))
+        continue;
+      const QualType Returned = Method->getReturnType();
+      Class.MayHandOn |= !definitionOf(*Method) || Returned->isPointerType() ||
+                         Returned->isReferenceType();
+      if (!isa<CXXDestructorDecl>(Method))
+        Class.Methods.push_back(&function(*Method));
+    }
+  }
+}
+
+const ir::Global &Lowering::global(const VarDecl &Variable) {
+  if (const ir::Global *Known = Globals.lookup(Variable.getCanonicalDecl()))
+    return *Known;
+  ir::Global &New = Unit.addGlobal();
+  Globals[Variable.getCanonicalDecl()] = &New;
+  const QualType T = Variable.getType();
+  New.Name = nameOf(Variable);
+  New.IsMutable = !T.isConstant(Context);
+  New.OwnsContents =
+      Variable.isStaticLocal() || needsDestroying(T) ||
+      (Variable.isExternallyVisible() && !Variable.isStaticDataMember());
+
+  const VarDecl *Definition = nullptr;
+  if (!Variable.getAnyInitializer(Definition))
+    Definition = Variable.getDefinition() ? Variable.getDefinition()
+                                          : Variable.getActingDefinition();
+  // Any earlier test may have changed a mutable global, and an initialiser
+  // that does work ran before this one.
+  const bool IsStable = !New.IsMutable || T->isFunctionPointerType() ||
+                        (recordOf(T) && recordOf(T)->isLambda());
+  const bool IsKnown =
+      containsDescriptor(T) || (IsStable && !needsDestroying(T));
+  if (!Definition || !isVisible(*Definition) || !IsKnown)
+    return New;
+  const SaveAndRestore InBody(Current, Body());
+  const auto Statement =
+      within(Definition->getSourceRange(), Definition->getLocation());
+  New.OwnsContents |= Definition->hasInit();
+  New.Initialiser = B.make(Op::Scope, initialise(B.global(New), *Definition));
+  return New;
+}
+
+ir::VariableId Lowering::idOf(const void *Declaration) {
+  ir::VariableId &Id = Ids[Declaration];
+  if (Id == 0)
+    Id = Unit.addId();
+  return Id;
+}
+
+Lowering::Node Lowering::variable(const ValueDecl &Variable) {
+  Current.Named.insert(&Variable);
+  return B.variable(idOf(&Variable));
+}
+
+Lowering::Node Lowering::initialise(Node Place, const VarDecl &Variable) {
+  const SaveAndRestore Named(Current.Initialising,
+                             Subject{nameOf(Variable), Variable.getLocation()});
+  const QualType T = Variable.getType();
+  const Expr *Init = Variable.getInit();
+  if (T->isReferenceType())
+    return B.store(Place, Init ? value(*Init) : B.unknown());
+  if (!Init && recordOf(T) && T->isDependentType())
+    return construct(Place, T, {});
+  const auto *Construction = dyn_cast_if_present<CXXConstructExpr>(Init);
+  const bool Trivially = Construction && Construction->getNumArgs() == 0 &&
+                         Construction->getConstructor()->isTrivial() &&
+                         !Construction->requiresZeroInitialization();
+  if (!Init || Trivially)
+    return B.store(
+        Place,
+        Variable.isInvalidDecl() || isUnknown(T)
+            ? B.unknown()
+            : blank(Variable.hasGlobalStorage() ? Op::Zero : Op::Uninitialised,
+                    T));
+
+  // These are constructor arguments that Clang could not match to one.
+  const bool IsDirect = Variable.getInitStyle() != VarDecl::CInit;
+  if (isa<ParenListExpr>(Init) ||
+      (IsDirect && isa<RecoveryExpr, InitListExpr>(Init) &&
+       (Init->isTypeDependent() || Init->getType()->isVoidType() ||
+        Variable.isInvalidDecl() || isa<RecoveryExpr>(Init)))) {
+    return construct(Place, Variable.isInvalidDecl() ? QualType() : T,
+                     childrenOf(*Init));
+  }
+  return initialise(Place, *Init);
+}
+
+Lowering::Node Lowering::declare(const VarDecl &Variable) {
+  const auto Declared = at(Variable.getLocation());
+  const QualType T = Variable.getType();
+  if (Variable.hasGlobalStorage()) {
+    const ir::Global &Static = global(Variable);
+    if (Static.Initialiser || !Variable.hasInit())
+      return B.global(Static);
+    return initialise(B.global(Static), Variable);
+  }
+
+  const ir::VariableId Id = idOf(&Variable);
+  ir::Nodes Steps;
+  if (T->isReferenceType() && Variable.hasInit()) {
+    // Its temporaries last as long as it does, so they get no scope here.
+    const Expr *Init = Variable.getInit();
+    if (const auto *Full = dyn_cast<FullExpr>(Init))
+      Init = Full->getSubExpr();
+    const SaveAndRestore Named(
+        Current.Initialising,
+        Subject{nameOf(Variable), Variable.getLocation()});
+    Steps.push_back(B.bind(Id, place(*Init)));
+  } else {
+    Steps = {B.bind(Id, B.make(Op::New)), initialise(B.variable(Id), Variable),
+             destroyLater(B.variable(Id), T)};
+    if (const auto *Cleanup = Variable.getAttr<CleanupAttr>())
+      Steps.push_back(
+          B.make(Op::Defer, B.call(nameOf(*Cleanup->getFunctionDecl()),
+                                   reference(*Cleanup->getFunctionDecl()).Code,
+                                   B.argument(B.variable(Id), ir::Writable))));
+    // Whatever is put into an object of a missing class is in its hands.
+    if (Variable.isInvalidDecl() || isUnknown(T))
+      Steps.push_back(B.make(Op::Defer, B.make(Op::Escape, B.variable(Id))));
+  }
+  if (const auto *Decomposed = dyn_cast<DecompositionDecl>(&Variable))
+    Steps.push_back(decompose(*Decomposed));
+  return B.sequence(Steps);
+}
+
+Lowering::Node Lowering::decompose(const DecompositionDecl &Whole) {
+  ir::Nodes Steps;
+  for (const BindingDecl *Part : Whole.bindings()) {
+    if (!Part->getBinding())
+      return B.make(Op::Escape, B.variable(idOf(&Whole)));
+    if (const VarDecl *Holder = Part->getHoldingVar())
+      Steps.push_back(declare(*Holder));
+  }
+  return B.sequence(Steps);
+}
+
+Lowering::Node Lowering::lambda(const LambdaExpr &E) {
+  const FunctionDecl *Operator = E.getCallOperator();
+  if (const FunctionTemplateDecl *Generic = E.getDependentCallOperator()) {
+    const auto Instances = to_vector(
+        make_filter_range(Generic->specializations(),
+                          [](const FunctionDecl *F) { return F->hasBody(); }));
+    if (Instances.size() == 1)
+      Operator = Instances.front();
+  }
+  if (!Operator->hasBody())
+    return B.unknown();
+
+  ir::Nodes Captures{B.bind(ir::ThisVariable, B.variable(ir::ThisVariable))};
+  DenseMap<const ValueDecl *, bool> ByCopy;
+  for (const LambdaCapture &Capture : E.captures()) {
+    if (!Capture.capturesVariable())
+      continue;
+    const ValueDecl *Captured = Capture.getCapturedVar();
+    ByCopy[Captured] = Capture.getCaptureKind() == LCK_ByCopy;
+    if (!E.isInitCapture(&Capture))
+      continue;
+    // It is destroyed with the enclosing scope, as closures have no lifetime.
+    const Node Own = B.variable(idOf(Captured));
+    Captures.push_back(B.bind(
+        idOf(Captured), B.sequence({declare(*cast<VarDecl>(Captured)), Own})));
+  }
+
+  ir::Function &Code = addFunction(*Operator);
+  const ir::VariableId FirstInner = Unit.addId();
+  Code.Name = "the lambda";
+  addParameters(Code, *Operator);
+  SetVector<const ValueDecl *> Named;
+  {
+    const SaveAndRestore InBody(Current, Body(Code));
+    Code.Body = statement(Operator->getBody());
+    Named = std::move(Current.Named);
+  }
+  Code.End = Places.locate(E.getEndLoc());
+  if (inMainFile(*Operator))
+    Lambdas.push_back(&Code);
+
+  // In a template Clang lists no implicit captures, so go by what is named.
+  for (const ValueDecl *Outer : Named) {
+    const auto *Variable = dyn_cast<VarDecl>(Outer);
+    if (idOf(Outer) > FirstInner ||
+        (ByCopy.contains(Outer) && Variable && Variable->isInitCapture() &&
+         Variable->getDeclContext() == E.getCallOperator()))
+      continue;
+    const Node Original = variable(*Outer);
+    Captures.push_back(B.bind(idOf(Outer), ByCopy.lookup(Outer)
+                                               ? B.temporary(B.load(Original))
+                                               : Original));
+  }
+  if (none_of(E.captures(),
+              [](const LambdaCapture &C) { return C.capturesThis(); }) &&
+      !Operator->isDependentContext())
+    Captures.erase(Captures.begin());
+  return B.function(Code, Captures);
+}
+
+} // namespace gpu_tidy::cxx

@@ -1,0 +1,124 @@
+/// \file
+/// Lowers the end of objects: destructors, written or implicit, and `delete`.
+
+#include "frontend/cxx/lower/Lowering.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpu_tidy::cxx {
+
+using ir::Op;
+
+bool Lowering::needsDestroying(QualType T) {
+  if (T.isNull() || T->isReferenceType())
+    return false;
+  if (T->isArrayType())
+    return needsDestroying(elementType(T));
+  const CXXRecordDecl *Record = recordOf(T);
+  if (!Record)
+    return false;
+  const clang::Type *Key = T.getCanonicalType().getTypePtr();
+  if (const auto [Known, IsNew] = NeedsDestroying.try_emplace(Key, true);
+      !IsNew)
+    return Known->second;
+
+  bool Needs = false;
+  switch (shapeOf(T)) {
+  case Shape::Own:
+    Needs = (Record->getDestructor() &&
+             Record->getDestructor()->isUserProvided()) ||
+            any_of(Record->fields(),
+                   [&](const FieldDecl *F) {
+                     return needsDestroying(F->getType());
+                   }) ||
+            any_of(Record->bases(), [&](const CXXBaseSpecifier &S) {
+              return needsDestroying(S.getType());
+            });
+    break;
+  case Shape::Pointer:
+    Needs = true;
+    break;
+  case Shape::Scalar:
+  case Shape::Thread:
+  case Shape::Inert:
+    break;
+  default:
+    Needs = needsDestroying(typeArgument(T, 0)) ||
+            (shapeOf(T) != Shape::Sequence &&
+             (needsDestroying(typeArgument(T, 1)) ||
+              needsDestroying(typeArgument(T, 2))));
+  }
+  return NeedsDestroying[Key] = Needs;
+}
+
+ir::Function &Lowering::addMethod(const CXXRecordDecl &Record) {
+  ir::Function &Method = addFunction(Record);
+  Method.Parameters.push_back({ir::ThisVariable, true, false});
+  return Method;
+}
+
+ir::Function &Lowering::destructorOf(const CXXRecordDecl &Record) {
+  if (ir::Function *Known = Destructors.lookup(&Record))
+    return *Known;
+  ir::Function &Whole = addMethod(Record);
+  Destructors[&Record] = &Whole;
+  Whole.Owner = &classOf(Record);
+  const CXXDestructorDecl *Written = Record.getDestructor();
+  if (Written && !Written->isUserProvided())
+    Written = nullptr;
+  if (!isVisible(Record))
+    return Whole;
+
+  const SaveAndRestore InBody(Current, Body(Whole));
+  const SaveAndRestore Nowhere(B.Where, ir::Location());
+  const Node This = B.variable(ir::ThisVariable);
+  ir::Nodes Steps;
+  for (const CXXBaseSpecifier &Base : Record.bases())
+    Steps.push_back(destroyLater(This, Base.getType()));
+  for (const FieldDecl *Field : Record.fields()) {
+    const Node Slot = B.field(This, nameOf(*Field));
+    Steps.push_back(Field->isInvalidDecl() || isUnknown(Field->getType())
+                        ? B.make(Op::Defer, B.make(Op::Escape, Slot))
+                        : destroyLater(Slot, Field->getType()));
+  }
+  if (Written)
+    Steps.push_back(invoke(*Written, This));
+  Whole.Body = B.make(Op::Scope, Steps);
+  return Whole;
+}
+
+Lowering::Node Lowering::destroy(Node Place, QualType T) {
+  if (!needsDestroying(T))
+    return B.nothing();
+  if (T->isArrayType())
+    return forEach(Place, T, [&](Node Element) {
+      return destroy(Element, elementType(T));
+    });
+  if (shapeOf(T) != Shape::Own)
+    return destroyStandard(Place, T);
+  const CXXRecordDecl &Record = *recordOf(T);
+  return B.call(nameOf(Record), B.function(destructorOf(Record)), self(Place));
+}
+
+Lowering::Node Lowering::destroyLater(Node Place, QualType T, unsigned Flags) {
+  return needsDestroying(T) ? B.make(Op::Defer, destroy(Place, T), Flags)
+                            : B.nothing();
+}
+
+Lowering::Node Lowering::deleteObject(Node Pointer, QualType T) {
+  const CXXRecordDecl *Record = recordOf(T);
+  return B.let(Pointer, [&](Node Object) -> Node {
+    if (isUnknown(T) || (!Record && T->isRecordType()) ||
+        (T->isArrayType() && needsDestroying(T)))
+      return B.make(Op::Escape, Object);
+    if (!Record || !Record->isPolymorphic() || shapeOf(T) != Shape::Own)
+      return needsDestroying(T) ? B.branch(Object, destroy(Object, T))
+                                : B.nothing();
+    const Node Destructor =
+        B.named(Op::Method, "~", {Object, B.function(destructorOf(*Record))});
+    return B.branch(Object, B.call(nameOf(*Record), Destructor, self(Object)));
+  });
+}
+
+} // namespace gpu_tidy::cxx

@@ -1,0 +1,239 @@
+/// \file
+/// Finds the main file's functions, and builds the runs of its fixtures.
+
+#include "frontend/cxx/lower/Lowering.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpu_tidy::cxx {
+
+using ir::Op;
+
+Lowering::Lowering(ASTContext &Context, const UnitOptions &Options,
+                   Locator &Places, ir::Module &Unit)
+    : Context(Context), Sources(Context.getSourceManager()), Options(Options),
+      Places(Places), Unit(Unit), B(Unit), Macros(Context),
+      TestParameter(Unit.addGlobal()) {}
+
+SaveAndRestore<ir::Location> Lowering::at(SourceLocation Point) {
+  return {B.Where, Places.locate(Point, B.Where)};
+}
+
+SaveAndRestore<ir::Location> Lowering::within(SourceRange Statement,
+                                              SourceLocation Point) {
+  return {B.Where, Places.locate(Point, Statement)};
+}
+
+bool Lowering::inMainFile(const Decl &D) const {
+  return Sources.isWrittenInMainFile(Sources.getExpansionLoc(D.getLocation()));
+}
+
+void Lowering::collect(const DeclContext &Scope) {
+  // What a precompiled header holds is not the main file's.
+  for (const Decl *D : Scope.noload_decls())
+    collect(*D);
+}
+
+void Lowering::collect(const Decl &D) {
+  if (!inMainFile(D) || D.isImplicit())
+    return;
+  if (isa<NamespaceDecl, LinkageSpecDecl>(D))
+    return collect(*cast<DeclContext>(&D));
+  if (const auto *F = dyn_cast<FunctionDecl>(&D))
+    return collect(*F);
+  if (const auto *Record = dyn_cast<CXXRecordDecl>(&D))
+    return collect(*Record);
+  if (const auto *Variable = dyn_cast<VarDecl>(&D))
+    return collect(*Variable);
+  if (const auto *Friend = dyn_cast<FriendDecl>(&D);
+      Friend && Friend->getFriendDecl())
+    return collect(*Friend->getFriendDecl());
+  if (const auto *Template = dyn_cast<FunctionTemplateDecl>(&D)) {
+    for (const FunctionDecl *Instance : Template->specializations())
+      collect(*Instance);
+    collect(*Template->getTemplatedDecl());
+  } else if (const auto *Class = dyn_cast<ClassTemplateDecl>(&D)) {
+    for (const CXXRecordDecl *Instance : Class->specializations())
+      collect(*Instance);
+    collect(*Class->getTemplatedDecl());
+  }
+}
+
+void Lowering::collect(const FunctionDecl &F) {
+  if (!F.doesThisDeclarationHaveABody() && !F.hasSkippedBody())
+    return;
+  HoldsTests |= isTestBody(F);
+  if (F.getBody() && !F.isDefaulted() &&
+      !Macros.owner(F.getBody()->getEndLoc()))
+    Defined.push_back(&F);
+}
+
+static bool isGoogleTestFixture(const CXXRecordDecl &Record) {
+  return any_of(lineageOf(Record), [](const CXXRecordDecl *Base) {
+    return nameOf(*Base) == "Test" && isFramework(*Base);
+  });
+}
+
+void Lowering::collect(const CXXRecordDecl &Record) {
+  if (!Record.isThisDeclarationADefinition() || Record.isLambda())
+    return;
+  const SmallVector<const CXXRecordDecl *> Lineage = lineageOf(Record);
+  for (const CXXRecordDecl *Base : drop_begin(Lineage)) {
+    Inherited.insert(Base);
+    Inherited.insert(Base->getTemplateInstantiationPattern());
+  }
+  const CXXMethodDecl *Test = findMethod(Record, "TestBody", 0);
+  if (isGoogleTestFixture(Record) && (!Test || isFramework(*Test)))
+    Fixtures.push_back(&Record);
+  for (const FieldDecl *Field : Record.fields())
+    if (isDescriptor(Field->getType()) && Field->hasInClassInitializer() &&
+        !Field->isReferenced() && !Record.isTemplated() && !Options.IsHeader)
+      Startup.push_back(initialiseMember(B.make(Op::New), *Field, nullptr));
+  collect(static_cast<const DeclContext &>(Record));
+}
+
+void Lowering::collect(const VarDecl &Variable) {
+  if (!Variable.isThisDeclarationADefinition() || Variable.isTemplated() ||
+      Macros.owner(Variable.getLocation()))
+    return;
+  const auto Statement =
+      within(Variable.getSourceRange(), Variable.getLocation());
+  if (isDescriptor(Variable.getType()) && !Options.IsHeader)
+    Startup.push_back(B.global(global(Variable)));
+  else if (Variable.hasInit() && !Macros.owner(Variable.getEndLoc()) &&
+           !Variable.getType()->isArrayType() &&
+           !containsDescriptor(Variable.getType()))
+    Startup.push_back(initialise(B.make(Op::New), Variable));
+}
+
+bool Lowering::isTestBody(const FunctionDecl &F) {
+  if (nameOf(F) == "TestBody")
+    return true;
+  const auto IsTestMacro = [&](StringRef Name) {
+    return Name.contains("TEST") || Name.contains("SCENARIO") ||
+           is_contained(Options.TestMacros, Name);
+  };
+  return nameOf(F).starts_with("__gpu_tidy_test") ||
+         (any_of(Macros.expandedFrom(F.getBeginLoc()), IsTestMacro) &&
+          F.getReturnType()->isVoidType());
+}
+
+void Lowering::addEntry(StringRef Name, ir::EntryKind Kind, Node Code,
+                        SourceLocation End) {
+  ir::Function &Entry = Unit.addFunction();
+  Entry.Name = Unit.save(Name);
+  Entry.Kind = Kind;
+  Entry.Body = Code;
+  Entry.End = Places.locate(End);
+  Unit.Roots.push_back(&Entry);
+}
+
+/// Calls the first of these methods that the fixture has.
+Lowering::Node Lowering::callHook(const CXXRecordDecl &Fixture, Node Object,
+                                  ArrayRef<StringRef> Names,
+                                  ArrayRef<std::string> Configured) {
+  SmallVector<StringRef> Candidates(Configured);
+  append_range(Candidates, Names);
+  for (const StringRef Name : Candidates) {
+    const CXXMethodDecl *Hook = findMethod(Fixture, Name, 0);
+    if (!Hook || isFramework(*Hook))
+      continue;
+    // Lower-case names are hooks by convention only, when they are virtual.
+    if (isUppercase(Name.front()) || Hook->isVirtual() ||
+        is_contained(Configured, Name))
+      return invoke(*Hook, Hook->isStatic() ? nullptr : Object);
+  }
+  return B.nothing();
+}
+
+void Lowering::addFixtureRun(const CXXRecordDecl &Fixture,
+                             const CXXMethodDecl *Test) {
+  // The framework makes these calls, so they are nowhere in the source.
+  const SaveAndRestore Nowhere(B.Where, ir::Location());
+  const bool IsGoogleTest = !Test || nameOf(*Test) == "TestBody";
+  const auto Later = [&](Node Action) { return B.make(Op::Defer, Action); };
+  const auto UnlessStopped = [&](ArrayRef<Node> Steps) {
+    const Node Stopped =
+        B.numbered(Op::Stopped, ir::Skipped | ir::FatallyFailed);
+    return B.branch(B.negate(Stopped), B.make(Op::Scope, Steps));
+  };
+  SmallVector<StringRef> SetUp{"SetUp"}, TearDown{"TearDown"};
+  if (!IsGoogleTest) {
+    SetUp = {"init", "setUp", "setup"};
+    TearDown = {"cleanup", "tearDown", "teardown"};
+  }
+
+  const Node Run = B.let(B.make(Op::New), [&](Node Object) {
+    const Node Hooked = UnlessStopped(
+        {Later(callHook(Fixture, Object, TearDown, Options.TearDownMethods)),
+         callHook(Fixture, Object, SetUp, Options.SetUpMethods),
+         UnlessStopped(Test ? invoke(*Test, Object) : B.nothing())});
+    return B.make(
+        Op::Scope,
+        {Later(callHook(Fixture, nullptr,
+                        {"TearDownTestSuite", "TearDownTestCase"}, {})),
+         callHook(Fixture, nullptr, {"SetUpTestSuite", "SetUpTestCase"}, {}),
+         UnlessStopped({constructByDefault(Object, Fixture),
+                        Later(B.call("", B.function(destructorOf(Fixture)),
+                                     self(Object))),
+                        Hooked})});
+  });
+  addEntry(nameOf(Fixture), ir::EntryKind::Test, Run,
+           Test ? Test->getBody()->getEndLoc() : Fixture.getEndLoc());
+}
+
+void Lowering::addRoot(const FunctionDecl &F) {
+  if (F.hasAttr<CUDAGlobalAttr>() ||
+      (F.hasAttr<CUDADeviceAttr>() && !F.hasAttr<CUDAHostAttr>()))
+    return;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  if (Method && Method->isInstance() && isTestBody(F))
+    return addFixtureRun(*Method->getParent(), Method);
+
+  ir::Function &Root = function(F);
+  if (Method && Method->isInstance())
+    addSiblings(*Method->getParent());
+  if (F.isMain())
+    Root.Kind = ir::EntryKind::Main;
+  else if (isTestBody(F) ||
+           (!Method && !Options.IsHeader && (HoldsTests || Options.IsTestPath)))
+    Root.Kind = ir::EntryKind::Test;
+  Unit.Roots.push_back(&Root);
+}
+
+void Lowering::run() {
+  const auto Defines = [&](StringRef Macro) {
+    return Context.Idents.get(Macro).hadMacroDefinition();
+  };
+  if (Defines("CUDA_API_PER_THREAD_DEFAULT_STREAM") ||
+      Defines("HIP_API_PER_THREAD_DEFAULT_STREAM"))
+    Unit.Hints |= PerThreadStream;
+  collect(*static_cast<const DeclContext *>(Context.getTranslationUnitDecl()));
+
+  DenseSet<const FunctionDecl *> Instantiated;
+  for (const FunctionDecl *F : Defined)
+    if (F->isTemplateInstantiation())
+      Instantiated.insert(F->getTemplateInstantiationPattern());
+  for (const FunctionDecl *F :
+       SetVector<const FunctionDecl *>(from_range, Defined))
+    if (!Instantiated.contains(F))
+      addRoot(*F);
+  for (const CXXRecordDecl *Fixture : Fixtures)
+    if (!Inherited.contains(Fixture))
+      addFixtureRun(*Fixture, nullptr);
+  for (const Node Step : Startup)
+    addEntry("the namespace scope", ir::EntryKind::Main, Step, {});
+
+  while (!Undefined.empty()) {
+    const auto [Into, Definition] = Undefined.back();
+    Undefined.pop_back();
+    define(*Into, *Definition);
+  }
+  Unit.Roots.insert(Unit.Roots.begin(), Lambdas.begin(), Lambdas.end());
+}
+
+} // namespace gpu_tidy::cxx

@@ -1,0 +1,136 @@
+/// \file
+/// Lowers the macros and functions of the test frameworks.
+
+#include "frontend/cxx/lower/Lowering.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpu_tidy::cxx {
+
+using ir::Op;
+using Macro = FrameworkMacro;
+
+/// The condition that an assertion macro holds its operands to.
+Lowering::Node Lowering::asserted(const Stmt &S, const Macro &M) {
+  const SmallVector<const Stmt *> Operands = Macros.operands(S, M);
+  const auto Operand = [&](size_t I) -> Node {
+    const auto *E = I < Operands.size() ? dyn_cast<Expr>(Operands[I]) : nullptr;
+    if (!E)
+      return B.unknown();
+    const SaveAndRestore Unused(Current.Unused,
+                                E->IgnoreImplicit()->IgnoreParenCasts());
+    return value(*E);
+  };
+  const auto Compare = [&](BinaryOperatorKind Kind) {
+    const Node Left = Operand(0);
+    return operation(Kind, Left, Operand(1));
+  };
+  if (M.Does == Macro::Compares)
+    return Compare(M.Comparison);
+  if (M.Does == Macro::Asserts || M.Does == Macro::Evaluates) {
+    const Node First = Operand(0);
+    return B.sequence({First, Operand(1), B.unknown()});
+  }
+  const std::optional<BinaryOperatorKind> Torn =
+      Macros.decomposedOperator(S, M);
+  const auto StartAlike = [&](size_t I) {
+    return I < Operands.size() &&
+           Sources.getSpellingLoc(Operands[0]->getBeginLoc()) ==
+               Sources.getSpellingLoc(Operands[I]->getBeginLoc());
+  };
+  // Catch2 also has the condition in one piece, before or after the parts.
+  const size_t Last = Operands.size() - 1;
+  const Node Holds = Operands.size() > 2 && StartAlike(Last) ? Operand(Last)
+                     : Torn && *Torn != BO_Shl && !StartAlike(1)
+                         ? Compare(*Torn)
+                         : Operand(0);
+  return M.Does == Macro::IsFalse ? B.negate(Holds) : Holds;
+}
+
+Lowering::Node Lowering::frameworkStatement(const Stmt &S, const Macro &M) {
+  const auto Assert = [&](Node Holds) {
+    return B.make(Op::Assert, Holds, M.Leaves);
+  };
+  const auto Statements = [&] {
+    ir::Nodes Steps;
+    for (const Stmt *Operand : Macros.operands(S, M))
+      Steps.push_back(statement(Operand));
+    return B.make(Op::Scope, Steps);
+  };
+  switch (M.Does) {
+  case Macro::Ignored:
+  case Macro::Generates:
+    // Some macros, such as CHECKED_IF, head a statement of the user's.
+    if (const auto *If = dyn_cast<IfStmt>(&S);
+        If && !Macros.owner(If->getThen()->getBeginLoc()))
+      return B.branch(B.unknown(), statement(If->getThen()),
+                      statement(If->getElse()));
+    return B.nothing();
+  case Macro::Evaluates:
+    return B.make(Op::Scope, asserted(S, M));
+  case Macro::IsTrue:
+  case Macro::IsFalse:
+  case Macro::Compares:
+  case Macro::Asserts:
+    return B.make(Op::Scope, Assert(asserted(S, M)));
+  case Macro::ExpectsThrow:
+    return B.make(Op::Try, {Statements(), B.nothing()}, ir::ExpectsThrow);
+  case Macro::ExpectsNoThrow:
+    return B.make(Op::Try, {Statements(), Assert(B.integer(0))});
+  case Macro::ExpectsNoFatalFailure:
+    return B.sequence(
+        {Statements(),
+         Assert(B.negate(B.numbered(Op::Stopped, ir::FatallyFailed)))});
+  case Macro::Fails:
+    return Assert(B.integer(0));
+  case Macro::Skips:
+    return B.make(Op::Skip, {}, M.Leaves);
+  case Macro::Section:
+    if (const auto *If = dyn_cast<IfStmt>(&S))
+      return B.make(Op::Section, statement(If->getThen()));
+    return B.nothing();
+  }
+  llvm_unreachable("unknown kind of macro");
+}
+
+Lowering::Node Lowering::generate(const Expr &E, const Macro &M) {
+  constexpr size_t MostChoices = 8;
+  ir::Nodes Choices;
+  for (const Stmt *Operand : Macros.operands(E, M)) {
+    const auto *Option = dyn_cast<Expr>(Operand);
+    // A generator such as range() gives values that are not listed.
+    if (!Option || shapeOf(Option->getType()) == Shape::Inert ||
+        Option->isTypeDependent() || Choices.size() == MostChoices)
+      return B.make(Op::Choice, B.unknown());
+    Choices.push_back(value(*Option));
+  }
+  return B.make(Op::Choice, Choices.empty() ? ir::Nodes{B.unknown()} : Choices);
+}
+
+std::optional<Lowering::Result> Lowering::frameworkCall(const Call &C) {
+  if (C.Target ? !isFramework(*C.Target) : !C.Arguments.empty())
+    return std::nullopt;
+  if (C.Name == "GetParam")
+    return address(B.global(TestParameter));
+  if (C.Name == "IsSkipped")
+    return Result{B.numbered(Op::Stopped, ir::Skipped)};
+  if (C.Name == "HasFatalFailure" || C.Name == "HasFailure")
+    return Result{B.numbered(Op::Stopped, ir::FatallyFailed)};
+  if (C.Name == "HasNonfatalFailure" || C.Name == "AssertionFailure")
+    return Result{B.integer(0)};
+  if (C.Name == "AssertionSuccess")
+    return Result{B.integer(1)};
+  if (!C.Target)
+    return std::nullopt;
+  if (C.Object && shapeOf(C.ObjectType) == Shape::Scalar)
+    return C.Operator == OO_Exclaim ? Result{B.negate(B.load(C.Object))}
+                                    : address(C.Object);
+  // A fixture's members are not the framework's to change.
+  Call Detached = C;
+  Detached.Object = nullptr;
+  return Result{library(Detached)};
+}
+
+} // namespace gpu_tidy::cxx

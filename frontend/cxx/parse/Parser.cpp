@@ -1,0 +1,376 @@
+#include "frontend/cxx/parse/Parser.h"
+#include "frontend/cxx/ClangUnit.h"
+#include "frontend/cxx/StandIns.h"
+#include "frontend/cxx/parse/Compiler.h"
+#include "frontend/cxx/recover/Guesses.h"
+#include "frontend/cxx/recover/HiddenBranches.h"
+#include "frontend/cxx/recover/MissingDeclarations.h"
+#include "frontend/cxx/recover/Rewriter.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/SemaConsumer.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpu_tidy::cxx {
+namespace {
+
+/// One parse of a file, under one choice of macros.
+class LowerAction final : public ASTFrontendAction, public DiagnosticConsumer {
+public:
+  LowerAction(const Plan &P, const ReadRequest &Request, HiddenBranches &Hidden,
+              Rewriter *Respell, UnitSink Take,
+              std::vector<std::string> &Missing)
+      : P(P), Request(Request), Hidden(Hidden), Respell(Respell), Take(Take),
+        Missing(Missing) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override;
+
+  bool isSkipped(SourceLocation At);
+  bool shouldSkip(const Decl &Function);
+  void noteInactive(SourceRange Range);
+  void lowerUnit(ASTContext &Context);
+
+  bool WasParsed = false;
+  /// Other macros would reveal more calls.
+  bool HidesMore = false;
+  /// Nothing was lowered, as the file should be respelled and parsed again.
+  bool NeedsRewriting = false;
+
+protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef File) override;
+
+private:
+  const Outline *outlineOf(FileID File);
+  const Chunk *declarationAt(SourceLocation At);
+  bool isActive(const Outline &File, unsigned Begin, unsigned End);
+  void findDroppedLoops(ASTContext &Context);
+
+  const Plan &P;
+  const ReadRequest &Request;
+  HiddenBranches &Hidden;
+  /// Null once there have been enough attempts.
+  Rewriter *Respell;
+  UnitSink Take;
+  std::vector<std::string> &Missing;
+  const SourceManager *Sources = nullptr;
+  std::optional<ClangUnit> Lowered;
+  DenseMap<FileID, const Outline *> Outlines;
+  /// For each reading of a file, the offsets between which it was skipped.
+  DenseMap<FileID, SmallVector<std::pair<unsigned, unsigned>>> Inactive;
+
+  friend class InactiveRecorder;
+};
+
+class InactiveRecorder final : public PPCallbacks {
+public:
+  explicit InactiveRecorder(LowerAction &Action) : Action(Action) {}
+  void SourceRangeSkipped(SourceRange Range,
+                          SourceLocation /*Endif*/) override {
+    Action.noteInactive(Range);
+  }
+  void LexedFileChanged(FileID File, LexedFileChangeReason /*Why*/,
+                        SrcMgr::CharacteristicKind Kind, FileID /*Previous*/,
+                        SourceLocation /*At*/) override {
+    if (Kind == SrcMgr::C_User)
+      Action.Inactive.try_emplace(File);
+  }
+
+private:
+  LowerAction &Action;
+};
+
+class LowerConsumer final : public SemaConsumer {
+public:
+  explicit LowerConsumer(LowerAction &Action) : Action(Action) {}
+  void InitializeSema(Sema &S) override { declareMissingNames(S); }
+  bool shouldSkipFunctionBody(Decl *Function) override {
+    return Action.shouldSkip(*Function);
+  }
+  void HandleTranslationUnit(ASTContext &Context) override {
+    Action.lowerUnit(Context);
+  }
+
+private:
+  LowerAction &Action;
+};
+
+} // namespace
+
+const Outline *LowerAction::outlineOf(FileID File) {
+  const auto [Slot, IsNew] = Outlines.try_emplace(File);
+  if (IsNew) {
+    const std::string Path = realPathOf(File, *Sources);
+    const auto Found =
+        find_if(P.Files, [&](const auto &O) { return O->Path == Path; });
+    Slot->second =
+        Found == P.Files.end() || Path.empty() ? nullptr : Found->get();
+  }
+  return Slot->second;
+}
+
+const Chunk *LowerAction::declarationAt(SourceLocation At) {
+  const auto [File, Offset] = Sources->getDecomposedExpansionLoc(At);
+  const Outline *In = outlineOf(File);
+  return In ? In->declarationAt(Offset) : nullptr;
+}
+
+bool LowerAction::isSkipped(SourceLocation At) {
+  const Chunk *Declaration =
+      Request.TakesShortcuts ? declarationAt(At) : nullptr;
+  return Declaration && !P.Needed.contains(Declaration);
+}
+
+bool LowerAction::shouldSkip(const Decl &Function) {
+  const SourceLocation At = Sources->getExpansionLoc(Function.getLocation());
+  if (!Request.TakesShortcuts)
+    return false;
+  if (Sources->isInSystemHeader(At))
+    return canSkipLibraryBody(Function);
+  return isSkipped(At) || (Function.hasAttr<CUDADeviceAttr>() &&
+                           !Function.hasAttr<CUDAHostAttr>());
+}
+
+void LowerAction::noteInactive(SourceRange Range) {
+  const auto [File, Begin] = Sources->getDecomposedLoc(Range.getBegin());
+  if (const auto Reading = Inactive.find(File); Reading != Inactive.end())
+    Reading->second.emplace_back(Begin, Sources->getFileOffset(Range.getEnd()));
+}
+
+std::unique_ptr<ASTConsumer>
+LowerAction::CreateASTConsumer(CompilerInstance &Compiler, StringRef /*File*/) {
+  Preprocessor &PP = Compiler.getPreprocessor();
+  Sources = &Compiler.getSourceManager();
+  skipMissingIncludes(PP, Missing);
+  PP.addPPCallbacks(std::make_unique<InactiveRecorder>(*this));
+  Lowered.emplace(PP, P.Options);
+  Lowered->IsSkipped = [this](SourceLocation At) { return isSkipped(At); };
+  Lowered->DependsOnNamed = [this](ir::Location Where) {
+    return P.DependOnNamed.contains(
+        declarationAt(Lowered->Places.decode(Where)));
+  };
+  // The outline has the text as it was before any respelling.
+  Lowered->Places.OriginalText = [this](FileID File) {
+    const Outline *In = outlineOf(File);
+    return In ? std::optional(In->Text->getBuffer()) : std::nullopt;
+  };
+  return std::make_unique<LowerConsumer>(*this);
+}
+
+static bool isUnknownName(const Diagnostic &Error) {
+  return is_contained<unsigned>(
+      {diag::err_undeclared_var_use, diag::err_no_member, diag::err_no_template,
+       diag::err_no_member_template, diag::err_typename_nested_not_found,
+       diag::err_unknown_nested_typename_suggest,
+       diag::err_expected_class_name},
+      Error.getID());
+}
+
+void LowerAction::HandleDiagnostic(DiagnosticsEngine::Level Level,
+                                   const Diagnostic &Info) {
+  if (Level < DiagnosticsEngine::Error)
+    return;
+  SmallString<128> Text;
+  Info.FormatDiagnostic(Text);
+  if (Request.Debug)
+    errs() << printablePath(Sources ? Info.getLocation().printToString(*Sources)
+                                    : "")
+           << ": error: " << printable(Text) << '\n';
+  if (!Lowered)
+    return;
+  Lowered->Errors.emplace_back(Info.getLocation(), Text);
+  if (Respell && Info.getLocation().isValid() && isUnknownName(Info)) {
+    const auto [File, Offset] =
+        Sources->getDecomposedSpellingLoc(Info.getLocation());
+    if (const Outline *In = outlineOf(File))
+      Respell->noteUnknownName(*In, Offset);
+  }
+  const auto StopsAt = [&](const char *Why, const char *Cure) {
+    Gap &Stop = Lowered->Gaps.emplace_back();
+    Stop.Where = Lowered->Places.locate(Info.getLocation());
+    Stop.Text =
+        std::string(
+            "the code from here on may not have been analysed, because ") +
+        Why;
+    Stop.Cure = Cure;
+  };
+  if (Info.getID() == diag::err_pp_include_too_deep)
+    StopsAt("its includes form a cycle", "give the headers include guards");
+  else if (Info.getID() == diag::err_bracket_depth_exceeded)
+    StopsAt("its brackets nest too deeply", "split the expression");
+  else if (Info.getID() == diag::err_unterminated_block_comment)
+    StopsAt("a comment is not closed", "close it");
+  else if (Info.getID() == diag::err_unterm_macro_invoc)
+    StopsAt("a macro's arguments are not closed", "close them");
+}
+
+/// Whether some reading of the file took in the text between these offsets.
+bool LowerAction::isActive(const Outline &File, unsigned Begin, unsigned End) {
+  const auto Covers = [&](const auto &Range) {
+    return Range.first <= Begin && End <= Range.second;
+  };
+  return any_of(Inactive, [&](const auto &Reading) {
+    return outlineOf(Reading.first) == &File && none_of(Reading.second, Covers);
+  });
+}
+
+void LowerAction::findDroppedLoops(ASTContext &Context) {
+  struct LoopFinder final : DynamicRecursiveASTVisitor {
+    bool VisitStmt(Stmt *S) override {
+      if (isa<CXXForRangeStmt, ForStmt>(S))
+        Found.push_back(S->getBeginLoc());
+      return true;
+    }
+    std::vector<SourceLocation> Found;
+  } Loops;
+  for (Decl *D : Context.getTranslationUnitDecl()->noload_decls())
+    if (!Sources->isInSystemHeader(Sources->getExpansionLoc(D->getLocation())))
+      Loops.TraverseDecl(D);
+  DenseSet<std::pair<const Outline *, unsigned>> Kept;
+  for (const SourceLocation For : Loops.Found) {
+    const auto [File, Offset] = Sources->getDecomposedSpellingLoc(For);
+    Kept.insert({outlineOf(File), Offset});
+  }
+
+  SmallPtrSet<const Outline *, 4> Broken;
+  for (const SourceLocation Error : make_first_range(Lowered->Errors))
+    Broken.insert(outlineOf(Sources->getFileID(Sources->getFileLoc(Error))));
+  Broken.erase(nullptr);
+  for (const Outline *File : Broken)
+    Respell->noteRangeLoops(*File, [&](unsigned Offset) {
+      return P.Needed.contains(File->declarationAt(Offset)) &&
+             !Kept.contains({File, Offset}) && isActive(*File, Offset, Offset);
+    });
+}
+
+void LowerAction::lowerUnit(ASTContext &Context) {
+  WasParsed = true;
+  if (Respell && !Lowered->Errors.empty()) {
+    // Loops come second, as respelling the names brings most of them back.
+    NeedsRewriting =
+        Respell->takeNews() || (findDroppedLoops(Context), Respell->takeNews());
+    if (NeedsRewriting)
+      return;
+  }
+  Lowered->lower(Context);
+  Take(*Lowered);
+
+  const auto IsActive = [&](const Outline &File, const Branch &B) {
+    // A header that was not read is not hidden by its own conditions.
+    return isActive(File, B.Begin, B.End) || !isActive(File, 0, ~0U);
+  };
+  HidesMore = Hidden.update(IsActive, [&](StringRef Name) {
+    return Context.Idents.get(Name).hadMacroDefinition();
+  });
+}
+
+/// Makes the plan's includes findable, as one-line headers that name them.
+static std::map<std::string, std::string>
+mapIncludes(const Plan &P, HeaderSearchOptions &Search) {
+  std::map<std::string, std::string> Forwarders;
+  const auto Mount = [&](StringRef Folder, const auto &Includes) {
+    for (const auto &[Spelled, Target] : Includes) {
+      SmallString<128> Path{Folder, Spelled};
+      sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+      Forwarders[std::string(Path)] = "#include \"" + Target + "\"\n";
+    }
+  };
+  const auto MountAndSearch = [&](StringRef Name,
+                                  frontend::IncludeDirGroup Group,
+                                  const auto &Includes) {
+    // The depth leaves room for includes that start with "../".
+    const std::string Folder =
+        (VirtualRoot + "/" + Name + "/1/2/3/4/5/6/").str();
+    Mount(Folder, Includes);
+    Search.AddPath(Folder, Group, /*IsFramework=*/false,
+                   /*IgnoreSysRoot=*/true);
+  };
+  Mount("", P.ReplacedFiles);
+  MountAndSearch("quoted", P.Flags ? frontend::Angled : frontend::Quoted,
+                 P.QuotedIncludes);
+  MountAndSearch("angled", frontend::Angled, P.AngledIncludes);
+  // With a compile command, the real headers come first.
+  MountAndSearch("replaced", P.Flags ? frontend::After : frontend::Angled,
+                 P.StandInIncludes);
+  return Forwarders;
+}
+
+std::vector<std::string> lowerFile(const Plan &P, const Toolchain &T,
+                                   const ReadRequest &Request, UnitSink Take) {
+  constexpr llvm::StringLiteral GuessesPath = "/gpu-tidy/guesses.h";
+  constexpr unsigned MostConfigurations = 4, MostRewrites = 4;
+  const std::string Context = guessMissingContext(P, T.HasBareCuda);
+  std::vector<std::string> Missing;
+  HiddenBranches Hidden(P);
+  Rewriter Respell;
+  unsigned Rewrites = 0;
+  for (unsigned Configuration = 0; Configuration != MostConfigurations;) {
+    const std::string Guesses = Hidden.definitions() + Context;
+    VirtualFiles Virtual{{GuessesPath.str(), Guesses}};
+    std::deque<std::string> Rewritten;
+    for (const std::shared_ptr<const Outline> &File : P.Files) {
+      if (File->Path.empty())
+        continue;
+      std::string &Text = Rewritten.emplace_back();
+      if (File->Problem.empty()) {
+        Text = File->Text->getBuffer();
+        if (Request.TakesShortcuts)
+          blankSpareText(*File, P, Text);
+        Respell.rewrite(*File, Text);
+      }
+      if (File->IsRepaired || Text != File->Text->getBuffer())
+        Virtual.emplace_back(File->Path, Text);
+    }
+
+    const std::shared_ptr<CompilerInvocation> Invocation =
+        invocationFor(T, P.main().Path);
+    PreprocessorOptions &Preprocessing = Invocation->getPreprocessorOpts();
+    if (T.Precompiled) {
+      Preprocessing.ImplicitPCHInclude = PrecompiledPath;
+      Preprocessing.Includes.clear();
+    } else {
+      Preprocessing.Includes.emplace_back(PreludePath);
+    }
+    Preprocessing.Includes.emplace_back(GuessesPath);
+
+    LowerAction Action(P, Request, Hidden,
+                       Rewrites < MostRewrites ? &Respell : nullptr, Take,
+                       Missing);
+    const auto Forwarders = mapIncludes(P, Invocation->getHeaderSearchOpts());
+    append_range(Virtual, Forwarders);
+    compile(Invocation, withFiles(T.Files, Virtual), Action, Action);
+    if (!Action.WasParsed)
+      reportFatalUsageError("Clang could not start on '" +
+                            Twine(P.main().Path) + "'");
+    if (!Action.NeedsRewriting && !Action.HidesMore)
+      return Missing;
+    if (Request.Debug)
+      errs() << "parsing again with "
+             << (Action.NeedsRewriting ? "unknown names respelled\n"
+                                       : Hidden.definitions());
+    ++(Action.NeedsRewriting ? Rewrites : Configuration);
+  }
+  for (const auto &[File, B] : Hidden.remaining()) {
+    const SourceText Text(File->Path, File->Text->getBuffer());
+    Unit Rest;
+    Rest.Gaps.push_back(
+        {{&Text, B->Begin},
+         "this branch was not analysed, because the file has too many "
+         "configurations; choose one with '-p BUILD_DIR' or '-- -D MACRO'"});
+    Take(Rest);
+  }
+  return Missing;
+}
+
+} // namespace gpu_tidy::cxx

@@ -1,0 +1,225 @@
+#include "frontend/cxx/scan/Tokens.h"
+#include "clang/Basic/LangOptions.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/DenseSet.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpu_tidy::cxx {
+
+static std::vector<StringRef> namesIn(ArrayRef<RawToken> Tokens) {
+  std::vector<StringRef> Names;
+  SmallDenseSet<StringRef, 64> Seen;
+  for (const RawToken &T : Tokens) {
+    StringRef Name = T.Text;
+    // A function can be looked up by its name.
+    if (T.is(tok::string_literal))
+      Name = Name.trim('"');
+    if ((T.isWord() || T.is(tok::numeric_constant) ||
+         (T.is(tok::string_literal) && findApi(Name))) &&
+        Seen.insert(Name).second)
+      Names.push_back(Name);
+  }
+  return Names;
+}
+
+void addMentions(Chunk &Into, ArrayRef<RawToken> Tokens) {
+  Into.Mentions = namesIn(Tokens);
+  for (const StringRef Name : Into.Mentions) {
+    Into.Has |= featuresOf(Name);
+    Into.Concerns |= concernsOf(Name);
+  }
+  for (const RawToken &T : Tokens) {
+    Into.Pastes |= T.is(tok::hashhash);
+    if (T.is(tok::lesslessless)) {
+      Into.Has |= Launches;
+      Into.Concerns |= Launches;
+    }
+  }
+}
+
+namespace {
+
+class DirectiveReader {
+public:
+  explicit DirectiveReader(Outline &File)
+      : File(File), Text(File.Text->getBuffer()) {}
+  std::vector<RawToken> run();
+
+private:
+  unsigned offsetOf(const char *At) const { return At - Text.data(); }
+  void directive(ArrayRef<RawToken> Line);
+  void include(const RawToken &First);
+  void define(ArrayRef<RawToken> Line);
+  void openBranch(ArrayRef<RawToken> Line, std::optional<size_t> Previous);
+  size_t closeBranch(const RawToken &Directive);
+
+  struct OpenBranch {
+    size_t Index, FirstToken;
+    bool IsGuard;
+  };
+
+  Outline &File;
+  StringRef Text;
+  std::vector<RawToken> Code;
+  SmallVector<OpenBranch> Open;
+  unsigned OpenAlternatives = 0;
+};
+
+} // namespace
+
+void DirectiveReader::include(const RawToken &First) {
+  const StringRef Rest = Text.substr(offsetOf(First.Text.begin()));
+  const bool IsAngled = Rest.starts_with("<");
+  if (IsAngled || Rest.starts_with("\""))
+    File.Includes.push_back({Rest.drop_front().take_until([](char C) {
+                               return C == '>' || C == '"' || C == '\n';
+                             }),
+                             IsAngled, any_of(Open, [](const OpenBranch &B) {
+                               return !B.IsGuard;
+                             })});
+}
+
+void DirectiveReader::define(ArrayRef<RawToken> Line) {
+  const StringRef Name = Line.front().Text;
+  if (!Open.empty() && Code.empty() &&
+      is_contained(File.Branches[Open.back().Index].Shuns, Name))
+    Open.back().IsGuard = true;
+  const StringRef Value = Line.size() == 1 ? "1" : Line[1].Text;
+  if (!Open.empty() && Line.size() <= 2 && (Value == "0" || Value == "1"))
+    File.Branches[Open.back().Index].Switches.emplace_back(Name, Value == "1");
+  Chunk &Macro = File.Macros.emplace_back();
+  Macro.Begin = offsetOf(Name.begin());
+  Macro.End = offsetOf(Line.back().Text.end());
+  Macro.IsMacro = true;
+  Macro.IsObjectMacro = *Name.end() != '(';
+  Macro.Defines.push_back(Name);
+  // It may also define a function or a class wherever it is used.
+  for (size_t I = 2; I + 1 < Line.size(); ++I) {
+    const RawToken &Before = Line[I - 1];
+    const bool FollowsType =
+        Before.isOneOf(tok::star, tok::amp, tok::greater) ||
+        (Before.isWord() &&
+         !is_contained({"return", "else", "do", "new", "throw"}, Before.Text));
+    if (Line[I].isWord() && FollowsType &&
+        Line[I + 1].isOneOf(tok::l_paren, tok::l_brace, tok::colon))
+      Macro.Defines.push_back(Line[I].Text);
+  }
+  addMentions(Macro, Line);
+  File.HasChevrons |=
+      any_of(Line, [](const RawToken &T) { return T.is(tok::lesslessless); });
+}
+
+void DirectiveReader::openBranch(ArrayRef<RawToken> Line,
+                                 std::optional<size_t> Previous) {
+  Branch New;
+  New.Begin = offsetOf(Line.back().Text.end());
+  New.Previous = Previous;
+  if (!Open.empty())
+    New.Parent = Open.back().Index;
+  bool Negated = Line.front().Text.ends_with("ndef");
+  for (size_t I = 1; I != Line.size(); ++I) {
+    const RawToken &T = Line[I];
+    if (T.is(tok::exclaim) || T.isOneOf(tok::ampamp, tok::pipepipe))
+      Negated = T.is(tok::exclaim);
+    if (!T.isWord() || T.Text == "defined")
+      continue;
+    int64_t Bound = 1;
+    const bool IsCompared =
+        I + 2 < Line.size() && Line[I + 2].is(tok::numeric_constant) &&
+        !Line[I + 2].Text.rtrim("uUlL").getAsInteger(0, Bound);
+    if (Negated)
+      New.Shuns.push_back(T.Text);
+    else
+      New.Wants.emplace_back(
+          T.Text, Bound + (IsCompared && Line[I + 1].isOneOf(
+                                             tok::greater, tok::exclaimequal)));
+  }
+  if (Previous)
+    for (const StringRef Name : File.Branches[*Previous].Shuns)
+      New.Wants.emplace_back(Name, 1);
+  OpenAlternatives += Previous ? 1 : 0;
+  Open.push_back({File.Branches.size(), Code.size(), false});
+  File.Branches.push_back(std::move(New));
+}
+
+size_t DirectiveReader::closeBranch(const RawToken &Directive) {
+  const OpenBranch Closed = Open.pop_back_val();
+  Branch &B = File.Branches[Closed.Index];
+  B.End = offsetOf(Directive.Text.begin());
+  if (!Closed.IsGuard)
+    B.Mentions = namesIn(ArrayRef(Code).drop_front(Closed.FirstToken));
+  OpenAlternatives -= B.Previous ? 1 : 0;
+  return Closed.Index;
+}
+
+void DirectiveReader::directive(ArrayRef<RawToken> Line) {
+  const StringRef Name = Line.front().Text;
+  if (Name.starts_with("include") && Line.size() > 1)
+    include(Line[1]);
+  else if (Name == "define" && Line.size() > 1)
+    define(Line.drop_front());
+  else if (Name.starts_with("if"))
+    openBranch(Line, std::nullopt);
+  else if (Name.starts_with("el") && !Open.empty())
+    openBranch(Line, closeBranch(Line.front()));
+  else if (Name == "endif" && !Open.empty())
+    closeBranch(Line.front());
+}
+
+std::vector<RawToken> DirectiveReader::run() {
+  const std::vector<RawToken> All = lex(Text);
+  Code.reserve(All.size());
+  for (ArrayRef<RawToken> Rest = All; !Rest.empty();) {
+    const RawToken &T = Rest.consume_front();
+    if (!T.is(tok::hash) || !T.StartsLine) {
+      Code.emplace_back(T).InAlternative = OpenAlternatives != 0;
+      continue;
+    }
+    const ArrayRef Line =
+        Rest.take_until([](const RawToken &Next) { return Next.StartsLine; });
+    Rest = Rest.drop_front(Line.size());
+    if (!Line.empty())
+      directive(Line);
+  }
+  return std::move(Code);
+}
+
+std::vector<RawToken> lex(StringRef Text) {
+  LangOptions Language;
+  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = 1;
+  Language.LineComment = Language.RawStringLiterals = Language.CUDA = 1;
+  Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin(), Text.end());
+  std::vector<RawToken> Tokens;
+  for (Token T; Raw.LexFromRawLexer(T), T.isNot(tok::eof);)
+    Tokens.push_back({{Raw.getBufferLocation() - T.getLength(), T.getLength()},
+                      T.getKind(),
+                      T.isAtStartOfLine(),
+                      false});
+  return Tokens;
+}
+
+size_t skipTemplateArguments(ArrayRef<RawToken> Tokens, size_t I) {
+  if (I >= Tokens.size() || !Tokens[I].is(tok::less))
+    return I;
+  int Angles = 0, Parentheses = 0;
+  for (size_t J = I; J != Tokens.size() && Parentheses >= 0; ++J) {
+    const RawToken &T = Tokens[J];
+    if (T.isOneOf(tok::semi, tok::l_brace, tok::ampamp, tok::pipepipe))
+      break;
+    Parentheses += T.is(tok::l_paren) - T.is(tok::r_paren);
+    if (Parentheses == 0 && T.Text.find_first_not_of('>') == StringRef::npos)
+      Angles -= static_cast<int>(T.Text.size());
+    Angles += Parentheses == 0 && T.is(tok::less);
+    if (Angles <= 0)
+      return Angles == 0 ? J + 1 : I;
+  }
+  return I;
+}
+
+std::vector<RawToken> readTokens(Outline &File) {
+  return DirectiveReader(File).run();
+}
+
+} // namespace gpu_tidy::cxx

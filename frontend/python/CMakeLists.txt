@@ -1,0 +1,1 @@
+gpu_tidy_add_library(python frontend)

@@ -1,0 +1,145 @@
+#include "frontend/FrontEnd.h"
+#include "frontend/python/lower/Lowering.h"
+#include "frontend/python/scan/PythonParser.h"
+#include "support/Files.h"
+#include "support/Stack.h"
+
+using namespace llvm;
+
+namespace gpu_tidy::python {
+
+namespace {
+
+/// Reads the Python of one repository.
+class Reader {
+public:
+  Reader(const ReadRequest &Request, Repository &Project, Host &Run)
+      : Request(Request), Project(Project), Run(Run), Scripts(Project) {}
+  void read(ArrayRef<StringRef> Given);
+
+private:
+  struct Job {
+    const UnitOptions &Options;
+    /// The file to lower, then those that it needs.
+    SetVector<Script *> Files;
+  };
+
+  void plan(StringRef File);
+  void refuse(const Script &Main, const Script &In,
+              std::optional<size_t> Offset, const Twine &Because,
+              StringRef Cure = "");
+  void start(const Job &Planned, const PythonParser &Parser);
+
+  const ReadRequest &Request;
+  Repository &Project;
+  Host &Run;
+  PythonSources Scripts;
+  std::vector<Job> Jobs;
+};
+
+class PythonFrontEnd final : public FrontEnd {
+public:
+  explicit PythonFrontEnd(const ReadRequest &Request) : Request(Request) {}
+
+  bool takes(StringRef Path, bool IsNamed) const override {
+    return isPythonFile(Path) || (IsNamed && isCythonFile(Path));
+  }
+  void read(Repository &Project, ArrayRef<StringRef> Given,
+            Host &Run) override {
+    Reader(Request, Project, Run).read(Given);
+  }
+
+private:
+  const ReadRequest &Request;
+};
+
+} // namespace
+
+/// With no \p Offset, it points to the first mention of a modelled API.
+void Reader::refuse(const Script &Main, const Script &In,
+                    std::optional<size_t> Offset, const Twine &Because,
+                    StringRef Cure) {
+  const SourceText Text(In.Path, In.Text);
+  const uint32_t At = Offset.value_or(In.mentions().First.value_or(0));
+  Run.refuse(Main.Path, {&Text, At}, Because, Cure);
+}
+
+void Reader::plan(StringRef File) {
+  const UnitOptions *Options = Run.optionsFor(File);
+  if (!Options)
+    return;
+  Script &Main = Scripts.read(File);
+  Job Planned{*Options, Scripts.neededBy(Main, *Options)};
+  const auto IsNamed = [&](const Script *S) {
+    return Project.Named.contains(S->Path);
+  };
+  if (!Run.isGiven(File) && none_of(Planned.Files, IsNamed))
+    return;
+  const bool Matters = isCythonFile(File)
+                           ? Main.mentions().First.has_value()
+                           : !Planned.Files.empty() || !Main.Problem.empty();
+  if (!Run.claim(File, Matters))
+    return;
+  if (!Main.Problem.empty())
+    refuse(Main, Main, {}, Main.Problem);
+  else if (isCythonFile(File))
+    refuse(Main, Main, {}, "it is Cython",
+           "check it by hand, and leave it out with --exclude");
+  else
+    Jobs.push_back(std::move(Planned));
+}
+
+void Reader::start(const Job &Planned, const PythonParser &Parser) {
+  const Script &Main = *Planned.Files.front();
+  for (const Script *S : Planned.Files)
+    if (const auto Why = Parser.syntaxErrorIn(*S);
+        Why && (S == &Main || S->mentions().First))
+      refuse(Main, *S, Why->first, Why->second,
+             "if it is meant for a newer Python, name that in GPU_TIDY_PYTHON");
+  if (Parser.syntaxErrorIn(Main))
+    return;
+  Run.launch(Main.Path, [&](UnitSink Take) {
+    runOnLargeStack([&] {
+      Program Sources(Main, Parser.summaries());
+      Sources.DependsOnNamed = [&](ir::Location Where) {
+        return Project.Named.contains(Where.In->Path);
+      };
+      Lowering(Sources, Planned.Options, Sources.Code).run();
+      Take(Sources);
+    });
+  });
+}
+
+void Reader::read(ArrayRef<StringRef> Given) {
+  SmallVector<StringRef> Helpers;
+  for (const StringRef File : Given) {
+    plan(File);
+    if (Project.Named.contains(File) && isPythonFile(File))
+      Helpers.push_back(File);
+  }
+  for (const StringRef User : Scripts.possibleUsers(Helpers))
+    if (!Run.isGiven(User))
+      plan(User);
+  if (Jobs.empty())
+    return;
+
+  SetVector<Script *> All;
+  for (const Job &Planned : Jobs)
+    All.insert_range(Planned.Files);
+  PythonParser Parser;
+  const std::string Failure =
+      toString(Parser.parse(All.getArrayRef(), Request.SecondsPerFile));
+  for (const Job &Planned : Jobs)
+    if (Failure.empty())
+      start(Planned, Parser);
+    else
+      refuse(*Planned.Files.front(), *Planned.Files.front(), {}, Failure,
+             "put Python 3.9 or later on the PATH as 'python3', or name it in "
+             "GPU_TIDY_PYTHON");
+}
+
+std::unique_ptr<FrontEnd> makeFrontEnd(const ReadRequest &Request) {
+  return std::make_unique<PythonFrontEnd>(Request);
+}
+
+} // namespace gpu_tidy::python

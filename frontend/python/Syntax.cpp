@@ -1,0 +1,125 @@
+#include "frontend/python/Syntax.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace gpu_tidy::python {
+
+static ArrayRef<json::Value> elementsOf(const json::Value *V) {
+  const json::Array *Elements = V ? V->getAsArray() : nullptr;
+  return Elements ? ArrayRef(Elements->data(), Elements->size())
+                  : ArrayRef<json::Value>();
+}
+
+bool Syntax::isNone() const {
+  return is("Constant") && find("value")->getAsNull();
+}
+
+std::optional<StringRef> Syntax::string() const {
+  return is("Constant") ? find("value")->getAsString() : std::nullopt;
+}
+
+std::optional<int64_t> Syntax::integer() const {
+  if (is("UnaryOp") && text("op") == "USub")
+    if (const std::optional<int64_t> Magnitude = (*this)["operand"].integer())
+      return -*Magnitude;
+  if (!is("Constant"))
+    return std::nullopt;
+  if (const std::optional<bool> Truth = find("value")->getAsBoolean())
+    return *Truth;
+  return find("value")->getAsInteger();
+}
+
+Syntax Syntax::argument(StringRef Keyword, size_t Position) const {
+  for (const Syntax Given : list("keywords"))
+    if (!Keyword.empty() && Given.text("arg") == Keyword)
+      return Given["value"];
+  const ArrayRef Positional = elementsOf(find("args"));
+  return Syntax(Position < Positional.size() ? &Positional[Position] : nullptr);
+}
+
+SyntaxList Syntax::list(StringRef Field) const {
+  return SyntaxList(
+      map_range(elementsOf(find(Field)),
+                [](const json::Value &Element) { return Syntax(&Element); }));
+}
+
+static StringRef textOf(const json::Value &V) {
+  return V.getAsString().value_or("");
+}
+
+StringRef Syntax::text(StringRef Field) const {
+  const json::Value *V = find(Field);
+  return V ? textOf(*V) : "";
+}
+
+SmallVector<StringRef> Syntax::texts(StringRef Field) const {
+  return SmallVector<StringRef>(map_range(elementsOf(find(Field)), textOf));
+}
+
+int64_t Syntax::number(StringRef Field) const {
+  return Fields ? Fields->getInteger(Field).value_or(0) : 0;
+}
+
+void Syntax::walk(function_ref<bool(Syntax)> Visit) const {
+  if (!Fields || !Visit(*this))
+    return;
+  SyntaxList Children;
+  for (const auto &Field : *Fields) {
+    if (const Syntax Child{&Field.second})
+      Children.push_back(Child);
+    for (const json::Value &Element : elementsOf(&Field.second))
+      Children.emplace_back(&Element);
+  }
+  llvm::sort(Children,
+             [](Syntax A, Syntax B) { return A.begin() < B.begin(); });
+  for (const Syntax Child : Children)
+    Child.walk(Visit);
+}
+
+ParsedFile::ParsedFile(const SourceFile &Source)
+    : Source(Source),
+      Dump(expectedToOptional(json::parse(Source.Dump)).value_or(nullptr)),
+      Text(Source.Path, Syntax(&Dump).text("text"), !Source.IsSummary) {}
+
+const ParsedFile &Program::read(const SourceFile &Source) {
+  for (const ParsedFile &Known : Files)
+    if (&Known.Source == &Source)
+      return Known;
+  return Files.emplace_back(Source);
+}
+
+const ParsedFile &Program::summary(StringRef Name) {
+  return read(
+      *find_if(Summaries, [&](const SourceFile &S) { return S.Path == Name; }));
+}
+
+const ParsedFile &Program::fileOf(const SourceText &File) const {
+  return *find_if(Files, [&](const ParsedFile &F) { return &F.Text == &File; });
+}
+
+std::vector<Comment> Program::commentsIn(const SourceText &File) {
+  std::vector<Comment> Comments;
+  for (const Syntax Found : Syntax(&fileOf(File).Dump).list("comments"))
+    Comments.push_back({Found.begin(),
+                        File.Text.substr(Found.begin()).split('\n').first,
+                        static_cast<unsigned>(Found.number("last")),
+                        Found.number("alone") != 0});
+  return Comments;
+}
+
+std::string Program::functionAt(ir::Location Where) {
+  const ParsedFile &In = fileOf(*Where.In);
+  const uint32_t Offset = Where.Offset;
+  SmallVector<StringRef> Names;
+  In.tree().walk([&](Syntax S) {
+    if (S.end() != 0 && (Offset < S.begin() || Offset >= S.end()))
+      return false;
+    if (S.isFunction() || S.is("ClassDef"))
+      Names.push_back(S.text("name"));
+    return true;
+  });
+  return join(Names, ".");
+}
+
+} // namespace gpu_tidy::python

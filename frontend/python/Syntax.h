@@ -1,0 +1,111 @@
+/// \file
+/// Python sources, and the syntax trees that dump_syntax.py makes of them.
+
+#ifndef GPU_TIDY_FRONTEND_PYTHON_SYNTAX_H
+#define GPU_TIDY_FRONTEND_PYTHON_SYNTAX_H
+
+#include "frontend/Unit.h"
+#include "llvm/Support/JSON.h"
+
+namespace gpu_tidy::python {
+
+class Syntax;
+using SyntaxList = llvm::SmallVector<Syntax, 4>;
+
+/// A node of CPython's `ast`, under the same names. A field that is absent
+/// gives a null node, and every field of a null node is absent.
+class Syntax {
+public:
+  Syntax() = default;
+  explicit Syntax(const llvm::json::Value *V)
+      : Fields(V ? V->getAsObject() : nullptr) {}
+
+  explicit operator bool() const { return Fields != nullptr; }
+  const void *identity() const { return Fields; }
+
+  llvm::StringRef kind() const { return text("_"); }
+  template <typename... Kinds> bool is(Kinds... Any) const {
+    return llvm::is_contained({llvm::StringRef(Any)...}, kind());
+  }
+  bool isFunction() const { return is("FunctionDef", "AsyncFunctionDef"); }
+  bool isNone() const;
+  /// The value of a string literal.
+  std::optional<llvm::StringRef> string() const;
+  /// The value of an integer or Boolean literal, which may be negated.
+  std::optional<int64_t> integer() const;
+  /// The identifier of a name, or the last one of an attribute.
+  llvm::StringRef lastName() const { return text(is("Name") ? "id" : "attr"); }
+  /// The value that a call gives to a keyword, or else to this position.
+  Syntax argument(llvm::StringRef Keyword, size_t Position = ~size_t{}) const;
+
+  Syntax operator[](llvm::StringRef Field) const { return Syntax(find(Field)); }
+  SyntaxList list(llvm::StringRef Field) const;
+  llvm::StringRef text(llvm::StringRef Field) const;
+  llvm::SmallVector<llvm::StringRef> texts(llvm::StringRef Field) const;
+  int64_t number(llvm::StringRef Field) const;
+  uint32_t begin() const { return static_cast<uint32_t>(number("at")); }
+  uint32_t end() const { return static_cast<uint32_t>(number("to")); }
+
+  /// Visits this node and, wherever \p Visit returns true, its children in
+  /// the order of the source.
+  void walk(llvm::function_ref<bool(Syntax)> Visit) const;
+
+private:
+  const llvm::json::Value *find(llvm::StringRef Field) const {
+    return Fields ? Fields->get(Field) : nullptr;
+  }
+
+  const llvm::json::Object *Fields = nullptr;
+};
+
+struct SourceFile {
+  /// Absolute, or the bare name of a summary.
+  std::string Path;
+  /// The line that dump_syntax.py wrote for it.
+  llvm::StringRef Dump;
+  /// The modules that it may import and that are visible, by their names as
+  /// written, with any leading dots.
+  llvm::StringMap<const SourceFile *> Imports;
+  /// The conftest.py files that apply to it, the nearest first.
+  std::vector<const SourceFile *> Conftests;
+  bool IsSummary = false;
+};
+
+/// A source file whose dump has been read.
+struct ParsedFile {
+  const SourceFile &Source;
+  llvm::json::Value Dump;
+  SourceText Text;
+
+  explicit ParsedFile(const SourceFile &Source);
+  /// Null if the file did not parse.
+  Syntax tree() const { return Syntax(&Dump)["tree"]; }
+  llvm::StringRef text() const { return Text.Text; }
+  ir::Location at(uint32_t Offset) const { return {&Text, Offset}; }
+};
+
+/// A main file and whatever it turns out to need.
+class Program final : public Unit {
+public:
+  Program(const SourceFile &Main, llvm::ArrayRef<SourceFile> Summaries)
+      : Summaries(Summaries) {
+    this->Main = &read(Main).Text;
+  }
+
+  const ParsedFile &read(const SourceFile &Source);
+  const ParsedFile &main() const { return Files.front(); }
+  const ParsedFile &summary(llvm::StringRef Name);
+
+  std::vector<Comment> commentsIn(const SourceText &File) override;
+  std::string functionAt(ir::Location Where) override;
+
+private:
+  const ParsedFile &fileOf(const SourceText &File) const;
+
+  llvm::ArrayRef<SourceFile> Summaries;
+  std::deque<ParsedFile> Files;
+};
+
+} // namespace gpu_tidy::python
+
+#endif // GPU_TIDY_FRONTEND_PYTHON_SYNTAX_H

@@ -1,0 +1,208 @@
+#include "frontend/python/Vocabulary.h"
+#include "analysis/ir/IR.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace llvm;
+
+namespace gpu_tidy::python {
+
+/// Whether \p Word is in a list of words that spaces separate.
+static bool isAmong(StringRef Word, StringRef Words) {
+  return is_contained(split(Words, ' '), Word);
+}
+
+bool isWithin(StringRef Path, StringRef Package) {
+  return Path.consume_front(Package) && (Path.empty() || Path.front() == '.');
+}
+
+bool isWithinAny(StringRef Path, ArrayRef<StringRef> Any) {
+  return any_of(Any,
+                [&](StringRef Package) { return isWithin(Path, Package); });
+}
+
+StringRef lastPart(StringRef Path) { return Path.substr(Path.rfind('.') + 1); }
+
+bool isCuda(StringRef Path) {
+  return isWithinAny(
+      Path, {"cuda.bindings", "cuda.core", "cuda.cuda", "cuda.cudart"});
+}
+
+/// Finds "cuMemcpyDtoH" from "memcpy_dtoh_v2", given the prefix "cu".
+static const Api *findSnakeCase(StringRef Prefix, StringRef Name) {
+  static const StringMap<const Api *> ByLetters = [] {
+    StringMap<const Api *> Rows;
+    for (const Api &Row : allApis())
+      Rows.try_emplace(StringRef(Row.Name).lower(), &Row);
+    return Rows;
+  }();
+  if (const auto [Stem, Version] = Name.rsplit("_v"); all_of(Version, isDigit))
+    Name = Stem;
+  std::string Letters = (Prefix + Name).str();
+  std::erase(Letters, '_');
+  return ByLetters.lookup(Letters);
+}
+
+std::optional<BoundFunction> findBoundFunction(StringRef Path) {
+  const auto [Module, Name] = Path.rsplit('.');
+  if (!isCuda(Path) || Name.empty())
+    return std::nullopt;
+  // The runtime's types are named like its functions.
+  const bool IsType =
+      Name.ends_with("_t") || isPoolProperties(Name) ||
+      (!findApi(Name) && !Name.contains("Get") && !Name.contains("Set") &&
+       any_of(
+           ArrayRef<StringRef>{"Desc", "Params", "Parms", "Location", "Prop"},
+           [Name = Name](StringRef Suffix) { return Name.ends_with(Suffix); }));
+  if (familyOf(Name) && !IsType)
+    return BoundFunction{findApi(Name), false};
+  const StringRef Layer = lastPart(Module);
+  if (Name.lower() != Name || !isAmong(Layer, "driver runtime"))
+    return std::nullopt;
+  return BoundFunction{findSnakeCase(Layer == "driver" ? "cu" : "cuda", Name),
+                       true};
+}
+
+bool isExport(StringRef Name) {
+  return Name.contains("IpcGet") || Name.starts_with("ipc_get_") ||
+         Name.ends_with("ExportPointer") || Name == "mem_pool_export_pointer";
+}
+
+bool isOutput(const ApiParameter &P) {
+  return P.Part == Role::Out ||
+         (P.Part == Role::None &&
+          (isAmong(P.Type, "size_t* CUgraphNode* cudaGraphNode_t*") ||
+           StringRef(P.Type).ends_with("QueryResult*")));
+}
+
+Role roleOfKeyword(StringRef Keyword) {
+  const std::string Letters = Keyword.lower();
+  const StringRef Word = Letters;
+  if (Word.ends_with("stream"))
+    return Role::Stream;
+  if (Word.ends_with("event"))
+    return Role::Event;
+  return StringSwitch<Role>(Word)
+      .Cases({"dev", "device"}, Role::Device)
+      .Cases({"dst", "dstdevice", "dsthost", "devptr"}, Role::To)
+      .Cases({"src", "srcdevice", "srchost"}, Role::From)
+      .Cases({"pool", "mempool"}, Role::Pool)
+      .Default(Role::None);
+}
+
+std::optional<int64_t> valueOfConstant(StringRef Path) {
+  // Every layer spells an enumerator its own way, but with the same words.
+  std::string Letters = Path.lower();
+  std::erase(Letters, '_');
+  const StringRef Whole = Letters;
+  const StringRef Name = lastPart(Whole);
+  struct Constant {
+    StringRef Kind, Ending;
+    int64_t Value;
+  };
+  static constexpr Constant Known[] = {{"", "success", 0},
+                                       {"", "notready", 600},
+                                       {"locationtype", "device", 1},
+                                       {"allocationtype", "pinned", 1},
+                                       {"allocationtype", "managed", 2},
+                                       {"access", "protnone", 0},
+                                       {"access", "protread", 1},
+                                       {"access", "protreadwrite", 3},
+                                       {"stream", "nonblocking", 1},
+                                       {"stream", "default", 0},
+                                       {"", "streamlegacy", 1},
+                                       {"", "streamperthread", 2}};
+  for (const Constant &C : Known)
+    if (Name.ends_with(C.Ending) && Whole.contains(C.Kind))
+      return C.Value;
+  // Any other error only has to differ from the rest.
+  if (Name.starts_with("cudaerror") && Name != "cudaerrort" &&
+      Name != "cudaerror")
+    return 1000 + (ir::keyOf(Name) & 0xffffff);
+  return std::nullopt;
+}
+
+StringRef modelFieldName(StringRef Name) {
+  return StringSwitch<StringRef>(Name)
+      .Case("max_size", "maxSize")
+      .Case("alloc_type", "allocType")
+      .Case("pool_props", "poolProps")
+      .Default(Name);
+}
+
+bool isPoolOptions(StringRef Name) {
+  return Name == "DeviceMemoryResourceOptions" ||
+         Name == "PinnedMemoryResourceOptions";
+}
+
+bool isPoolProperties(StringRef Name) {
+  return Name == "MemPoolProps_v1" ||
+         (Name.starts_with_insensitive("cu") &&
+          findDescriptor(Name) == &poolProperties());
+}
+
+bool isPoolName(StringRef Name) {
+  return isPoolOptions(Name) || isPoolProperties(Name) ||
+         Name == "DeviceMemoryResource" || Name == "PinnedMemoryResource";
+}
+
+std::optional<Features> featuresOfName(StringRef Name, bool PlainWords) {
+  constexpr Features OfBuffers = ChoosesDevice | Copies | CopiesAsynchronously;
+  if (isPoolName(Name))
+    return HasPoolProperties | OfBuffers;
+  if (isExport(Name))
+    return OfBuffers;
+  if (const Api *Row = findApi(Name))
+    return Row->features();
+  if (!PlainWords)
+    return std::nullopt;
+  if (isAmong(Name, "allocate copy_from copy_to from_allocation_handle "
+                    "from_ipc_descriptor peer_accessible_by"))
+    return OfBuffers | GrantsAccess;
+  if (Name == "set_current")
+    return SetsDevice | ChoosesDevice;
+  for (const StringRef Prefix : {"cu", "cuda"})
+    if (const Api *Row = findSnakeCase(Prefix, Name); Row && Name.contains('_'))
+      return Row->features();
+  return std::nullopt;
+}
+
+StringRef summaryOf(StringRef Module) {
+  if (Module == "builtins")
+    return "containers.py";
+  if (isWithinAny(Module, {"contextlib", "functools"}) ||
+      isAmong(Module, "unittest unittest.case"))
+    return "cleanups.py";
+  if (isAmong(Module, "multiprocessing multiprocessing.pool "
+                      "multiprocessing.context concurrent.futures"))
+    return "processes.py";
+  // cuda.core.system has a Device of its own.
+  if (isWithin(Module, "cuda.core") && !Module.contains(".system"))
+    return "core.py";
+  return "";
+}
+
+bool isHarmless(StringRef Path) {
+  if (Path.consume_front("builtins."))
+    return Path.ends_with("Error") ||
+           isAmong(Path,
+                   "abs all any bin bool bytes callable chr divmod float "
+                   "format hash hex id issubclass max memoryview min open "
+                   "ord pow print repr round str sum type");
+  return isAmong(Path.split('.').first,
+                 "array ctypes datetime gc json logging math numpy "
+                 "os pathlib platform pytest random re string struct sys "
+                 "tempfile textwrap time typing warnings") &&
+         Path != "pytest.raises";
+}
+
+bool isHarmlessMethod(StringRef Name) {
+  return (Name.starts_with("assert") && !Name.starts_with("assertRaises")) ||
+         isAmong(Name, "all any astype critical debug decode encode endswith "
+                       "error fill format getoption info lower reshape split "
+                       "startswith strip subTest sum tobytes tolist upper "
+                       "warning __contains__");
+}
+
+} // namespace gpu_tidy::python

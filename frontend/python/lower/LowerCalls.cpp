@@ -1,0 +1,188 @@
+/// \file
+/// Lowers calls to functions, methods and classes, seen or not.
+
+#include "frontend/python/lower/Lowering.h"
+
+using namespace llvm;
+
+namespace gpu_tidy::python {
+
+using namespace ir;
+
+Lowering::Arguments Lowering::evaluate(ArrayRef<Syntax> Positional,
+                                       ArrayRef<Syntax> Keywords) {
+  Arguments With;
+  const auto Add = [&](Syntax S, StringRef Keyword, bool IsStarred) {
+    // Only a status check passes on the handle that it is given.
+    const bool PassesOn =
+        findBoundFunction(resolve(S["func"]).Path).has_value();
+    const SaveAndRestore Target(TargetName, PassesOn ? TargetName : "");
+    With.Given.push_back({B.hold(With.Steps, value(S)), Keyword, IsStarred, S});
+  };
+  for (const Syntax S : Positional)
+    Add(S.is("Starred") ? S["value"] : S, "", S.is("Starred"));
+  for (const Syntax S : Keywords) {
+    const StringRef Keyword = S.text("arg");
+    Add(S["value"], Keyword.empty() ? "*" : Keyword, Keyword.empty());
+  }
+  return With;
+}
+
+Lowering::Arguments Lowering::argumentsOf(Syntax Call) {
+  return evaluate(Call.list("args"), Call.list("keywords"));
+}
+
+std::pair<Held, Held> Lowering::pack(Nodes &Steps, const Arguments &With) {
+  const ArrayRef Positional =
+      ArrayRef(With.Given).take_while([](const Arguments::One &A) {
+        return A.Keyword.empty();
+      });
+  const Held Sequence = B.hold(Steps, sequenceOf("tuple", Positional));
+  return {Sequence,
+          B.hold(Steps,
+                 dictOf(ArrayRef(With.Given).drop_front(Positional.size())))};
+}
+
+Code Lowering::callVisible(Code Callee, const Arguments &With, StringRef Name) {
+  Nodes Steps;
+  const auto [Positional, Keywords] = pack(Steps, With);
+  return B.after(Steps, B.call(Name, Callee,
+                               {B.argument(Positional), B.argument(Keywords)},
+                               OwnName));
+}
+
+Code Lowering::callUnseen(StringRef Name, Held Receiver,
+                          const Arguments &With) {
+  // What is given a call's status tuple, and at most some words, checks it.
+  if (!With.Given.empty() && all_of(drop_begin(With.Given), [](const auto &A) {
+        return A.Source.string().has_value();
+      })) {
+    const Arguments::One &First = With.Given.front();
+    const std::optional<BoundFunction> Checked =
+        findBoundFunction(resolve(First.Source["func"]).Path);
+    if (Checked && !Checked->Raises)
+      return callVisible(valueOf(Names.member(Meaning::imported("cuda.core"),
+                                              "handle_return")),
+                         {{}, {{First.Value}}}, Name);
+  }
+
+  // A module that arrives as a fixture is unseen, but these names tell enough.
+  const bool CreatesPool =
+      is_contained({"cuMemPoolCreate", "cudaMemPoolCreate", "mem_pool_create"},
+                   lastPart(Name));
+  Nodes Values;
+  Code MayRaise = Out.HasHandler ? B.unknown() : nullptr;
+  if (Receiver)
+    Values.push_back(Receiver);
+  for (const Arguments::One &A : With.Given) {
+    // Options that are made for one call are not for it to complete.
+    const bool IsFinal =
+        (&A == With.Given.begin() && CreatesPool) ||
+        isPoolOptions(lastPart(resolve(A.Source["func"]).Path));
+    Values.push_back(IsFinal ? B.tracked(B.argument(A.Value), &poolProperties())
+                             : A.Value);
+    // A check of a status raises only if that call failed.
+    if (MayRaise)
+      MayRaise = B.branch(B.is(A.Value, StatusShape), A.Value, MayRaise);
+  }
+  const Code Called =
+      B.unseen(Name, Values,
+               Name == "use" || Name == "set_current" ? MaySelectDevice : 0);
+  if (!MayRaise)
+    return Called;
+  return B.let(Called, [&](Held Result) {
+    return B.sequence({B.branch(MayRaise, B.raise()), Result});
+  });
+}
+
+Code Lowering::callValue(Code Callee, StringRef Name, Held Receiver,
+                         const Arguments &With) {
+  return B.let(Callee, [&](Held Target) {
+    Code Otherwise = nullptr;
+    if (Receiver && isHarmlessMethod(Name)) {
+      Nodes Values{Receiver};
+      for (const Arguments::One &A : With.Given)
+        Values.push_back(A.Value);
+      Otherwise = B.ask(Name, Values);
+    } else {
+      Otherwise = callUnseen(Name, Receiver ? Receiver : Target, With);
+    }
+    return B.branch(B.is(Target, FunctionShape),
+                    callVisible(Target, With, Name), Otherwise);
+  });
+}
+
+Code Lowering::invoke(Held Object, StringRef Method, ArrayRef<Held> Values) {
+  Arguments With;
+  for (const Held Value : Values)
+    With.Given.push_back({Value});
+  const SaveAndRestore Implicit(Out.HasHandler, false);
+  return callValue(B.attribute(Object, Method), Method, Object, With);
+}
+
+/// The class of the method whose first parameter \p S names, if it does.
+Scope *Lowering::classOfSelf(Syntax S) {
+  const Name *Named =
+      S.is("Name") ? Scopes::lookUp(S.text("id"), *Here) : nullptr;
+  if (!Named || !Named->In->takesSelf() ||
+      Named->In->Names.front().second != Named)
+    return nullptr;
+  return Named->In->Parent;
+}
+
+Code Lowering::callMethod(Syntax Call) {
+  const Syntax Owner = Call["func"]["value"];
+  const StringRef Method = Call["func"].text("attr");
+  std::string Attribute = Method.str();
+  Nodes Steps;
+  Held Receiver = nullptr;
+  if (resolve(Owner["func"]).Path == "builtins.super" && Here->takesSelf() &&
+      !Here->Names.empty()) {
+    Receiver = B.hold(Steps, B.load(addressOf(*Here->Names.front().second)));
+    if (Here->Parent->find(Method))
+      Attribute += (" after " + Here->Parent->name()).str();
+  } else {
+    Receiver = B.hold(Steps, value(Owner));
+  }
+  Code Callee = B.attribute(Receiver, Attribute);
+
+  // A device from an unseen fixture gives itself away by these methods.
+  if ((Method == "set_current" || Method == "create_stream") &&
+      Here->File.text().contains("cuda.core") && !Names.mayMock()) {
+    Scope &Device = Names.summaryClass(summaryOf("cuda.core"), "Device");
+    Callee = B.branch(
+        B.is(Receiver, UnknownShape),
+        closure(*Names.resolve(*Device.find(Method)).Body, Receiver), Callee);
+  }
+  const Held Target = B.hold(Steps, Callee);
+  const Arguments With = argumentsOf(Call);
+  Steps.append(With.Steps);
+  return B.after(Steps, callValue(Target, Method, Receiver, With));
+}
+
+Code Lowering::call(Syntax S) {
+  if (mocksApi(S))
+    return B.sequence({B.store(inert(), B.integer(1)), B.unknown()});
+  const Syntax Callee = S["func"];
+  const Meaning Is = resolve(Callee);
+  if (Is.Is == Meaning::Imported)
+    return callImported(S, Is.Path);
+  if (Is.Is == Meaning::Dynamic && Callee.is("Attribute"))
+    return callMethod(S);
+
+  Arguments With = argumentsOf(S);
+  if (Scope *Class = Is.Is == Meaning::Class ? Is.Body : classOfSelf(Callee))
+    return B.after(With.Steps, construct(*Class, With));
+  Code Target = nullptr;
+  if (Is.Is == Meaning::Function && Is.Body->takesSelf() &&
+      !Is.Body->decorator("classmethod") && !With.Given.empty()) {
+    Target = closure(*Is.Body, With.Given.front().Value);
+    With.Given.erase(With.Given.begin());
+  } else {
+    Target = value(Callee);
+  }
+  return B.after(With.Steps,
+                 callValue(Target, Callee.lastName(), nullptr, With));
+}
+
+} // namespace gpu_tidy::python

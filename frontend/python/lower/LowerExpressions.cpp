@@ -1,0 +1,330 @@
+/// \file
+/// Lowers every expression but a call.
+
+#include "frontend/python/lower/Lowering.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace llvm;
+
+namespace gpu_tidy::python {
+
+using namespace ir;
+
+SaveAndRestore<Location> Lowering::at(Syntax S) {
+  Location Where = B.Where;
+  Where.Offset = S.begin();
+  if (Where.In != &Here->File.Text || Where.Offset < Where.StatementBegin ||
+      Where.Offset > Where.StatementEnd)
+    Where = {&Here->File.Text, S.begin(), S.begin(), S.end()};
+  return {B.Where, Where};
+}
+
+Code Lowering::constant(Syntax S) {
+  if (const std::optional<StringRef> Text = S.string())
+    return Text->empty() ? B.integer(0) : B.string(modelFieldName(*Text));
+  return S.isNone() ? B.none() : B.unknown();
+}
+
+Code Lowering::valueOf(const Meaning &M) {
+  switch (M.Is) {
+  case Meaning::Dynamic:
+    return B.unknown();
+  case Meaning::Variable:
+    return B.load(addressOf(*M.Of));
+  case Meaning::Function:
+    if (M.Of->In->isLocal())
+      return B.load(addressOf(*M.Of));
+    if (M.Body->decorator("classmethod"))
+      return closure(*M.Body,
+                     B.instance(classOf(*M.Body->Parent), B.unknown()));
+    return M.Body->takesSelf() ? B.unknown() : closure(*M.Body);
+  case Meaning::Class:
+    return B.function(thunk({M.Body, 0}, [this, Class = M.Body] {
+      return construct(*Class, B.loadVariable(B.Positional),
+                       B.loadVariable(B.Keywords));
+    }));
+  case Meaning::Imported:
+    return importedValue(M.Path);
+  }
+  llvm_unreachable("unknown meaning");
+}
+
+Code Lowering::attribute(Syntax S) {
+  if (const Meaning Fixed = resolve(S); Fixed.Is != Meaning::Dynamic)
+    return valueOf(Fixed);
+  return B.let(value(S["value"]), [&](Held Object) {
+    return B.attribute(Object, S.text("attr"));
+  });
+}
+
+Code Lowering::key(Held Container, Syntax Index) {
+  return B.let(value(Index), [&](Held Key) {
+    const Code FromTheEnd =
+        B.both(B.both(B.is(Key, NumberShape), B.isSequence(Container)),
+               B.binary(BinaryOp::Less, Key, B.integer(0)));
+    return B.branch(FromTheEnd,
+                    B.binary(BinaryOp::Add, B.length(Container), Key), Key);
+  });
+}
+
+Code Lowering::slice(Held Container, Code First, Code Last, Code Step) {
+  Nodes Steps;
+  const Code Sliced =
+      invoke(Container, "_slice",
+             {B.hold(Steps, First), B.hold(Steps, Last), B.hold(Steps, Step)});
+  return B.after(Steps, B.branch(B.isSequence(Container), Sliced, B.unknown()));
+}
+
+Code Lowering::subscript(Syntax S) {
+  const Syntax Index = S["slice"];
+  return B.let(value(S["value"]), [&](Held Container) {
+    return Index.is("Slice")
+               ? slice(Container, value(Index["lower"]), value(Index["upper"]),
+                       value(Index["step"]))
+               : B.item(Container, key(Container, Index));
+  });
+}
+
+Code Lowering::condition(Syntax S) {
+  if (S.is("Compare") || (S.is("UnaryOp") && S.text("op") == "Not"))
+    return value(S);
+  if (!S.is("BoolOp"))
+    return B.truthy(value(S));
+  Code Rest = nullptr;
+  const SyntaxList Operands = S.list("values");
+  for (const Syntax Operand : reverse(Operands)) {
+    const Code Holds = condition(Operand);
+    Rest = !Rest                   ? Holds
+           : S.text("op") == "And" ? B.both(Holds, Rest)
+                                   : B.branch(Holds, B.integer(1), Rest);
+  }
+  return Rest;
+}
+
+Code Lowering::shortCircuit(ArrayRef<Syntax> Operands, bool IsAnd) {
+  if (Operands.size() == 1)
+    return value(Operands.front());
+  return B.let(value(Operands.front()), [&](Held First) {
+    const Code Rest = shortCircuit(Operands.drop_front(), IsAnd);
+    return B.branch(B.truthy(First), IsAnd ? Rest : First,
+                    IsAnd ? First : Rest);
+  });
+}
+
+Code Lowering::compare(StringRef Operator, Held Left, Held Right) {
+  const StringRef Opposite = StringSwitch<StringRef>(Operator)
+                                 .Case("NotEq", "Eq")
+                                 .Case("IsNot", "Is")
+                                 .Case("NotIn", "In")
+                                 .Case("GtE", "Lt")
+                                 .Case("LtE", "Gt")
+                                 .Default("");
+  if (!Opposite.empty())
+    return B.negate(compare(Opposite, Left, Right));
+  if (Operator == "In")
+    return invoke(Right, "__contains__", Left);
+  if (Operator == "Gt")
+    std::swap(Left, Right);
+  if (Operator == "Lt" || Operator == "Gt")
+    return B.binary(BinaryOp::Less, Left, Right);
+  return B.branch(B.is(Right, ZeroShape), B.isNone(Left),
+                  Operator == "Is" ? B.binary(BinaryOp::Equal, Left, Right)
+                                   : B.equal(Left, Right));
+}
+
+Code Lowering::comparison(Syntax S) {
+  Nodes Steps;
+  Held Left = B.hold(Steps, value(S["left"]));
+  Code All = nullptr;
+  for (const auto &[Operator, Operand] :
+       zip(S.texts("ops"), S.list("comparators"))) {
+    const Held Right = B.hold(Steps, value(Operand));
+    const Code Holds = compare(Operator, std::exchange(Left, Right), Right);
+    All = All ? B.both(All, Holds) : Holds;
+  }
+  return B.after(Steps, All);
+}
+
+Code Lowering::arithmetic(StringRef Operator, Code LeftCode, Code RightCode) {
+  const auto Kind = StringSwitch<std::optional<BinaryOp>>(Operator)
+                        .Case("Add", BinaryOp::Add)
+                        .Case("Sub", BinaryOp::Subtract)
+                        .Case("Mult", BinaryOp::Multiply)
+                        .Case("FloorDiv", BinaryOp::Divide)
+                        .Case("Mod", BinaryOp::Remainder)
+                        .Case("BitAnd", BinaryOp::And)
+                        .Case("BitOr", BinaryOp::Or)
+                        .Case("BitXor", BinaryOp::Xor)
+                        .Case("LShift", BinaryOp::ShiftLeft)
+                        .Case("RShift", BinaryOp::ShiftRight)
+                        .Default(std::nullopt);
+  Nodes Steps;
+  const Held Left = B.hold(Steps, LeftCode);
+  const Held Right = B.hold(Steps, RightCode);
+  const Code OnObjects = B.branch(B.is(Left, InstanceShape), B.integer(1),
+                                  B.is(Right, InstanceShape));
+  return B.after(Steps, B.branch(OnObjects,
+                                 B.sequence({B.forget(Left), B.forget(Right)}),
+                                 Kind ? B.binary(*Kind, Left, Right)
+                                      : B.ask(Operator, {Left, Right})));
+}
+
+Code Lowering::sequenceOf(StringRef Class, ArrayRef<Arguments::One> Items) {
+  Nodes Steps;
+  const Held Made = B.hold(
+      Steps, B.instance(classOf(Names.summaryClass("containers.py", Class)),
+                        B.unknown()));
+  const ArrayRef Plain =
+      Items.take_until([](const Arguments::One &A) { return A.IsStarred; });
+  for (const auto &[I, Item] : enumerate(Plain))
+    Steps.push_back(B.store(B.index(Made, B.integer(I)), Item.Value));
+  Steps.push_back(B.store(B.size(Made), B.integer(Plain.size())));
+  const auto Append = [&](Held Item) { return B.store(B.append(Made), Item); };
+  for (const Arguments::One &Item : Items.drop_front(Plain.size()))
+    Steps.push_back(
+        !Item.IsStarred
+            ? Append(Item.Value)
+            : B.branch(B.both(B.isSequence(Item.Value),
+                              B.isKnown(B.length(Item.Value))),
+                       B.iterate(Item.Value, Append),
+                       B.store(B.size(Made), B.forget(Item.Value))));
+  return B.after(Steps, Made);
+}
+
+Code Lowering::dictOf(ArrayRef<Arguments::One> Items) {
+  Nodes Steps;
+  Code Contents = nullptr;
+  for (const Arguments::One &Item : Items) {
+    if (!Item.IsStarred)
+      continue;
+    // Only one dict can be copied whole.
+    Contents = Contents ? B.sequence({B.forget(Contents), B.forget(Item.Value)})
+                        : B.load(Item.Value);
+  }
+  const Held Made = B.hold(
+      Steps, B.instance(classOf(Names.summaryClass("containers.py", "dict")),
+                        Contents ? Contents : B.unset()));
+  Steps.push_back(B.store(B.size(Made), B.unknown()));
+  for (const Arguments::One &Item : Items)
+    if (!Item.IsStarred)
+      Steps.push_back(B.store(B.slot(Made, Item.Keyword), Item.Value));
+  return B.after(Steps, Made);
+}
+
+Code Lowering::dictLiteral(Syntax S) {
+  const SyntaxList Keys = S.list("keys");
+  Arguments Values = evaluate(S.list("values"));
+  SmallVector<Arguments::One> Spread;
+  for (const auto &[Key, Item] : zip(Keys, Values.Given))
+    if (!Key)
+      Spread.push_back({Item.Value, "*", true});
+  const Held Made = B.hold(Values.Steps, dictOf(Spread));
+  for (const auto &[Key, Item] : zip(Keys, Values.Given))
+    if (Key)
+      Values.Steps.push_back(B.store(B.index(Made, value(Key)), Item.Value));
+  return B.after(Values.Steps, Made);
+}
+
+/// A generator expression is taken to be used up at once.
+Code Lowering::comprehension(Syntax S) {
+  Scope &Outer = *Here;
+  Scope &Own = Names.inner(S, Outer);
+  Nodes Steps{makeLocals(Own)};
+  const bool IsDict = S.is("DictComp");
+  const Held Made = B.hold(Steps, IsDict ? dictOf({}) : sequenceOf("list", {}));
+  const SaveAndRestore Inside(Here, &Own);
+  Code Body = IsDict
+                  ? B.store(B.index(Made, value(S["key"])), value(S["value"]))
+                  : B.store(B.append(Made), value(S["elt"]));
+  const SyntaxList Clauses = S.list("generators");
+  for (const Syntax &Clause : reverse(Clauses)) {
+    const SyntaxList Filters = Clause.list("ifs");
+    for (const Syntax Filter : reverse(Filters))
+      Body = B.branch(condition(Filter), Body);
+    const SaveAndRestore Iterable(Here,
+                                  &Clause == Clauses.begin() ? &Outer : &Own);
+    Body = forEach(Clause["iter"], [&](Held Item) {
+      const SaveAndRestore Target(Here, &Own);
+      return B.sequence({assign(Clause["target"], Item), Body});
+    });
+  }
+  Steps.push_back(Body);
+  return B.after(Steps, Made);
+}
+
+/// The value of a `return` or a `yield`.
+Code Lowering::resultOf(Syntax S) {
+  const Code Result = value(S["value"]);
+  if (!Here->outlivesTests())
+    return Result;
+  return B.let(Result, [&](Held V) { return B.sequence({B.keep(V), V}); });
+}
+
+Code Lowering::yield(Syntax S) {
+  const Code Yielded = resultOf(S);
+  if (!Out.Resume)
+    return B.unseen("yield", Yielded);
+  return B.sequence(
+      {B.store(Out.Yielded, S.is("Yield") ? Yielded : B.forget(Yielded)),
+       Out.Resume, B.none()});
+}
+
+Code Lowering::value(Syntax S) {
+  if (!S)
+    return B.none();
+  const auto Located = at(S);
+  if (const std::optional<int64_t> Number = S.integer())
+    return B.integer(*Number);
+  if (S.is("Constant"))
+    return constant(S);
+  if (S.is("Name"))
+    return valueOf(resolve(S));
+  if (S.is("Attribute"))
+    return attribute(S);
+  if (S.is("Call"))
+    return call(S);
+  if (S.is("Subscript"))
+    return subscript(S);
+  if (S.is("Compare"))
+    return comparison(S);
+  if (S.is("BoolOp"))
+    return shortCircuit(S.list("values"), S.text("op") == "And");
+  if (S.is("BinOp"))
+    return arithmetic(S.text("op"), value(S["left"]), value(S["right"]));
+  if (S.is("UnaryOp") && S.text("op") == "Not")
+    return B.negate(condition(S["operand"]));
+  if (S.is("IfExp"))
+    return B.branch(condition(S["test"]), value(S["body"]), value(S["orelse"]));
+  if (S.is("Tuple", "List", "Set")) {
+    const Arguments Items = evaluate(S.list("elts"));
+    return B.after(Items.Steps,
+                   sequenceOf(S.is("Tuple") ? "tuple" : "list", Items.Given));
+  }
+  if (S.is("Dict"))
+    return dictLiteral(S);
+  if (S.is("ListComp", "SetComp", "DictComp", "GeneratorExp"))
+    return comprehension(S);
+  if (S.is("Lambda"))
+    return closure(Names.inner(S, *Here));
+  if (S.is("NamedExpr")) {
+    const SaveAndRestore Target(TargetName, S["target"].lastName());
+    return B.let(value(S["value"]), [&](Held Value) {
+      return B.sequence({assign(S["target"], Value), Value});
+    });
+  }
+  if (S.is("Yield", "YieldFrom"))
+    return yield(S);
+  if (S.is("Await"))
+    return value(S["value"]);
+
+  // What is left gives no value that matters, but may hold calls.
+  Nodes Steps;
+  for (const Syntax Part : S.list("values"))
+    Steps.push_back(value(Part));
+  for (const Syntax Part : {S["value"], S["operand"]})
+    if (Part)
+      Steps.push_back(value(Part));
+  return B.after(Steps, B.unknown());
+}
+
+} // namespace gpu_tidy::python

@@ -1,0 +1,219 @@
+/// \file
+/// Lowers the functions of other packages that no summary can express.
+
+#include "frontend/python/lower/Lowering.h"
+
+using namespace llvm;
+
+namespace gpu_tidy::python {
+
+using namespace ir;
+
+Code Lowering::importedValue(StringRef Path) {
+  if (Path == "_model.ACTS_ON_CURRENT_CONTEXT") {
+    // cuda.core left `experimental` long before its devices acted on
+    // themselves.
+    const StringRef Text = Sources.main().text();
+    const size_t Old = Text.count("cuda.core.experimental");
+    return B.integer(Old != 0 && Old == Text.count("cuda.core"));
+  }
+  if (Path == "typing.TYPE_CHECKING")
+    return B.integer(0);
+  if (!isCuda(Path))
+    return B.ask(Path);
+  if (const std::optional<BoundFunction> F = findBoundFunction(Path);
+      F && F->Row)
+    return boundValue(*F);
+  Path.consume_back(".value");
+  const std::optional<int64_t> Number = valueOfConstant(Path);
+  return Number ? B.integer(*Number) : B.ask(lastPart(Path));
+}
+
+/// The module `_model`, which only summaries can import.
+Code Lowering::callIntrinsic(StringRef Name, const Arguments &With) {
+  Nodes Values;
+  Nodes Steps;
+  for (const Arguments::One &A : With.Given)
+    Values.push_back(A.Value);
+  if (Name == "is_known")
+    return B.isKnown(Values[0]);
+  if (Name == "is_instance")
+    return B.is(Values[0], InstanceShape);
+  if (Name == "is_unset")
+    return B.is(B.load(B.index(Values[0], Values[1])), UnsetShape);
+  if (Name == "resize")
+    return B.store(B.size(Values[0]), Values[1]);
+  if (Name == "skip")
+    return B.skip();
+  if (Name == "unseen")
+    return B.unseen("", Values);
+  if (Name == "in_child")
+    return B.make(Op::Process, callValue(Values[0], "", nullptr, {}));
+  assert(Name == "share" || Name == "forget" || Name == "unknown");
+  for (const Held Value : Values)
+    Steps.push_back(Name == "share"
+                        ? B.branch(B.negate(B.load(inert())),
+                                   B.call("", B.primitive(shareIntrinsic()),
+                                          B.argument(Value)))
+                        : B.forget(Value));
+  return B.after(Steps, B.unknown());
+}
+
+Code Lowering::isInstance(Held Object, Syntax Class) {
+  if (Class.is("Tuple")) {
+    Code Any = B.integer(0);
+    for (const Syntax Each : Class.list("elts"))
+      Any = B.branch(isInstance(Object, Each), B.integer(1), Any);
+    return Any;
+  }
+  const Meaning Is = resolve(Class);
+  const Code Unsure = B.ask(("isinstance " + Class.lastName()).str(), Object);
+  if (Is.Is == Meaning::Class)
+    return B.branch(B.is(Object, UnknownShape), Unsure,
+                    B.hasOverrider(Object, ancestorMark(Is.Body->name())));
+  if (Is.Is != Meaning::Imported)
+    return Unsure;
+  const Code IsInteger =
+      Is.Path == "builtins.int"
+          ? B.branch(B.is(Object, NumberShape), B.integer(1), Unsure)
+          : Unsure;
+  return isCuda(Is.Path) || isWithin(Is.Path, "builtins")
+             ? B.both(B.negate(B.isSequence(Object)), IsInteger)
+             : Unsure;
+}
+
+Code Lowering::callBuiltin(Syntax Call, StringRef Name, const Arguments &With) {
+  if (With.Given.empty())
+    return nullptr;
+  const Held First = With.Given.front().Value;
+  if (Name == "len")
+    return B.length(First);
+  if (Name == "int")
+    return asHandle(First);
+  if (Name == "bool")
+    return B.truth(B.truthy(First));
+  if (Name == "isinstance")
+    return isInstance(First, Call.argument("", 1));
+
+  const std::optional<StringRef> Attribute = Call.argument("", 1).string();
+  const Held Third = With.Given.size() == 3 ? With.Given[2].Value : nullptr;
+  if (!Attribute)
+    return nullptr;
+  if (Name == "setattr" && Third)
+    return B.setAttribute(First, *Attribute, Third);
+  if (Name == "getattr" && !Third)
+    return B.attribute(First, *Attribute);
+  if (Name != "getattr" && Name != "hasattr")
+    return nullptr;
+  return B.let(B.findAttribute(First, *Attribute), [&](Held Found) {
+    const Code IsMissing = B.is(Found, UnsetShape);
+    return Third ? B.branch(IsMissing, Third, Found)
+                 : B.branch(B.is(First, InstanceShape), B.negate(IsMissing),
+                            B.ask(("hasattr " + *Attribute).str(), First));
+  });
+}
+
+Code Lowering::callFramework(StringRef Path, const Arguments &With) {
+  const Arguments::One *First =
+      With.Given.empty() ? nullptr : With.Given.data();
+  if (Path == "pytest.skip" || Path == "pytest.xfail")
+    return B.skip();
+  if (Path == "pytest.fail")
+    return B.make(Op::Assert, B.integer(0), Throws);
+  if (is_contained({"pytest.exit", "sys.exit", "os._exit", "os.abort"}, Path))
+    return B.make(Op::Exit);
+  if (Path == "pytest.importorskip" && First)
+    return isWithin(First->Source.string().value_or(""), "cuda")
+               ? B.unknown()
+               : B.branch(B.ask(Path, First->Value), B.unknown(), B.skip());
+
+  // Host arrays, and the views of them and of pointers.
+  const auto [Module, Name] = Path.rsplit('.');
+  if (Path == "builtins.bytearray" || Path == "ctypes.create_string_buffer" ||
+      (Module == "numpy" &&
+       is_contained({"arange", "array", "empty", "full", "ones", "zeros"},
+                    Name.split("_like").first)))
+    return B.make(Op::New);
+  if (First && is_contained({"builtins.memoryview", "ctypes.addressof",
+                             "ctypes.byref", "ctypes.c_void_p", "ctypes.cast",
+                             "numpy.ctypeslib.as_array", "numpy.frombuffer"},
+                            Path))
+    return asHandle(First->Value);
+  return nullptr;
+}
+
+static bool readsArrays(StringRef Path) {
+  return isWithinAny(Path,
+                     {"numpy.testing", "numpy.array_equal", "numpy.allclose",
+                      "numpy.all", "numpy.any", "numpy.sum", "builtins.all",
+                      "builtins.any", "builtins.bytes", "builtins.sum"});
+}
+
+Code Lowering::callImported(Syntax Call, StringRef Path) {
+  const Arguments With = argumentsOf(Call);
+  const auto [Module, Name] = Path.rsplit('.');
+  Code Called = nullptr;
+  if (Module == "_model" && Here->File.Source.IsSummary)
+    Called = callIntrinsic(Name, With);
+  else if (const std::optional<BoundFunction> F = findBoundFunction(Path))
+    Called = callBound(Name, *F, With);
+  else if (isCuda(Path))
+    Called = makeStructure(Call, Name, With);
+  else if (Module == "builtins")
+    Called = callBuiltin(Call, Name, With);
+  if (!Called)
+    Called = callFramework(Path, With);
+
+  if (!Called && isHarmless(Path)) {
+    Nodes Values;
+    for (const Arguments::One &A : With.Given)
+      Values.push_back(A.Value);
+    Called = B.ask(Path, Values, readsArrays(Path) ? ReadsArguments : 0);
+  }
+  return B.after(With.Steps, Called ? Called : callUnseen(Path, nullptr, With));
+}
+
+/// Whether a call or an assignment replaces part of CUDA, or of a helper.
+bool Lowering::mocksApi(Syntax S) {
+  SyntaxList Replaced;
+  const Syntax Callee = S["func"];
+  if (Callee.lastName() == "patch" || Callee["value"].lastName() == "patch" ||
+      (Callee.is("Attribute") &&
+       is_contained({"setattr", "setitem"}, Callee.lastName())))
+    Replaced = S.list("args");
+  for (const Syntax Target : S.list("targets"))
+    if (Target["value"].lastName() == "modules" ||
+        (Target.is("Attribute") && isCuda(resolve(Target).Path)))
+      Replaced.push_back(Target);
+
+  bool Found = false;
+  const auto IsHelper = [&](StringRef Path) {
+    return Here->File.Source.Imports.contains(Path);
+  };
+  for (const Syntax Part : ArrayRef(Replaced).take_front(2))
+    Part.walk([&](Syntax Word) {
+      if (const std::optional<StringRef> Text = Word.string()) {
+        Found |= isWithin(*Text, "cuda") || IsHelper(Text->rsplit('.').first) ||
+                 findApi(lastPart(*Text)) || isPoolName(lastPart(*Text)) ||
+                 is_contained({"driver", "runtime", "cudart", "cuda", "Device"},
+                              lastPart(*Text));
+      } else if (Word.is("Name", "Attribute") &&
+                 Part.identity() == Replaced.front().identity()) {
+        const Meaning Is = resolve(Word);
+        Found |=
+            Is.Is == Meaning::Class || isCuda(Is.Path) || IsHelper(Is.Path);
+      }
+      return !Found;
+    });
+  return Found;
+}
+
+Code Lowering::mockingBy(const Scope &Decorated) {
+  const SaveAndRestore Outside(Here, Decorated.Parent);
+  return any_of(Decorated.Node.list("decorator_list"),
+                [&](Syntax Decorator) { return mocksApi(Decorator); })
+             ? B.store(inert(), B.integer(1))
+             : B.nothing();
+}
+
+} // namespace gpu_tidy::python

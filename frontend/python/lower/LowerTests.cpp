@@ -1,0 +1,340 @@
+/// \file
+/// Finds a file's entries, and wraps each test in what pytest and unittest run
+/// around it. These wrappers have no location, so nothing is reported in them.
+
+#include "frontend/python/lower/Lowering.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace gpu_tidy::python {
+
+using namespace ir;
+
+static constexpr StringLiteral Cleanups = "cleanups.py";
+/// The model tells no more values apart.
+static constexpr size_t MostParameterSets = 16;
+
+Lowering::Lowering(Program &Sources, const UnitOptions &Options, Module &Unit)
+    : Sources(Sources), Options(Options), Unit(Unit), B(Unit), Names(Sources),
+      Main(Names.moduleOf(Sources.main())), Here(&Main),
+      Inert(Unit.addGlobal()), RunsAsScript(Unit.addGlobal()) {}
+
+std::vector<Lowering::Fixture> Lowering::fixturesFor(Scope *Class) {
+  SmallVector<Scope *> Providers;
+  if (Class)
+    Providers = Names.ancestryOf(*Class).Classes;
+  const auto AddModule = [&](Scope &Module) {
+    Providers.push_back(&Module);
+    Providers.append(Names.starredModules(Module));
+  };
+  AddModule(Main);
+  for (const SourceFile *Conftest : Main.File.Source.Conftests)
+    AddModule(Names.moduleOf(Sources.read(*Conftest)));
+
+  std::vector<Fixture> Found;
+  for (const Scope *Provider : Providers)
+    for (const auto &[Text, Member] : Provider->Names)
+      if (Scope *Body = Names.resolve(*Member).Body)
+        if (const Syntax Mark = Body->decorator("fixture"))
+          Found.push_back(
+              {Mark.argument("name").string().value_or(Text), Body});
+  return Found;
+}
+
+/// The calls to one kind of pytest mark that apply to a function, class or
+/// module.
+static SyntaxList marksOn(const Scope &Marked, StringRef Kind) {
+  SyntaxList Marks = Marked.Node.list("decorator_list");
+  if (const Name *Common = Marked.find("pytestmark")) {
+    for (const Name::Definition &D : Common->Definitions) {
+      Marks.push_back(D.Detail);
+      Marks.append(D.Detail.list("elts"));
+    }
+  }
+  erase_if(Marks, [&](Syntax S) { return S["func"].lastName() != Kind; });
+  return Marks;
+}
+
+void Lowering::parametrise(Harness &H, const Scope &Marked) {
+  const SaveAndRestore Outside(Here, Marked.Parent ? Marked.Parent : &Main);
+  for (const Syntax Mark : marksOn(Marked, "parametrize")) {
+    if (Mark.argument("indirect"))
+      continue;
+    const Syntax Spelled = Mark.argument("argnames", 0);
+    SmallVector<StringRef> Parameters;
+    SplitString(Spelled.string().value_or(""), Parameters, ", ");
+    const bool IsSingle = Parameters.size() == 1;
+    for (const Syntax Each : Spelled.list("elts"))
+      Parameters.push_back(Each.string().value_or(""));
+
+    const Syntax Sets = Mark.argument("argvalues", 1);
+    Nodes Choices;
+    for (const Syntax Set : Sets.list("elts")) {
+      if (resolve(Set["func"]).Path == "pytest.param") {
+        const Arguments Values = evaluate(Set.list("args"));
+        Choices.push_back(
+            B.after(Values.Steps, IsSingle && !Values.Given.empty()
+                                      ? Values.Given.front().Value
+                                      : sequenceOf("tuple", Values.Given)));
+      } else {
+        Choices.push_back(value(Set));
+      }
+    }
+    const Held Chosen =
+        B.hold(H.Steps, Choices.empty() || Choices.size() > MostParameterSets
+                            ? B.forget(value(Sets))
+                            : B.make(Op::Choice, Choices));
+    for (const auto &[I, Parameter] : enumerate(Parameters))
+      H.Provided[Parameter] =
+          B.hold(H.Steps,
+                 B.temporary(IsSingle ? Chosen : B.item(Chosen, B.integer(I))));
+  }
+}
+
+static bool isPytestFixture(StringRef Name) {
+  return Name.starts_with("cap") || Name.starts_with("tmp") ||
+         is_contained({"monkeypatch", "pytestconfig", "recwarn", "subtests"},
+                      Name);
+}
+
+/// Yields the cell that will hold a test's or a fixture's argument.
+Held Lowering::request(Harness &H, StringRef Name, Held Finalisers) {
+  if (const Held Known = H.Provided.lookup(Name))
+    return Known;
+  if (Name == "request") {
+    const Held Request = B.hold(
+        H.Steps, construct(Names.summaryClass(Cleanups, "_Request"), {}));
+    H.Steps.push_back(B.store(B.slot(Request, "_cleanups"), Finalisers));
+    return B.hold(H.Steps, B.temporary(Request));
+  }
+  // A fixture that asks for its own name gets the one that it overrides.
+  for (const Fixture &F : H.Available)
+    if (F.Name == Name && !is_contained(H.Requesters, F.Body))
+      return setUp(H, *F.Body);
+  const bool NamesDevice = Name.contains("dev") || Name.contains("cuda");
+  const Code Value =
+      isPytestFixture(Name)
+          ? B.unknown()
+          : B.unseen(Name, {}, NamesDevice ? MaySelectDevice : 0);
+  return H.Provided[Name] = B.hold(H.Steps, B.temporary(Value));
+}
+
+Lowering::Arguments Lowering::argumentsFor(Harness &H, const Scope &F,
+                                           Held Finalisers) {
+  SyntaxList Parameters = F.parameters();
+  Parameters.pop_back_n(F.Node["args"].list("defaults").size());
+  Parameters.append(F.Node["args"].list("kwonlyargs"));
+  Arguments With;
+  for (const Syntax P :
+       drop_begin(Parameters, F.takesSelf() && !Parameters.empty() ? 1 : 0))
+    With.Given.push_back(
+        {B.load(request(H, P.text("arg"), Finalisers)), P.text("arg")});
+  return With;
+}
+
+Held Lowering::addCleanups(Harness &H) {
+  return B.hold(H.Steps,
+                construct(Names.summaryClass(Cleanups, "ExitStack"), {}));
+}
+
+Held Lowering::setUp(Harness &H, Scope &Body) {
+  for (const Harness::SetUp &Done : H.Order)
+    if (Done.Body == &Body)
+      return Done.Value;
+  const Held Finalisers = addCleanups(H);
+  H.Requesters.push_back(&Body);
+  Arguments With = argumentsFor(H, Body, Finalisers);
+  H.Requesters.pop_back();
+  H.Order.push_back(
+      {&Body, B.hold(H.Steps, B.make(Op::New)), Finalisers, std::move(With)});
+  return H.Order.back().Value;
+}
+
+Code Lowering::aroundFixture(Harness &H, const Harness::SetUp &F, Code Inside) {
+  Covered.insert(F.Body->Node.identity());
+  // What happens to the test is not thrown into the generator.
+  const Code Runs =
+      F.Body->IsGenerator
+          ? inlineGenerator(*F.Body, H.Object, F.Takes, F.Value,
+                            B.make(Op::Contain, Inside))
+          : B.sequence({B.store(F.Value, callVisible(closure(*F.Body, H.Object),
+                                                     F.Takes, "")),
+                        Inside});
+  return B.finally(Runs, invoke(F.Cleanups, "close"));
+}
+
+/// A teardown runs only if its set-up completed.
+Code Lowering::aroundHooks(Harness &H, bool OfSuite, Code Inside) {
+  struct Hooks {
+    StringRef SetUp, TearDown;
+    bool OfSuite, OfClass;
+  };
+  static constexpr Hooks InnermostFirst[] = {
+      {"setUp", "tearDown", false, true},
+      {"asyncSetUp", "asyncTearDown", false, true},
+      {"setup", "teardown", false, true},
+      {"setup_method", "teardown_method", false, true},
+      {"setup_function", "teardown_function", false, false},
+      {"setUpClass", "tearDownClass", true, true},
+      {"setup_class", "teardown_class", true, true},
+      {"setUpModule", "tearDownModule", true, false},
+      {"setup_module", "teardown_module", true, false}};
+  for (const Hooks &Pair : InnermostFirst) {
+    if (Pair.OfSuite != OfSuite || (Pair.OfClass && !H.Class) ||
+        (!Pair.OfClass && !OfSuite && H.Class))
+      continue;
+    const auto Run = [&](StringRef Hook) -> Code {
+      const Meaning Is = Pair.OfClass
+                             ? Names.member(Meaning::ofClass(*H.Class), Hook)
+                             : Names.exported(Main, Hook).value_or(Meaning());
+      if (Is.Is != Meaning::Function || Is.Body->decorator("fixture"))
+        return B.nothing();
+      return callVisible(closure(*Is.Body, H.Object), {}, "");
+    };
+    Inside =
+        B.sequence({Run(Pair.SetUp), B.finally(Inside, Run(Pair.TearDown))});
+  }
+  return Inside;
+}
+
+static bool isTestCase(const Ancestry &Bases) {
+  return any_of(Bases.Classes, [](const Scope *Class) {
+    return Class->File.Source.IsSummary && Class->name() == "TestCase";
+  });
+}
+
+/// \p Entry is a test, or a fixture that no test of this file uses.
+void Lowering::addHarness(Scope &Entry, Scope *Class) {
+  Harness H;
+  H.Class = Class;
+  H.Available = fixturesFor(Class);
+  const Held Finalisers = addCleanups(H);
+  if (Class) {
+    const Ancestry Bases = Names.ancestryOf(*Class);
+    H.Object = B.hold(H.Steps, B.instance(classOf(*Class), Bases.HasUnseenBase
+                                                               ? B.unknown()
+                                                               : B.unset()));
+    H.Steps.append({B.store(B.slot(H.Object, "_cleanups"), Finalisers),
+                    mockingBy(*Class)});
+    // The teardown of a base, or of the class that mixes this one in, is
+    // unseen.
+    if (Bases.HasUnseenBase ||
+        !(isTestCase(Bases) || Class->name().starts_with("Test")))
+      H.Steps.append({B.keep(H.Object), B.unseen("")});
+  }
+  H.Steps.push_back(mockingBy(Entry));
+
+  const std::array<const Scope *, 3> Marked = {&Entry, Class, &Main};
+  for (const Scope *Each : Marked)
+    if (Each)
+      parametrise(H, *Each);
+  for (const Fixture &F : reverse(H.Available))
+    if (F.Body->decorator("fixture").argument("autouse").integer() == 1)
+      request(H, F.Name, Finalisers);
+  for (const Scope *Each : Marked)
+    for (const Syntax Mark :
+         Each ? marksOn(*Each, "usefixtures") : SyntaxList())
+      for (const Syntax Used : Mark.list("args"))
+        request(H, Used.string().value_or(""), Finalisers);
+
+  Code Runs = nullptr;
+  if (Entry.decorator("fixture")) {
+    // Whichever test gets its value may be the one to release it.
+    Runs = B.keep(B.load(setUp(H, Entry)));
+  } else {
+    Covered.insert(Entry.Node.identity());
+    const Arguments With = argumentsFor(H, Entry, Finalisers);
+    Runs = callVisible(closure(Entry, H.Object), With, "");
+  }
+  Runs = aroundHooks(H, /*OfSuite=*/false, Runs);
+  Runs = B.finally(Runs, invoke(Finalisers, "close"));
+  for (const Harness::SetUp &F : reverse(H.Order))
+    Runs = aroundFixture(H, F, Runs);
+
+  Function &Made = Unit.addFunction();
+  Made.Name = Entry.name();
+  Made.Kind = EntryKind::Test;
+  Made.End = Entry.File.at(Entry.Node.end() - 1);
+  Made.Body = B.after(H.Steps, aroundHooks(H, /*OfSuite=*/true, Runs));
+  Unit.Roots.push_back(&Made);
+}
+
+/// The functions and classes that a module or class defines, on any branch.
+SmallVector<Scope *> Lowering::definedIn(Scope &Owner) {
+  SmallVector<Scope *> Found;
+  for (const Name *Member : make_second_range(Owner.Names))
+    for (const Name::Definition &D : Member->Definitions)
+      if (D.Statement.isFunction() || D.Statement.is("ClassDef"))
+        Found.push_back(&Names.inner(D.Statement, Owner));
+  return Found;
+}
+
+void Lowering::addTests(Scope &In) {
+  Scope *Class = In.isClass() ? &In : nullptr;
+  StringSet<> Overridden;
+  for (Scope *Owner :
+       Class ? Names.ancestryOf(In).Classes : SmallVector<Scope *>{&In}) {
+    for (Scope *Each : definedIn(*Owner)) {
+      if (Each->isClass() && Owner == &In)
+        addTests(*Each);
+      else if (!Each->isClass() && Each->name().starts_with("test") &&
+               !Each->decorator("fixture") &&
+               !Overridden.contains(Each->name()))
+        addHarness(*Each, Class);
+    }
+    Overridden.insert_range(make_first_range(Owner->Names));
+  }
+}
+
+void Lowering::addRoots(Scope &In) {
+  for (Scope *Each : definedIn(In)) {
+    if (Each->isClass())
+      addRoots(*Each);
+    else if (!Each->decorator("fixture"))
+      functionOf(*Each);
+    else if (!Covered.contains(Each->Node.identity()))
+      later(Main, [this, Each, &In] {
+        addHarness(*Each, In.isClass() ? &In : nullptr);
+      });
+  }
+}
+
+void Lowering::run() {
+  bool IsMocked = false;
+  Main.Node.walk([&](Syntax S) {
+    IsMocked |= mocksApi(S);
+    return !S.isFunction() && !S.is("ClassDef", "Lambda");
+  });
+  Inert.Initialiser = B.store(inert(), B.integer(IsMocked));
+  RunsAsScript.Initialiser = B.store(B.global(RunsAsScript), B.integer(0));
+
+  addTests(Main);
+  // A module of helpers is like a header: its callers are in other files.
+  const StringRef Stem = sys::path::stem(Main.File.Source.Path);
+  const bool HoldsTests = !Unit.Roots.empty() ||
+                          (Options.IsTestPath && (Stem.starts_with("test_") ||
+                                                  Stem.ends_with("_test")));
+  addRoots(Main);
+
+  Function &Script = Unit.addFunction();
+  Script.Name = "<module>";
+  Script.Kind = EntryKind::Main;
+  Script.Body = B.sequence({B.store(B.global(RunsAsScript), B.integer(1)),
+                            block(Main.Node.list("body"))});
+  Unit.Roots.push_back(&Script);
+  finishLowering();
+
+  for (const auto &[Defined, F] : Functions) {
+    if (&Defined->module() != &Main ||
+        Covered.contains(Defined->Node.identity()))
+      continue;
+    if (HoldsTests && Defined->Parent == &Main && !Defined->IsGenerator &&
+        !Referenced.contains(Defined))
+      F->Kind = EntryKind::Test;
+    Unit.Roots.push_back(F);
+  }
+}
+
+} // namespace gpu_tidy::python

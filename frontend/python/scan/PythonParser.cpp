@@ -1,0 +1,80 @@
+#include "frontend/python/scan/PythonParser.h"
+#include "support/Embedded.h"
+#include "support/Programs.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/VersionTuple.h"
+
+using namespace llvm;
+
+namespace gpu_tidy::python {
+
+static constexpr VersionTuple OldestPython(3, 9);
+/// Prints the version, which even an interpreter too old for the helper can do.
+static constexpr StringLiteral Starter =
+    "import sys; print('%d.%d' % sys.version_info[:2]); "
+    "sys.version_info >= (3, 9) and exec(sys.argv[1])";
+
+Error PythonParser::parse(ArrayRef<Script *> Scripts, unsigned SecondsEach) {
+  std::vector<StringRef> Sources;
+  for (const auto &Embedded : embeddedFiles()) {
+    if (StringRef Name = Embedded.first();
+        Name.consume_front("models/python/")) {
+      SourceFile &Summary = Summaries.emplace_back();
+      Summary.Path = Name;
+      Summary.IsSummary = true;
+      Sources.push_back(Embedded.second);
+    }
+  }
+  for (const Script *S : Scripts)
+    Sources.emplace_back(S->Text);
+
+  std::string Input;
+  for (const StringRef Text : Sources)
+    raw_string_ostream(Input) << Text.size() << '\n' << Text;
+  const std::string Interpreter =
+      sys::Process::GetEnv("GPU_TIDY_PYTHON").value_or("python3");
+  const auto Failure = [&](const Twine &What) {
+    return createStringError("the Python interpreter '" + Interpreter + "' " +
+                             What);
+  };
+  if (Error Failed =
+          outputOf({Interpreter, "-I", "-S", "-B", "-c", Starter.str(),
+                    embeddedFiles().at("python/dump_syntax.py").str()},
+                   SecondsEach * Scripts.size(), Input)
+              .moveInto(Output))
+    return Failure("failed: " + toString(std::move(Failed)));
+
+  SmallVector<StringRef> Lines;
+  SplitString(Output, Lines, "\n");
+  Version = Lines.empty() ? "" : Lines.front();
+  if (VersionTuple Is; !Is.tryParse(Version) && Is < OldestPython)
+    return Failure("is too old: it is version " + Version);
+  if (Lines.size() != Sources.size() + 1)
+    return Failure("gave no syntax trees");
+  ArrayRef Dumps = ArrayRef(Lines).drop_front();
+  for (SourceFile &Summary : Summaries)
+    Summary.Dump = Dumps.consume_front();
+  for (Script *S : Scripts)
+    S->Dump = Dumps.consume_front();
+  return Error::success();
+}
+
+std::optional<std::pair<uint32_t, std::string>>
+PythonParser::syntaxErrorIn(const Script &S) const {
+  if (!S.Dump.starts_with(R"({"problem")"))
+    return std::nullopt;
+  const json::Value Dump =
+      expectedToOptional(json::parse(S.Dump)).value_or(nullptr);
+  const Syntax Refusal(&Dump);
+  const SourceText Text(S.Path, S.Text);
+  const unsigned Line = std::max<int64_t>(Refusal.number("line"), 1);
+  const size_t Column = std::clamp<size_t>(Refusal.number("column"), 1,
+                                           Text.line(Line).size() + 1);
+  return {
+      {Text.startOf(Line) + Column - 1,
+       ("Python " + Version + " cannot parse it: " + Refusal.text("problem"))
+           .str()}};
+}
+
+} // namespace gpu_tidy::python

@@ -1,0 +1,232 @@
+#include "frontend/python/scan/PythonSources.h"
+#include "frontend/python/Vocabulary.h"
+#include "support/Files.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+namespace gpu_tidy::python {
+
+/// A package with more modules is the code under test, and not a helper.
+static constexpr unsigned LargestHelperPackage = 32;
+
+bool isCythonFile(StringRef Path) {
+  return is_contained({".pyx", ".pxd", ".pxi"}, path::extension(Path));
+}
+
+const Script::Mentions &Script::mentions() const {
+  if (Mentioned)
+    return *Mentioned;
+  Mentions &Found = Mentioned.emplace(Mentions{});
+  const StringRef All = Text;
+  // Words such as "allocate" mean something only beside their own package.
+  const bool HasPlainWords =
+      ImportsCuda && (All.contains("cuda.core") ||
+                      All.contains("import core") || All.contains("_v2"));
+  for (StringRef Rest = All;
+       !(Rest = Rest.drop_until(isWordCharacter)).empty();) {
+    const StringRef Word = Rest.take_while(isWordCharacter);
+    const std::optional<Features> Brings = featuresOfName(Word, HasPlainWords);
+    if (Brings && !Found.First)
+      Found.First = Word.data() - All.data();
+    Found.Has |= Brings.value_or(0);
+    Rest = Rest.drop_front(Word.size());
+  }
+  if (Found.First && All.contains("-ok"))
+    Found.Has |= HasMarker;
+  return Found;
+}
+
+/// Every module that the text may import. Looking at words is enough, since a
+/// name too many does no harm.
+static std::vector<std::string> importsIn(StringRef Text) {
+  constexpr StringLiteral Keyword = "import";
+  std::vector<std::string> Modules;
+  for (size_t At = Text.find(Keyword); At != StringRef::npos;
+       At = Text.find(Keyword, At + 1)) {
+    StringRef Names = Text.substr(At + Keyword.size());
+    const bool IsCall =
+        Names.consume_front("orskip") || Names.consume_front("_module");
+    if (Names.empty() || isWordCharacter(Names.front()))
+      continue;
+    const bool IsBracketed = Names.ltrim(" \t").starts_with("(");
+    size_t End = Names.find_first_of(IsBracketed ? ")" : "\r\n");
+    while (End != StringRef::npos &&
+           Names.take_front(End).rtrim().ends_with("\\"))
+      End = Names.find_first_of("\r\n", End + 2);
+
+    SmallVector<StringRef> Before;
+    SmallVector<StringRef> Words;
+    const StringRef Line = Text.slice(Text.find_last_of("\r\n;:", At) + 1, At);
+    SplitString(Line.ltrim("\xef\xbb\xbf"), Before);
+    SplitString(Names.take_front(End), Words, " \t\r\n\\,;()*\"'");
+    std::string Prefix;
+    if (!IsCall && Before.size() >= 2 && Before.front() == "from") {
+      Prefix = Before[1];
+      Words.push_back("");
+    }
+    for (const StringRef Word : Words) {
+      const bool NeedsDot =
+          !Prefix.empty() && !Word.empty() && Prefix.back() != '.';
+      std::string Module = Prefix + (NeedsDot ? "." : "") + Word.str();
+      // `import a.b` makes `a` known too.
+      while (!Module.empty()) {
+        Modules.push_back(Module);
+        const size_t Dot = Module.rfind('.');
+        Module.resize(Prefix.empty() && Dot != std::string::npos ? Dot : 0);
+      }
+    }
+  }
+  return Modules;
+}
+
+Script &PythonSources::read(StringRef Path) {
+  const auto [Slot, IsNew] = Scripts.try_emplace(Path);
+  Script &S = Slot->second;
+  if (IsNew) {
+    S.Path = Path;
+    if (Error Unreadable = readFile(Path).moveInto(S.Text))
+      S.Problem = toString(std::move(Unreadable));
+  }
+  return S;
+}
+
+bool PythonSources::exists(const Twine &Path) {
+  const auto [Slot, IsNew] = Existing.try_emplace(Path.str());
+  if (IsNew)
+    Slot->second = fs::is_regular_file(Slot->first());
+  return Slot->second;
+}
+
+bool PythonSources::isLibrary(StringRef Path, UnitOptions Options) {
+  StringRef Package;
+  for (StringRef Folder = path::parent_path(Path);
+       Folder.size() > Files.Root.size() && exists(Folder + "/__init__.py");
+       Folder = path::parent_path(Folder))
+    Package = Folder;
+  Options.setFile(Path, Files.Root);
+  if (Package.empty() || Options.IsTestPath)
+    return false;
+  const auto [Slot, IsNew] = LargePackages.try_emplace(Package);
+  if (IsNew)
+    Slot->second = count_if(Files.allFiles(), [&](StringRef File) {
+                     return isPythonFile(File) && relativeTo(Package, File);
+                   }) > LargestHelperPackage;
+  return Slot->second;
+}
+
+/// The module's file, or an empty string.
+std::string PythonSources::locate(StringRef Module, StringRef Importer) {
+  std::string Stem = Module.ltrim('.').str();
+  const size_t Level = Module.size() - Stem.size();
+  replace(Stem, '.', '/');
+  const std::array<std::string, 2> Names = {
+      Stem.empty() ? "__init__.py" : Stem + "/__init__.py", Stem + ".py"};
+
+  size_t Depth = 1;
+  for (StringRef Folder = path::parent_path(Importer);
+       !Folder.empty() && relativeTo(Files.Root, Folder);
+       Folder = path::parent_path(Folder), ++Depth)
+    for (const std::string &Name : Names)
+      if ((Level == 0 || Level == Depth) && exists(Folder + "/" + Name))
+        return (Folder + "/" + Name).str();
+  if (Level != 0)
+    return "";
+  // Any folder that is not itself a package may be on the search path.
+  for (const std::string &Name : Names)
+    if (std::optional<std::string> Path = Files.findHeader(Name, Importer);
+        Path &&
+        !exists(StringRef(*Path).drop_back(Name.size()) + "__init__.py"))
+      return std::move(*Path);
+  return "";
+}
+
+Script *PythonSources::find(StringRef Module, StringRef Importer,
+                            const UnitOptions &Options) {
+  const StringRef Package = Module.split('.').first;
+  if (Module == "cuda" || isCuda(Module) || isHarmless(Module) ||
+      !summaryOf(Package).empty() || !all_of(Module, [](char C) {
+        return isWordCharacter(C) || C == '.' || !isASCII(C);
+      }))
+    return nullptr;
+  const auto [Slot, IsNew] =
+      Found.try_emplace((path::parent_path(Importer) + "/" + Module).str());
+  if (IsNew)
+    if (const std::string Path = locate(Module, Importer);
+        !Path.empty() && !isLibrary(Path, Options))
+      Slot->second = &read(Path);
+  return Slot->second;
+}
+
+void PythonSources::scan(Script &S, const UnitOptions &Options) {
+  if (std::exchange(S.IsScanned, true))
+    return;
+  for (const std::string &Module : importsIn(S.Text)) {
+    // Most of cuda.bindings wraps compilers and other libraries.
+    S.ImportsCuda |=
+        isCuda(Module) &&
+        (!isWithin(Module, "cuda.bindings") ||
+         StringRef(S.Text).contains("bindings.driver") ||
+         StringRef(S.Text).contains("bindings.runtime") ||
+         is_contained({"driver", "runtime", "_v2"}, lastPart(Module)));
+    if (Script *Helper = find(Module, S.Path, Options)) {
+      S.Imports[Module] = Helper;
+      S.Helpers.push_back(Helper);
+    }
+  }
+}
+
+std::vector<StringRef>
+PythonSources::possibleUsers(ArrayRef<StringRef> Helpers) {
+  if (Helpers.empty())
+    return {};
+  std::vector<StringRef> All;
+  append_range(All, make_filter_range(Files.allFiles(), isPythonFile));
+  const auto IsUsed = [&](StringRef Helper) {
+    const StringRef Module = path::stem(Helper);
+    return Module == "conftest" || Module == "__init__" ||
+           any_of(All, [&](StringRef Other) {
+             return Other != Helper &&
+                    StringRef(read(Other).Text).contains(Module);
+           });
+  };
+  return any_of(Helpers, IsUsed) ? All : std::vector<StringRef>();
+}
+
+SetVector<Script *> PythonSources::neededBy(Script &Main,
+                                            const UnitOptions &Options) {
+  SetVector<Script *> Needed;
+  Needed.insert(&Main);
+  const StringRef Text = Main.Text;
+  if (Text.contains("def test") || Text.contains("fixture")) {
+    for (StringRef Folder = path::parent_path(Main.Path);
+         !Folder.empty() && relativeTo(Files.Root, Folder);
+         Folder = path::parent_path(Folder)) {
+      const std::string Path = (Folder + "/conftest.py").str();
+      if (exists(Path) && Needed.insert(&read(Path)))
+        Main.Conftests.push_back(Needed.back());
+    }
+  }
+  bool MayUseCuda = false;
+  for (size_t I = 0; I != Needed.size(); ++I) {
+    Script &S = *Needed[I];
+    scan(S, Options);
+    Needed.insert_range(S.Helpers);
+    // Pools are recognised by name, even where no import is in sight.
+    MayUseCuda |= S.ImportsCuda || StringRef(S.Text).contains("emPoolProps") ||
+                  StringRef(S.Text).contains("MemoryResource");
+  }
+  Features Has = 0;
+  if (MayUseCuda)
+    for (const Script *S : Needed)
+      Has |= S->mentions().Has;
+  if (!Options.matters(Has))
+    Needed.clear();
+  return Needed;
+}
+
+} // namespace gpu_tidy::python

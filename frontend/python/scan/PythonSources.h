@@ -1,0 +1,64 @@
+/// \file
+/// Finds, from their text alone, which Python files matter and what they need.
+
+#ifndef GPU_TIDY_FRONTEND_PYTHON_SCAN_PYTHONSOURCES_H
+#define GPU_TIDY_FRONTEND_PYTHON_SCAN_PYTHONSOURCES_H
+
+#include "frontend/UnitOptions.h"
+#include "frontend/python/Syntax.h"
+#include "support/Repository.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace gpu_tidy::python {
+
+bool isCythonFile(llvm::StringRef Path);
+
+struct Script : SourceFile {
+  std::string Text;
+  /// Why it could not be read, if so.
+  std::string Problem;
+  bool ImportsCuda = false;
+  /// The scripts behind Imports.
+  std::vector<Script *> Helpers;
+  bool IsScanned = false;
+
+  struct Mentions {
+    /// Where it first names a modelled API, if it does.
+    std::optional<size_t> First;
+    Features Has = 0;
+  };
+  const Mentions &mentions() const;
+
+private:
+  mutable std::optional<Mentions> Mentioned;
+};
+
+class PythonSources {
+public:
+  explicit PythonSources(Repository &Files) : Files(Files) {}
+
+  Script &read(llvm::StringRef Path);
+  /// \p Main, then all that it may use; nothing if no check can fire there.
+  llvm::SetVector<Script *> neededBy(Script &Main, const UnitOptions &Options);
+  /// The files that may need one of \p Helpers, going by names alone.
+  std::vector<llvm::StringRef>
+  possibleUsers(llvm::ArrayRef<llvm::StringRef> Helpers);
+
+private:
+  void scan(Script &S, const UnitOptions &Options);
+  Script *find(llvm::StringRef Module, llvm::StringRef Importer,
+               const UnitOptions &Options);
+  std::string locate(llvm::StringRef Module, llvm::StringRef Importer);
+  bool exists(const llvm::Twine &Path);
+  bool isLibrary(llvm::StringRef Path, UnitOptions Options);
+
+  Repository &Files;
+  llvm::StringMap<Script> Scripts;
+  llvm::StringMap<bool> Existing, LargePackages;
+  /// By the importer's folder and the module's name.
+  llvm::StringMap<Script *> Found;
+};
+
+} // namespace gpu_tidy::python
+
+#endif // GPU_TIDY_FRONTEND_PYTHON_SCAN_PYTHONSOURCES_H
