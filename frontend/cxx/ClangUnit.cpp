@@ -150,10 +150,10 @@ void ClangUnit::lower(ASTContext &Parsed) {
   const SourceManager &Sources = Parsed.getSourceManager();
   Main =
       Places.locate(Sources.getLocForStartOfFile(Sources.getMainFileID())).In;
-  Lowering Lowerer(Parsed, Options, Places, Code);
-  Lowerer.run();
+  Lowering Whole{Parsed, Options, Places, Code};
+  Whole.Roots.run();
   if (Parsed.getDiagnostics().hasErrorOccurred())
-    findDroppedCalls(Lowerer.Extents);
+    findDroppedCalls(Whole.Decls.Extents);
 }
 
 } // namespace gpu_tidy::cxx

@@ -104,7 +104,7 @@ void Reader::start(const Job &Planned, const PythonParser &Parser) {
       Sources.DependsOnNamed = [&](ir::Location Where) {
         return Project.Named.contains(Where.In->Path);
       };
-      Lowering(Sources, Planned.Options, Sources.Code).run();
+      Lowering{Sources, Planned.Options}.Roots.run();
       Take(Sources);
     });
   });

@@ -53,9 +53,7 @@ class Cases(ScratchTest):
                 self.assertTrue(default)
                 result = run([COMMAND, "."], root)
                 self.assertEqual((result.findings, result.status), (default, 1), result.err)
-                self.assertLessEqual(
-                    set(strict), set(run([COMMAND, "--strict", "."], root).findings)
-                )
+                self.assertEqual(run([COMMAND, "--strict", "."], root).findings, strict)
 
 
 class Input(ScratchTest):

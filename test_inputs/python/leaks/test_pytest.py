@@ -177,7 +177,7 @@ def test_only_on_failure():
 
 
 def test_containers(request, count):
-    contexts = [new_context() for _ in range(count)]
+    contexts = [new_context() for _ in range(count)]  # expect-strict: gpu-leaked-context
     for ctx in reversed(contexts):
         cu.cuCtxDestroy(ctx)
     by_name = {"a": new_context()}

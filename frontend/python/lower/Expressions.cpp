@@ -1,6 +1,3 @@
-/// \file
-/// Lowers every expression but a call.
-
 #include "frontend/python/lower/Lowering.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -10,46 +7,37 @@ namespace gpu_tidy::python {
 
 using namespace ir;
 
-SaveAndRestore<Location> Lowering::at(Syntax S) {
-  Location Where = B.Where;
-  Where.Offset = S.begin();
-  if (Where.In != &Here->File.Text || Where.Offset < Where.StatementBegin ||
-      Where.Offset > Where.StatementEnd)
-    Where = {&Here->File.Text, S.begin(), S.begin(), S.end()};
-  return {B.Where, Where};
-}
-
-Code Lowering::constant(Syntax S) {
+Code Expressions::constant(Syntax S) {
   if (const std::optional<StringRef> Text = S.string())
     return Text->empty() ? B.integer(0) : B.string(modelFieldName(*Text));
   return S.isNone() ? B.none() : B.unknown();
 }
 
-Code Lowering::valueOf(const Meaning &M) {
+Code Expressions::valueOf(const Meaning &M) {
   switch (M.Is) {
   case Meaning::Dynamic:
     return B.unknown();
   case Meaning::Variable:
-    return B.load(addressOf(*M.Of));
+    return B.load(Defs.addressOf(*M.Of));
   case Meaning::Function:
     if (M.Of->In->isLocal())
-      return B.load(addressOf(*M.Of));
+      return B.load(Defs.addressOf(*M.Of));
     if (M.Body->decorator("classmethod"))
-      return closure(*M.Body,
-                     B.instance(classOf(*M.Body->Parent), B.unknown()));
-    return M.Body->takesSelf() ? B.unknown() : closure(*M.Body);
+      return Defs.closure(
+          *M.Body, B.instance(Defs.classOf(*M.Body->Parent), B.unknown()));
+    return M.Body->takesSelf() ? B.unknown() : Defs.closure(*M.Body);
   case Meaning::Class:
-    return B.function(thunk({M.Body, 0}, [this, Class = M.Body] {
-      return construct(*Class, B.loadVariable(B.Positional),
-                       B.loadVariable(B.Keywords));
+    return B.function(Defs.thunk({M.Body, 0}, [this, Class = M.Body] {
+      return Defs.construct(*Class, B.loadVariable(B.Positional),
+                            B.loadVariable(B.Keywords));
     }));
   case Meaning::Imported:
-    return importedValue(M.Path);
+    return Packages.importedValue(M.Path);
   }
   llvm_unreachable("unknown meaning");
 }
 
-Code Lowering::attribute(Syntax S) {
+Code Expressions::attribute(Syntax S) {
   if (const Meaning Fixed = resolve(S); Fixed.Is != Meaning::Dynamic)
     return valueOf(Fixed);
   return B.let(value(S["value"]), [&](Held Object) {
@@ -57,7 +45,7 @@ Code Lowering::attribute(Syntax S) {
   });
 }
 
-Code Lowering::key(Held Container, Syntax Index) {
+Code Expressions::key(Held Container, Syntax Index) {
   return B.let(value(Index), [&](Held Key) {
     const Code FromTheEnd =
         B.both(B.both(B.is(Key, NumberShape), B.isSequence(Container)),
@@ -67,15 +55,15 @@ Code Lowering::key(Held Container, Syntax Index) {
   });
 }
 
-Code Lowering::slice(Held Container, Code First, Code Last, Code Step) {
+Code Expressions::slice(Held Container, Code First, Code Last, Code Step) {
   Nodes Steps;
-  const Code Sliced =
-      invoke(Container, "_slice",
-             {B.hold(Steps, First), B.hold(Steps, Last), B.hold(Steps, Step)});
+  const Code Sliced = Calls.invoke(
+      Container, "_slice",
+      {B.hold(Steps, First), B.hold(Steps, Last), B.hold(Steps, Step)});
   return B.after(Steps, B.branch(B.isSequence(Container), Sliced, B.unknown()));
 }
 
-Code Lowering::subscript(Syntax S) {
+Code Expressions::subscript(Syntax S) {
   const Syntax Index = S["slice"];
   return B.let(value(S["value"]), [&](Held Container) {
     return Index.is("Slice")
@@ -85,7 +73,7 @@ Code Lowering::subscript(Syntax S) {
   });
 }
 
-Code Lowering::condition(Syntax S) {
+Code Expressions::condition(Syntax S) {
   if (S.is("Compare") || (S.is("UnaryOp") && S.text("op") == "Not"))
     return value(S);
   if (!S.is("BoolOp"))
@@ -101,7 +89,7 @@ Code Lowering::condition(Syntax S) {
   return Rest;
 }
 
-Code Lowering::shortCircuit(ArrayRef<Syntax> Operands, bool IsAnd) {
+Code Expressions::shortCircuit(ArrayRef<Syntax> Operands, bool IsAnd) {
   if (Operands.size() == 1)
     return value(Operands.front());
   return B.let(value(Operands.front()), [&](Held First) {
@@ -111,7 +99,7 @@ Code Lowering::shortCircuit(ArrayRef<Syntax> Operands, bool IsAnd) {
   });
 }
 
-Code Lowering::compare(StringRef Operator, Held Left, Held Right) {
+Code Expressions::compare(StringRef Operator, Held Left, Held Right) {
   const StringRef Opposite = StringSwitch<StringRef>(Operator)
                                  .Case("NotEq", "Eq")
                                  .Case("IsNot", "Is")
@@ -122,7 +110,7 @@ Code Lowering::compare(StringRef Operator, Held Left, Held Right) {
   if (!Opposite.empty())
     return B.negate(compare(Opposite, Left, Right));
   if (Operator == "In")
-    return invoke(Right, "__contains__", Left);
+    return Calls.invoke(Right, "__contains__", Left);
   if (Operator == "Gt")
     std::swap(Left, Right);
   if (Operator == "Lt" || Operator == "Gt")
@@ -132,7 +120,7 @@ Code Lowering::compare(StringRef Operator, Held Left, Held Right) {
                                    : B.equal(Left, Right));
 }
 
-Code Lowering::comparison(Syntax S) {
+Code Expressions::comparison(Syntax S) {
   Nodes Steps;
   Held Left = B.hold(Steps, value(S["left"]));
   Code All = nullptr;
@@ -145,7 +133,8 @@ Code Lowering::comparison(Syntax S) {
   return B.after(Steps, All);
 }
 
-Code Lowering::arithmetic(StringRef Operator, Code LeftCode, Code RightCode) {
+Code Expressions::arithmetic(StringRef Operator, Code LeftCode,
+                             Code RightCode) {
   const auto Kind = StringSwitch<std::optional<BinaryOp>>(Operator)
                         .Case("Add", BinaryOp::Add)
                         .Case("Sub", BinaryOp::Subtract)
@@ -169,11 +158,12 @@ Code Lowering::arithmetic(StringRef Operator, Code LeftCode, Code RightCode) {
                                       : B.ask(Operator, {Left, Right})));
 }
 
-Code Lowering::sequenceOf(StringRef Class, ArrayRef<Arguments::One> Items) {
+Code Expressions::sequenceOf(StringRef Class, ArrayRef<Arguments::One> Items) {
   Nodes Steps;
   const Held Made = B.hold(
-      Steps, B.instance(classOf(Names.summaryClass("containers.py", Class)),
-                        B.unknown()));
+      Steps,
+      B.instance(Defs.classOf(Names.summaryClass("containers.py", Class)),
+                 B.unknown()));
   const ArrayRef Plain =
       Items.take_until([](const Arguments::One &A) { return A.IsStarred; });
   for (const auto &[I, Item] : enumerate(Plain))
@@ -191,7 +181,7 @@ Code Lowering::sequenceOf(StringRef Class, ArrayRef<Arguments::One> Items) {
   return B.after(Steps, Made);
 }
 
-Code Lowering::dictOf(ArrayRef<Arguments::One> Items) {
+Code Expressions::dictOf(ArrayRef<Arguments::One> Items) {
   Nodes Steps;
   Code Contents = nullptr;
   for (const Arguments::One &Item : Items) {
@@ -202,8 +192,9 @@ Code Lowering::dictOf(ArrayRef<Arguments::One> Items) {
                         : B.load(Item.Value);
   }
   const Held Made = B.hold(
-      Steps, B.instance(classOf(Names.summaryClass("containers.py", "dict")),
-                        Contents ? Contents : B.unset()));
+      Steps,
+      B.instance(Defs.classOf(Names.summaryClass("containers.py", "dict")),
+                 Contents ? Contents : B.unset()));
   Steps.push_back(B.store(B.size(Made), B.unknown()));
   for (const Arguments::One &Item : Items)
     if (!Item.IsStarred)
@@ -211,9 +202,9 @@ Code Lowering::dictOf(ArrayRef<Arguments::One> Items) {
   return B.after(Steps, Made);
 }
 
-Code Lowering::dictLiteral(Syntax S) {
+Code Expressions::dictLiteral(Syntax S) {
   const SyntaxList Keys = S.list("keys");
-  Arguments Values = evaluate(S.list("values"));
+  Arguments Values = Calls.evaluate(S.list("values"));
   SmallVector<Arguments::One> Spread;
   for (const auto &[Key, Item] : zip(Keys, Values.Given))
     if (!Key)
@@ -226,10 +217,10 @@ Code Lowering::dictLiteral(Syntax S) {
 }
 
 /// A generator expression is taken to be used up at once.
-Code Lowering::comprehension(Syntax S) {
+Code Expressions::comprehension(Syntax S) {
   Scope &Outer = *Here;
   Scope &Own = Names.inner(S, Outer);
-  Nodes Steps{makeLocals(Own)};
+  Nodes Steps{Defs.makeLocals(Own)};
   const bool IsDict = S.is("DictComp");
   const Held Made = B.hold(Steps, IsDict ? dictOf({}) : sequenceOf("list", {}));
   const SaveAndRestore Inside(Here, &Own);
@@ -243,9 +234,9 @@ Code Lowering::comprehension(Syntax S) {
       Body = B.branch(condition(Filter), Body);
     const SaveAndRestore Iterable(Here,
                                   &Clause == Clauses.begin() ? &Outer : &Own);
-    Body = forEach(Clause["iter"], [&](Held Item) {
+    Body = Stmts.forEach(Clause["iter"], [&](Held Item) {
       const SaveAndRestore Target(Here, &Own);
-      return B.sequence({assign(Clause["target"], Item), Body});
+      return B.sequence({Stmts.assign(Clause["target"], Item), Body});
     });
   }
   Steps.push_back(Body);
@@ -253,14 +244,14 @@ Code Lowering::comprehension(Syntax S) {
 }
 
 /// The value of a `return` or a `yield`.
-Code Lowering::resultOf(Syntax S) {
+Code Expressions::resultOf(Syntax S) {
   const Code Result = value(S["value"]);
   if (!Here->outlivesTests())
     return Result;
   return B.let(Result, [&](Held V) { return B.sequence({B.keep(V), V}); });
 }
 
-Code Lowering::yield(Syntax S) {
+Code Expressions::yield(Syntax S) {
   const Code Yielded = resultOf(S);
   if (!Out.Resume)
     return B.unseen("yield", Yielded);
@@ -269,7 +260,7 @@ Code Lowering::yield(Syntax S) {
        Out.Resume, B.none()});
 }
 
-Code Lowering::value(Syntax S) {
+Code Expressions::value(Syntax S) {
   if (!S)
     return B.none();
   const auto Located = at(S);
@@ -282,7 +273,7 @@ Code Lowering::value(Syntax S) {
   if (S.is("Attribute"))
     return attribute(S);
   if (S.is("Call"))
-    return call(S);
+    return Calls.call(S);
   if (S.is("Subscript"))
     return subscript(S);
   if (S.is("Compare"))
@@ -296,7 +287,7 @@ Code Lowering::value(Syntax S) {
   if (S.is("IfExp"))
     return B.branch(condition(S["test"]), value(S["body"]), value(S["orelse"]));
   if (S.is("Tuple", "List", "Set")) {
-    const Arguments Items = evaluate(S.list("elts"));
+    const Arguments Items = Calls.evaluate(S.list("elts"));
     return B.after(Items.Steps,
                    sequenceOf(S.is("Tuple") ? "tuple" : "list", Items.Given));
   }
@@ -305,11 +296,11 @@ Code Lowering::value(Syntax S) {
   if (S.is("ListComp", "SetComp", "DictComp", "GeneratorExp"))
     return comprehension(S);
   if (S.is("Lambda"))
-    return closure(Names.inner(S, *Here));
+    return Defs.closure(Names.inner(S, *Here));
   if (S.is("NamedExpr")) {
     const SaveAndRestore Target(TargetName, S["target"].lastName());
     return B.let(value(S["value"]), [&](Held Value) {
-      return B.sequence({assign(S["target"], Value), Value});
+      return B.sequence({Stmts.assign(S["target"], Value), Value});
     });
   }
   if (S.is("Yield", "YieldFrom"))

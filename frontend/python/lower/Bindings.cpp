@@ -1,7 +1,3 @@
-/// \file
-/// Lowers cuda.bindings onto the rows of the API table. A binding takes the C
-/// function's inputs, and returns its status and outputs.
-
 #include "frontend/python/lower/Lowering.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -28,15 +24,15 @@ static bool canBeRefused(const Api &Row) {
 }
 
 /// The bindings take any object that converts to an integer.
-Code Lowering::asHandle(Held Value) {
+Code Bindings::asHandle(Held Value) {
   return B.branch(B.is(Value, InstanceShape),
                   B.branch(B.hasOverrider(Value, getterOf("__int__")),
-                           invoke(Value, "__int__"), B.forget(Value)),
+                           Calls.invoke(Value, "__int__"), B.forget(Value)),
                   Value);
 }
 
 /// Lays a sequence out as a C array of its structs, or of pointers to them.
-Code Lowering::asArray(Held Items, bool OfAddresses) {
+Code Bindings::asArray(Held Items, bool OfAddresses) {
   Nodes Steps;
   const Held Array = B.hold(Steps, B.make(Op::New));
   Steps.push_back(B.count(B.integer(0), B.length(Items), 1, [&](Held I) {
@@ -47,7 +43,7 @@ Code Lowering::asArray(Held Items, bool OfAddresses) {
   return B.after(Steps, B.index(Array, B.integer(0)));
 }
 
-Code Lowering::argumentFor(const Api &Row, const ApiParameter &P, Held Value) {
+Code Bindings::argumentFor(const Api &Row, const ApiParameter &P, Held Value) {
   switch (P.Part) {
   case Role::None:
     return Value;
@@ -65,7 +61,7 @@ Code Lowering::argumentFor(const Api &Row, const ApiParameter &P, Held Value) {
   }
 }
 
-Code Lowering::callRow(const Api &Row, bool Raises,
+Code Bindings::callRow(const Api &Row, bool Raises,
                        ArrayRef<Arguments::One> Inputs) {
   const bool HasNames = !Here->File.Source.IsSummary;
   Nodes Steps;
@@ -85,7 +81,7 @@ Code Lowering::callRow(const Api &Row, bool Raises,
   }
   Code Called = B.call(Row.Name, B.primitive(Row), Operands);
   if (canBeRefused(Row))
-    Called = B.branch(B.load(inert()),
+    Called = B.branch(B.load(Packages.inert()),
                       B.make(Op::Library, Operands, ReturnsStatus), Called);
   const Held Status = B.hold(Steps, Called);
 
@@ -97,7 +93,7 @@ Code Lowering::callRow(const Api &Row, bool Raises,
     Steps.push_back(B.branch(Status, B.raise()));
   if (Raises && Results.size() <= 1)
     return B.after(Steps, Results.empty() ? B.none() : Results.front().Value);
-  return B.after(Steps, sequenceOf("tuple", Results));
+  return B.after(Steps, Exprs.sequenceOf("tuple", Results));
 }
 
 /// Puts keyword arguments in their places. The table has no parameter names,
@@ -125,11 +121,11 @@ static SmallVector<Argument> inOrder(const Api &Row, ArrayRef<Argument> Given) {
   return Ordered;
 }
 
-Code Lowering::callBound(StringRef Name, BoundFunction F,
+Code Bindings::callBound(StringRef Name, BoundFunction F,
                          const Arguments &With) {
   if (F.Row) {
     if (any_of(With.Given, [](const auto &A) { return A.IsStarred; }))
-      return callVisible(boundValue(F), With, "");
+      return Calls.callVisible(boundValue(F), With, "");
     for (const Api &Row : overloadsOf(*F.Row))
       if (inputCount(Row) == With.Given.size())
         return callRow(Row, F.Raises, inOrder(Row, ArrayRef(With.Given)));
@@ -151,13 +147,13 @@ Code Lowering::callBound(StringRef Name, BoundFunction F,
            Exported});
     });
   if (!F.Raises)
-    return B.after(Steps, sequenceOf("tuple", {{Status}, {Result}}));
+    return B.after(Steps, Exprs.sequenceOf("tuple", {{Status}, {Result}}));
   Steps.push_back(B.branch(Status, B.raise()));
   return B.after(Steps, Result);
 }
 
-Code Lowering::boundValue(BoundFunction F) {
-  return B.function(thunk({F.Row, F.Raises}, [this, F] {
+Code Bindings::boundValue(BoundFunction F) {
+  return B.function(Defs.thunk({F.Row, F.Raises}, [this, F] {
     const Code Given = B.loadVariable(B.Positional);
     Code Called = B.unseen("", {Given, B.loadVariable(B.Keywords)});
     const Code Count = B.load(B.size(Given));
@@ -175,7 +171,7 @@ Code Lowering::boundValue(BoundFunction F) {
 }
 
 /// Makes a struct, a handle or the options of a memory resource.
-Code Lowering::makeStructure(Syntax Call, StringRef Type,
+Code Bindings::makeStructure(Syntax Call, StringRef Type,
                              const Arguments &With) {
   const bool IsPool = isPoolOptions(Type) || isPoolProperties(Type);
   // The v2 layer's types have no prefix, and nor have those of cuda.core.
@@ -194,7 +190,7 @@ Code Lowering::makeStructure(Syntax Call, StringRef Type,
     Code &Made = Properties[Call.identity()];
     if (!Made)
       Made = B.tracked(B.named(Op::Zero, TargetName), &poolProperties());
-    Contents = B.branch(B.load(inert()), B.unknown(), Made);
+    Contents = B.branch(B.load(Packages.inert()), B.unknown(), Made);
   }
   Nodes Steps;
   const Held Object = B.hold(Steps, B.structure(Contents));

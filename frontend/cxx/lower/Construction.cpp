@@ -1,9 +1,3 @@
-/// \file
-/// Lowers how objects are initialised and copied.
-///
-/// Implicit special members are spelled out here and not taken from Clang,
-/// which defines them only where they are used and the class is valid.
-
 #include "frontend/cxx/lower/Lowering.h"
 
 using namespace clang;
@@ -13,7 +7,7 @@ namespace gpu_tidy::cxx {
 
 using ir::Op;
 
-Lowering::Node Lowering::blank(Op Kind, QualType T) {
+Node Construction::blank(Op Kind, QualType T) {
   const auto Here = at(Current.Initialising.Where);
   return B.tracked(B.named(Kind, Current.Initialising.Name), descriptorOf(T));
 }
@@ -41,13 +35,13 @@ static const Expr &madeInPlace(const Expr &Init) {
   return *E;
 }
 
-Lowering::Node Lowering::initialise(Node Place, const Expr &Init) {
+Node Construction::initialise(Node Place, const Expr &Init) {
   const Expr &E = madeInPlace(Init);
   if (const auto *Full = dyn_cast<ExprWithCleanups>(&E))
     return B.make(Op::Scope, initialise(Place, *Full->getSubExpr()));
   const auto Here = at(E.getExprLoc());
-  if (const auto *Construction = dyn_cast<CXXConstructExpr>(&E))
-    return construct(Place, *Construction);
+  if (const auto *Constructed = dyn_cast<CXXConstructExpr>(&E))
+    return construct(Place, *Constructed);
   if (const auto *List = dyn_cast<InitListExpr>(&E))
     return initialiseList(Place, *List, /*IsZeroed=*/false);
   if (const auto *List = dyn_cast<CXXParenListInitExpr>(&E))
@@ -58,27 +52,27 @@ Lowering::Node Lowering::initialise(Node Place, const Expr &Init) {
   if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(&E)) {
     const Expr &Array = *List->getSubExpr();
     return B.sequence(
-        {B.store(Place, B.load(place(Array))),
-         B.store(B.size(Place), lengthOf(Place, Array.getType()))});
+        {B.store(Place, B.load(Exprs.place(Array))),
+         B.store(B.size(Place), StdClasses.lengthOf(Place, Array.getType()))});
   }
   if (const auto *Choice = dyn_cast<ConditionalOperator>(&E);
       Choice && E.getType()->isRecordType()) {
-    const Node Test = condition(Choice->getCond());
+    const Node Test = Stmts.condition(Choice->getCond());
     const Node Then = initialise(Place, *Choice->getTrueExpr());
     return B.branch(Test, Then, initialise(Place, *Choice->getFalseExpr()));
   }
-  return B.named(Op::Store, Current.Initialising.Name, {Place, value(E)});
+  return B.named(Op::Store, Current.Initialising.Name, {Place, Exprs.value(E)});
 }
 
-Lowering::Node Lowering::initialiseList(Node Place, const InitListExpr &Written,
-                                        bool IsZeroed) {
+Node Construction::initialiseList(Node Place, const InitListExpr &Written,
+                                  bool IsZeroed) {
   const InitListExpr &List =
       Written.getSemanticForm() ? *Written.getSemanticForm() : Written;
   const QualType T = List.getType();
   const RecordDecl *Record = T->getAsRecordDecl();
   if (T->isVoidType() || T->isDependentType())
     return B.store(Place, List.getNumInits() == 0 ? blank(Op::Zero, {})
-                                                  : giveUp(List));
+                                                  : Exprs.giveUp(List));
   if (List.getNumInits() == 1 && List.getInit(0) &&
       (List.isTransparent() || (!Record && !T->isArrayType())))
     return initialise(Place, *List.getInit(0));
@@ -120,9 +114,10 @@ Lowering::Node Lowering::initialiseList(Node Place, const InitListExpr &Written,
       if (!isDescriptor(T))
         Steps.push_back(initialiseMember(Place, *Field, nullptr));
     } else if (Init && Field->getType()->isReferenceType()) {
-      Steps.push_back(B.store(B.field(Place, nameOf(*Field)), place(*Init)));
+      Steps.push_back(
+          B.store(B.field(Place, nameOf(*Field)), Exprs.place(*Init)));
     } else {
-      Add(member(Place, *Field).Code, Init);
+      Add(Exprs.member(Place, *Field).Code, Init);
     }
   }
   return B.sequence(Steps);
@@ -142,8 +137,8 @@ static const Expr *defaultInitialiser(const FieldDecl &Field) {
   return nullptr;
 }
 
-Lowering::Node Lowering::initialiseMember(Node Object, const FieldDecl &Field,
-                                          const Expr *Init) {
+Node Construction::initialiseMember(Node Object, const FieldDecl &Field,
+                                    const Expr *Init) {
   const bool IsWritten = Init != nullptr;
   const auto Statement =
       IsWritten ? within(Init->getSourceRange(), Init->getBeginLoc())
@@ -160,10 +155,10 @@ Lowering::Node Lowering::initialiseMember(Node Object, const FieldDecl &Field,
     return B.nothing();
   if (T->isReferenceType()) {
     const auto *Parenthesised = dyn_cast<ParenListExpr>(Init);
-    return B.store(Slot,
-                   place(Parenthesised && Parenthesised->getNumExprs() == 1
-                             ? *Parenthesised->getExpr(0)
-                             : *Init));
+    return B.store(
+        Slot, Exprs.place(Parenthesised && Parenthesised->getNumExprs() == 1
+                              ? *Parenthesised->getExpr(0)
+                              : *Init));
   }
 
   ir::Nodes Steps;
@@ -188,18 +183,17 @@ Lowering::Node Lowering::initialiseMember(Node Object, const FieldDecl &Field,
 }
 
 /// Runs code that names `this` on an object other than the current one.
-Lowering::Node Lowering::withThis(Node Object, function_ref<Node()> Lower) {
+Node Construction::withThis(Node Object, function_ref<Node()> Lower) {
   ir::Function &Own = Unit.addFunction();
   Own.Parameters.push_back({ir::ThisVariable, true, false});
   Own.Opaque = Current.IsOpaque;
   Own.Body = Lower();
   const SaveAndRestore Nowhere(B.Where, ir::Location());
-  return B.call("", B.function(Own), self(Object, /*Writable=*/false));
+  return B.call("", B.function(Own), Calls.self(Object, /*Writable=*/false));
 }
 
-Lowering::Node
-Lowering::constructMembers(const CXXRecordDecl &Record,
-                           const CXXConstructorDecl *Constructor) {
+Node Construction::constructMembers(const CXXRecordDecl &Record,
+                                    const CXXConstructorDecl *Constructor) {
   const Node This = B.variable(ir::ThisVariable);
   DenseMap<const Decl *, const Expr *> Written;
   if (Constructor)
@@ -207,8 +201,8 @@ Lowering::constructMembers(const CXXRecordDecl &Record,
       if (Init->isDelegatingInitializer())
         return B.sequence(
             {initialise(This, *Init->getInit()),
-             destroyLater(This, Context.getCanonicalTagType(&Record),
-                          ir::Throws)});
+             Dtors.destroyLater(This, Context.getCanonicalTagType(&Record),
+                                ir::Throws)});
       if (Init->isWritten())
         Written[Init->isBaseInitializer() ? static_cast<const Decl *>(recordOf(
                                                 {Init->getBaseClass(), 0}))
@@ -226,38 +220,37 @@ Lowering::constructMembers(const CXXRecordDecl &Record,
       Steps.push_back(initialise(This, *Init));
     else if (Base && shapeOf(Specifier.getType()) == Shape::Own)
       Steps.push_back(constructByDefault(This, *Base));
-    Steps.push_back(destroyLater(This, Specifier.getType(), ir::Throws));
+    Steps.push_back(Dtors.destroyLater(This, Specifier.getType(), ir::Throws));
   }
   if (Record.isPolymorphic() || Record.hasAnyDependentBases())
-    Steps.push_back(B.setClass(This, classOf(Record)));
+    Steps.push_back(B.setClass(This, Decls.classOf(Record)));
   for (const FieldDecl *Field : Record.fields())
     Steps.append({initialiseMember(This, *Field, Written.lookup(Field)),
-                  destroyLater(B.field(This, nameOf(*Field)), Field->getType(),
-                               ir::Throws)});
+                  Dtors.destroyLater(B.field(This, nameOf(*Field)),
+                                     Field->getType(), ir::Throws)});
   return B.sequence(Steps);
 }
 
-Lowering::Node Lowering::constructByDefault(Node Place,
-                                            const CXXRecordDecl &Record) {
+Node Construction::constructByDefault(Node Place, const CXXRecordDecl &Record) {
   for (const CXXConstructorDecl *Constructor : Record.ctors())
     if (Constructor->isDefaultConstructor() && Constructor->isUserProvided()) {
       Call C;
       C.Target = Constructor;
-      return invoke(*Constructor, Place, arguments(C));
+      return Calls.invoke(*Constructor, Place, Calls.arguments(C));
     }
-  if (!isVisible(Record))
+  if (!Decls.isVisible(Record))
     return B.nothing();
   ir::Function *Implicit = Constructors.lookup(&Record);
   if (!Implicit) {
-    Constructors[&Record] = Implicit = &addMethod(Record);
+    Constructors[&Record] = Implicit = &Dtors.addMethod(Record);
     const SaveAndRestore InBody(Current, Body(*Implicit));
     Implicit->Body = B.make(Op::Scope, constructMembers(Record, nullptr));
   }
-  return B.call(nameOf(Record), B.function(*Implicit), self(Place));
+  return B.call(nameOf(Record), B.function(*Implicit), Calls.self(Place));
 }
 
 /// One of CCCL's pool classes: it creates a pool, and will destroy it.
-Lowering::Node Lowering::constructPool(QualType T, Expressions Arguments) {
+Node Construction::constructPool(QualType T, ExprList Arguments) {
   const CXXRecordDecl *Class = recordOf(T);
   if (!Class || outermostNamespace(*Class) != "cuda")
     return nullptr;
@@ -266,7 +259,7 @@ Lowering::Node Lowering::constructPool(QualType T, Expressions Arguments) {
   const bool IsGiven =
       Given != Arguments.end() && !isa<CXXDefaultArgExpr>(*Given);
   if (nameOf(*Class).ends_with("managed_memory_pool"))
-    return IsGiven ? B.make(Op::Escape, value(**Given)) : B.nothing();
+    return IsGiven ? B.make(Op::Escape, Exprs.value(**Given)) : B.nothing();
   // Its other constructors adopt a pool, or make none.
   const bool Adopts =
       Given == Arguments.end() && any_of(Arguments, [](const Expr *E) {
@@ -276,7 +269,7 @@ Lowering::Node Lowering::constructPool(QualType T, Expressions Arguments) {
   if (!isPoolClass(nameOf(*Class)) || Adopts)
     return nullptr;
   const Node Properties =
-      IsGiven ? place(**Given) : B.temporary(blank(Op::Zero, {}));
+      IsGiven ? Exprs.place(**Given) : B.temporary(blank(Op::Zero, {}));
   const Api &Create = *findApi("cuMemPoolCreate");
   return B.let(B.make(Op::New), [&](Node Handle) {
     return B.sequence({B.call(nameOf(*Class), B.primitive(Create),
@@ -285,7 +278,7 @@ Lowering::Node Lowering::constructPool(QualType T, Expressions Arguments) {
   });
 }
 
-Lowering::Node Lowering::construct(Node Place, const CXXConstructExpr &E) {
+Node Construction::construct(Node Place, const CXXConstructExpr &E) {
   const CXXConstructorDecl *Constructor = E.getConstructor();
   const QualType T = E.getType();
   Call C;
@@ -298,11 +291,11 @@ Lowering::Node Lowering::construct(Node Place, const CXXConstructExpr &E) {
                          : Op::Uninitialised,
                      T));
   if (T->isArrayType())
-    return forEach(Place, T, [&](Node Element) {
+    return StdClasses.forEach(Place, T, [&](Node Element) {
       return construct(Element, elementType(T), {});
     });
   if (Constructor->isCopyOrMoveConstructor() && !Constructor->isUserProvided())
-    return copy(Place, T, place(*E.getArg(0)),
+    return copy(Place, T, Exprs.place(*E.getArg(0)),
                 Constructor->isMoveConstructor());
   if (shapeOf(T) != Shape::Own) {
     while (!C.Arguments.empty() && isa<CXXDefaultArgExpr>(C.Arguments.back()))
@@ -322,37 +315,38 @@ Lowering::Node Lowering::construct(Node Place, const CXXConstructExpr &E) {
     Constructor = Constructor->getInheritedConstructor().getConstructor();
   C.Target = Constructor;
   // A plain value of an installed library, such as dim3.
-  if (!isVisible(*Constructor) && !needsDestroying(T))
-    return B.store(Place, giveUp(E));
+  if (!Decls.isVisible(*Constructor) && !Dtors.needsDestroying(T))
+    return B.store(Place, Exprs.giveUp(E));
   if (Inherits)
-    return B.sequence({invoke(*Constructor, Place, arguments(C)),
-                       B.setClass(Place, classOf(*recordOf(T)))});
-  return invoke(*Constructor, Place, arguments(C));
+    return B.sequence({Calls.invoke(*Constructor, Place, Calls.arguments(C)),
+                       B.setClass(Place, Decls.classOf(*recordOf(T)))});
+  return Calls.invoke(*Constructor, Place, Calls.arguments(C));
 }
 
 /// Constructs an object for which Clang has not chosen a constructor.
-Lowering::Node Lowering::construct(Node Place, QualType T,
-                                   Expressions Arguments) {
+Node Construction::construct(Node Place, QualType T, ExprList Arguments) {
   const CXXRecordDecl *Record = recordOf(T);
   const bool FromOne = Arguments.size() == 1;
   if (isUnknown(T)) {
     if (Arguments.empty() || (FromOne && !T.isNull() && !Record))
-      return B.store(Place, FromOne ? value(*Arguments[0]) : B.unknown());
+      return B.store(Place, FromOne ? Exprs.value(*Arguments[0]) : B.unknown());
     const bool Copies = FromOne && isUnknown(Arguments[0]->getType());
-    return B.store(Place, Copies
-                              ? value(*Arguments[0])
-                              : unseen(Current.Initialising.Name, Arguments));
+    return B.store(Place,
+                   Copies ? Exprs.value(*Arguments[0])
+                          : Calls.unseen(Current.Initialising.Name, Arguments));
   }
   if (T->isArrayType() && Arguments.empty())
-    return forEach(Place, T, [&](Node Element) {
+    return StdClasses.forEach(Place, T, [&](Node Element) {
       return construct(Element, elementType(T), {});
     });
   if (!Record || isDescriptor(T))
-    return B.store(Place, FromOne ? value(*Arguments[0]) : blank(Op::Zero, T));
+    return B.store(Place,
+                   FromOne ? Exprs.value(*Arguments[0]) : blank(Op::Zero, T));
   if (FromOne && recordOf(Arguments[0]->getType()) == Record)
-    return copy(Place, T, place(*Arguments[0]), !Arguments[0]->isLValue());
+    return copy(Place, T, Exprs.place(*Arguments[0]),
+                !Arguments[0]->isLValue());
   if (shapeOf(T) != Shape::Own)
-    return constructStandard(Place, T, Arguments);
+    return StdClasses.constructStandard(Place, T, Arguments);
   if (const Node Created = constructPool(T, Arguments))
     return Created;
   if (Arguments.empty())
@@ -368,11 +362,11 @@ Lowering::Node Lowering::construct(Node Place, QualType T,
       C.Target = Constructor;
       ++Viable;
     }
-  return Viable == 1 ? invoke(*C.Target, Place, arguments(C))
-                     : B.store(Place, unseen(nameOf(*Record), Arguments));
+  return Viable == 1 ? Calls.invoke(*C.Target, Place, Calls.arguments(C))
+                     : B.store(Place, Calls.unseen(nameOf(*Record), Arguments));
 }
 
-Lowering::Node Lowering::copy(Node Place, QualType T, Node Source, bool Move) {
+Node Construction::copy(Node Place, QualType T, Node Source, bool Move) {
   const CXXRecordDecl *Record = recordOf(T);
   const Shape Kind = shapeOf(T);
   if (Record && Kind == Shape::Own) {
@@ -383,18 +377,18 @@ Lowering::Node Lowering::copy(Node Place, QualType T, Node Source, bool Move) {
               : Constructor->isCopyConstructor() && !Chosen)
         Chosen = Constructor;
     if (Chosen && Chosen->isUserProvided())
-      return invoke(*Chosen, Place, self(Source));
+      return Calls.invoke(*Chosen, Place, Calls.self(Source));
   }
   return B.let(Source, [&](Node From) {
     ir::Nodes Steps{B.store(Place, B.load(From))};
-    if (!Move || !needsDestroying(T))
+    if (!Move || !Dtors.needsDestroying(T))
       return B.sequence(Steps);
     if (Kind != Shape::Own || !Record)
       Steps.push_back(B.store(From, B.integer(0)));
     else
       for (const CXXRecordDecl *Part : lineageOf(*Record))
         for (const FieldDecl *Field : Part->fields())
-          if (needsDestroying(Field->getType()))
+          if (Dtors.needsDestroying(Field->getType()))
             Steps.push_back(copy(B.field(Place, nameOf(*Field)),
                                  Field->getType(),
                                  B.field(From, nameOf(*Field)), Move));
@@ -403,32 +397,33 @@ Lowering::Node Lowering::copy(Node Place, QualType T, Node Source, bool Move) {
 }
 
 /// Assignment by a class that does not define its own.
-Lowering::Node Lowering::assign(Node Place, QualType T, const Expr &Source) {
+Node Construction::assign(Node Place, QualType T, const Expr &Source) {
   return B.let(Place, [&](Node Target) {
     return B.let(B.make(Op::New), [&](Node Fresh) {
-      return B.sequence({construct(Fresh, T, &Source), destroy(Target, T),
+      return B.sequence({construct(Fresh, T, &Source), Dtors.destroy(Target, T),
                          B.store(Target, B.load(Fresh))});
     });
   });
 }
 
-Lowering::Node Lowering::materialise(const Expr &E) {
+Node Construction::materialise(const Expr &E) {
   return B.let(B.make(Op::New), [&](Node Temporary) {
     const Node Init = initialise(Temporary, E);
     const bool IsDestroyed = isa<CXXBindTemporaryExpr>(E);
     return B.sequence(
-        {Init, IsDestroyed ? destroyLater(Temporary, E.getType()) : B.nothing(),
+        {Init,
+         IsDestroyed ? Dtors.destroyLater(Temporary, E.getType()) : B.nothing(),
          Temporary});
   });
 }
 
-Lowering::Node Lowering::allocate(const CXXNewExpr &E) {
+Node Construction::allocate(const CXXNewExpr &E) {
   const QualType T = E.getAllocatedType();
   const Expr *Init = E.getInitializer();
   const bool InPlace = E.getNumPlacementArgs() == 1 &&
                        E.getPlacementArg(0)->getType()->isPointerType();
   return B.let(
-      InPlace ? value(*E.getPlacementArg(0)) : B.make(Op::New),
+      InPlace ? Exprs.value(*E.getPlacementArg(0)) : B.make(Op::New),
       [&](Node Object) {
         const auto *List = dyn_cast_if_present<ParenListExpr>(Init);
         const Node Made = List   ? construct(Object, T, childrenOf(*List))

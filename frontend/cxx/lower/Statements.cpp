@@ -1,6 +1,3 @@
-/// \file
-/// Lowers statements.
-
 #include "frontend/cxx/lower/Lowering.h"
 
 using namespace clang;
@@ -27,18 +24,18 @@ static SourceRange headOf(const Stmt &S) {
   return S.getSourceRange();
 }
 
-Lowering::Node Lowering::statement(const Stmt *S) {
+Node Statements::statement(const Stmt *S) {
   if (!S)
     return B.nothing();
   const auto Statement = within(headOf(*S), S->getBeginLoc());
   const SaveAndRestore Unnamed(Current.Initialising, Subject());
   const std::optional<FrameworkMacro> Macro = Macros.owner(S->getBeginLoc());
   if (Macro && Macro->Does != FrameworkMacro::Generates)
-    return frameworkStatement(*S, *Macro);
+    return Asserts.frameworkStatement(*S, *Macro);
   return plainStatement(*S);
 }
 
-Lowering::Node Lowering::plainStatement(const Stmt &S) {
+Node Statements::plainStatement(const Stmt &S) {
   if (const auto *E = dyn_cast<Expr>(&S))
     return discard(*E);
   switch (S.getStmtClass()) {
@@ -48,7 +45,7 @@ Lowering::Node Lowering::plainStatement(const Stmt &S) {
     ir::Nodes Steps;
     for (const Decl *D : cast<DeclStmt>(S).decls())
       if (const auto *Variable = dyn_cast<VarDecl>(D))
-        Steps.push_back(declare(*Variable));
+        Steps.push_back(Decls.declare(*Variable));
     return B.sequence(Steps);
   }
   case Stmt::IfStmtClass:
@@ -58,10 +55,10 @@ Lowering::Node Lowering::plainStatement(const Stmt &S) {
   case Stmt::CaseStmtClass:
   case Stmt::DefaultStmtClass:
     return B.sequence(
-        {B.label(idOf(&S)), statement(cast<SwitchCase>(S).getSubStmt())});
+        {B.label(Decls.idOf(&S)), statement(cast<SwitchCase>(S).getSubStmt())});
   case Stmt::LabelStmtClass:
     Current.Passed.try_emplace(cast<LabelStmt>(S).getDecl(), 0);
-    return B.sequence({B.label(idOf(cast<LabelStmt>(S).getDecl())),
+    return B.sequence({B.label(Decls.idOf(cast<LabelStmt>(S).getDecl())),
                        statement(cast<LabelStmt>(S).getSubStmt())});
   case Stmt::GotoStmtClass:
     return jump(cast<GotoStmt>(S));
@@ -93,20 +90,20 @@ Lowering::Node Lowering::plainStatement(const Stmt &S) {
   case Stmt::CapturedStmtClass:
     return statement(cast<CapturedStmt>(S).getCapturedStmt());
   default:
-    return giveUp(S);
+    return Exprs.giveUp(S);
   }
 }
 
-Lowering::Node Lowering::jump(const GotoStmt &S) {
+Node Statements::jump(const GotoStmt &S) {
   const auto Backwards = Current.Passed.find(S.getLabel());
   if (Backwards == Current.Passed.end())
-    return B.jump(idOf(S.getLabel()));
+    return B.jump(Decls.idOf(S.getLabel()));
   if (Backwards->second == 0)
     Backwards->second = Unit.addId();
   return B.jump(Backwards->second);
 }
 
-Lowering::Node Lowering::block(const CompoundStmt &S) {
+Node Statements::block(const CompoundStmt &S) {
   ir::Nodes Steps;
   for (const Stmt *Step : S.body())
     Steps.push_back(statement(Step));
@@ -122,27 +119,27 @@ Lowering::Node Lowering::block(const CompoundStmt &S) {
         B.sequence({B.make(Op::Scope, ArrayRef(Steps).drop_front(I)),
                     B.jump(Done), B.label(Again)});
     Steps.truncate(I);
-    Steps.append({B.label(idOf(Label->getDecl())),
+    Steps.append({B.label(Decls.idOf(Label->getDecl())),
                   B.make(Op::Loop, {B.integer(1), Iteration}), B.label(Done)});
   }
   return B.make(Op::Scope, Steps);
 }
 
-Lowering::Node Lowering::discard(const Expr &E) {
+Node Statements::discard(const Expr &E) {
   const SaveAndRestore Unused(Current.Unused,
                               E.IgnoreImplicit()->IgnoreParenCasts());
-  return expression(E).Code;
+  return Exprs.expression(E).Code;
 }
 
-Lowering::Node Lowering::condition(const Expr *E) {
+Node Statements::condition(const Expr *E) {
   const SaveAndRestore InCondition(Current.InCondition, true);
-  return E ? value(*E) : B.integer(1);
+  return E ? Exprs.value(*E) : B.integer(1);
 }
 
-Lowering::Node Lowering::ifStatement(const IfStmt &S) {
+Node Statements::ifStatement(const IfStmt &S) {
   const Node Init = statement(S.getInit());
   const Node Variable = statement(S.getConditionVariableDeclStmt());
-  Node Test = S.isConstexpr() ? constant(*S.getCond()) : nullptr;
+  Node Test = S.isConstexpr() ? Exprs.constant(*S.getCond()) : nullptr;
   if (!Test)
     Test = S.isConsteval() ? B.integer(S.isNegatedConsteval())
                            : condition(S.getCond());
@@ -153,7 +150,7 @@ Lowering::Node Lowering::ifStatement(const IfStmt &S) {
        B.branch(Test, Then, B.make(Op::Scope, statement(S.getElse())))});
 }
 
-Lowering::Node Lowering::switchStatement(const SwitchStmt &S) {
+Node Statements::switchStatement(const SwitchStmt &S) {
   const SaveAndRestore Break(Current.Break, Unit.addId());
   const Node Init = statement(S.getInit());
   const Node Variable = statement(S.getConditionVariableDeclStmt());
@@ -164,19 +161,19 @@ Lowering::Node Lowering::switchStatement(const SwitchStmt &S) {
          Label = Label->getNextSwitchCase()) {
       const auto *Case = dyn_cast<CaseStmt>(Label);
       if (!Case) {
-        Otherwise = idOf(Label);
+        Otherwise = Decls.idOf(Label);
         continue;
       }
       const Node Matches =
           Case->caseStmtIsGNURange()
               ? B.unknown()
-              : operation(BO_EQ, Chosen, value(*Case->getLHS()));
-      Tests.push_back(B.branch(Matches, B.jump(idOf(Label))));
+              : Exprs.operation(BO_EQ, Chosen, Exprs.value(*Case->getLHS()));
+      Tests.push_back(B.branch(Matches, B.jump(Decls.idOf(Label))));
     }
     // A switch that lists every enumerator is taken to meet no other value.
     if (S.isAllEnumCasesCovered() && Otherwise == Current.Break &&
         !Tests.empty())
-      Otherwise = idOf(S.getSwitchCaseList());
+      Otherwise = Decls.idOf(S.getSwitchCaseList());
     Tests.push_back(B.jump(Otherwise));
     return B.sequence(Tests);
   });
@@ -185,21 +182,21 @@ Lowering::Node Lowering::switchStatement(const SwitchStmt &S) {
                 {Init, Variable, Dispatch, Cases, B.label(Current.Break)});
 }
 
-Lowering::Node Lowering::loopBody(const Stmt *S, ir::LabelId Break) {
+Node Statements::loopBody(const Stmt *S, ir::LabelId Break) {
   const SaveAndRestore Leave(Current.Break, Break);
   const SaveAndRestore Continue(Current.Continue, Unit.addId());
   const Node Repeated = B.make(Op::Scope, statement(S));
   return B.sequence({Repeated, B.label(Current.Continue)});
 }
 
-Lowering::Node Lowering::loop(const Stmt *Init, const Stmt *Variable,
-                              const Expr *Condition, const Expr *Step,
-                              const Stmt *Repeated, unsigned Flags) {
+Node Statements::loop(const Stmt *Init, const Stmt *Variable,
+                      const Expr *Condition, const Expr *Step,
+                      const Stmt *Repeated, unsigned Flags) {
   const ir::LabelId Break = Unit.addId();
   const Node Before = statement(Init);
   const Node Declared = statement(Variable);
-  const Node Once = Flags != 0 ? constant(*Condition) : nullptr;
-  const Node Holds = Condition ? value(*Condition) : B.integer(1);
+  const Node Once = Flags != 0 ? Exprs.constant(*Condition) : nullptr;
+  const Node Holds = Condition ? Exprs.value(*Condition) : B.integer(1);
   const Node Test = Variable ? B.sequence({Declared, Holds}) : Holds;
   const Node Iteration =
       B.sequence({loopBody(Repeated, Break), statement(Step)});
@@ -210,20 +207,20 @@ Lowering::Node Lowering::loop(const Stmt *Init, const Stmt *Variable,
                             B.label(Break)});
 }
 
-Lowering::Node Lowering::rangeFor(const CXXForRangeStmt &S) {
+Node Statements::rangeFor(const CXXForRangeStmt &S) {
   const ir::LabelId Break = Unit.addId();
   const auto &Range = *cast<VarDecl>(S.getRangeStmt()->getSingleDecl());
   const VarDecl &Element = *S.getLoopVariable();
   const QualType T =
       S.getRangeInit() ? S.getRangeInit()->getType() : Context.DependentTy;
   const Shape Kind = shapeOf(T);
-  ir::Nodes Steps{statement(S.getInit()), declare(Range)};
-  const Node Container = B.variable(idOf(&Range));
+  ir::Nodes Steps{statement(S.getInit()), Decls.declare(Range)};
+  const Node Container = B.variable(Decls.idOf(&Range));
 
   if (Kind == Shape::Own && T->isRecordType() && S.getCond()) {
     Steps.append({statement(S.getBeginStmt()), statement(S.getEndStmt())});
-    const Node Test = value(*S.getCond());
-    const Node Declared = declare(Element);
+    const Node Test = Exprs.value(*S.getCond());
+    const Node Declared = Decls.declare(Element);
     const Node Iteration =
         B.make(Op::Scope, {Declared, loopBody(S.getBody(), Break)});
     Steps.push_back(B.make(
@@ -231,12 +228,13 @@ Lowering::Node Lowering::rangeFor(const CXXForRangeStmt &S) {
   } else {
     if (!T->isArrayType() && Kind != Shape::Sequence && Kind != Shape::Array)
       Steps.push_back(B.make(Op::Escape, Container));
-    Steps.push_back(forEach(Container, T, [&](Node Address) {
+    Steps.push_back(StdClasses.forEach(Container, T, [&](Node Address) {
       const bool Aliases = Element.getType()->isReferenceType();
-      ir::Nodes Iteration{B.bind(
-          idOf(&Element), Aliases ? Address : B.temporary(B.load(Address)))};
+      ir::Nodes Iteration{
+          B.bind(Decls.idOf(&Element),
+                 Aliases ? Address : B.temporary(B.load(Address)))};
       if (const auto *Decomposed = dyn_cast<DecompositionDecl>(&Element))
-        Iteration.push_back(decompose(*Decomposed));
+        Iteration.push_back(Decls.decompose(*Decomposed));
       Iteration.push_back(loopBody(S.getBody(), Break));
       return B.make(Op::Scope, Iteration);
     }));
@@ -245,21 +243,21 @@ Lowering::Node Lowering::rangeFor(const CXXForRangeStmt &S) {
   return B.make(Op::Scope, Steps);
 }
 
-Lowering::Node Lowering::returnStatement(const ReturnStmt &S) {
+Node Statements::returnStatement(const ReturnStmt &S) {
   const Expr *Returned = S.getRetValue();
   if (!Returned)
     return B.make(Op::Return);
   if (Current.ReturnsReference)
-    return B.make(Op::Return, place(*Returned));
+    return B.make(Op::Return, Exprs.place(*Returned));
   // The object that is returned is the caller's to destroy.
   if (!Returned->getType()->isRecordType())
-    return B.make(Op::Return, value(*Returned));
+    return B.make(Op::Return, Exprs.value(*Returned));
   return B.make(Op::Return, B.let(B.make(Op::New), [&](Node Object) {
-    return B.sequence({initialise(Object, *Returned), B.load(Object)});
+    return B.sequence({Ctors.initialise(Object, *Returned), B.load(Object)});
   }));
 }
 
-Lowering::Node Lowering::tryStatement(const CXXTryStmt &S) {
+Node Statements::tryStatement(const CXXTryStmt &S) {
   ir::Nodes Parts{statement(S.getTryBlock())};
   for (unsigned I = 0; I != S.getNumHandlers(); ++I)
     Parts.push_back(statement(S.getHandler(I)->getHandlerBlock()));

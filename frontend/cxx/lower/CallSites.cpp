@@ -1,7 +1,3 @@
-/// \file
-/// Lowers calls, deciding whether each is to the GPU API, a known library,
-/// visible code or unseen code.
-
 #include "frontend/cxx/lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
@@ -13,7 +9,7 @@ namespace gpu_tidy::cxx {
 
 using ir::Op;
 
-void Lowering::resolve(Call &C, const OverloadExpr &Candidates) {
+void CallSites::resolve(Call &C, const OverloadExpr &Candidates) {
   if (const IdentifierInfo *Name = Candidates.getName().getAsIdentifierInfo())
     C.Name = Name->getName();
   SmallVector<const FunctionDecl *> Viable;
@@ -24,7 +20,7 @@ void Lowering::resolve(Call &C, const OverloadExpr &Candidates) {
   // A library's overloads are all summarised alike.
   if (Viable.size() == 1 ||
       (!Viable.empty() &&
-       none_of(Viable, [&](const auto *F) { return isVisible(*F); })))
+       none_of(Viable, [&](const auto *F) { return Decls.isVisible(*F); })))
     C.Target = Viable.front();
 }
 
@@ -32,15 +28,15 @@ static QualType objectType(QualType Base, bool IsArrow) {
   return IsArrow && !Base.isNull() ? Base->getPointeeType() : Base;
 }
 
-Lowering::Call Lowering::describe(const Expr &Whole, const Expr &Written,
-                                  Expressions Arguments) {
+Call CallSites::describe(const Expr &Whole, const Expr &Written,
+                         ExprList Arguments) {
   Call C;
   C.Whole = &Whole;
   C.Arguments.assign(Arguments);
   const Expr *Callee = Written.IgnoreParenImpCasts();
   const auto SetObject = [&](const Expr *Base, QualType BaseType,
                              bool IsArrow) {
-    C.Object = objectOf(Base, IsArrow);
+    C.Object = Exprs.objectOf(Base, IsArrow);
     C.ObjectType = objectType(
         Base ? Base->IgnoreParenBaseCasts()->getType() : BaseType, IsArrow);
   };
@@ -101,15 +97,15 @@ Lowering::Call Lowering::describe(const Expr &Whole, const Expr &Written,
   return C;
 }
 
-Lowering::Result Lowering::call(const CallExpr &E) {
-  const Expressions Arguments(E.getArgs(), E.getNumArgs());
+Result CallSites::call(const CallExpr &E) {
+  const ExprList Arguments(E.getArgs(), E.getNumArgs());
   if (const auto *Kernel = dyn_cast<CUDAKernelCallExpr>(&E)) {
     // After the callee, the grid, the block and the shared memory.
     constexpr unsigned StreamPosition = 4;
     const auto Configuration = childrenOf(*Kernel->getConfig());
     return {launch(*E.getCallee(),
                    Configuration.size() > StreamPosition
-                       ? value(*Configuration[StreamPosition])
+                       ? Exprs.value(*Configuration[StreamPosition])
                        : B.integer(0),
                    Arguments)};
   }
@@ -122,22 +118,25 @@ Lowering::Result Lowering::call(const CallExpr &E) {
   const auto *Method = dyn_cast_if_present<CXXMethodDecl>(E.getDirectCallee());
   if (Method && Operator->getOperator() == OO_Equal && Method->isTrivial() &&
       shapeOf(Arguments[0]->getType()) == Shape::Own)
-    return assignment(*Arguments[0], *Arguments[1]);
+    return Exprs.assignment(*Arguments[0], *Arguments[1]);
   // In a template, an operator is taken to be the built-in one.
   if (!E.getDirectCallee() && Operator->isInfixBinaryOp()) {
     if (Operator->isAssignmentOp())
       return Operator->getOperator() == OO_Equal
-                 ? assignment(*Arguments[0], *Arguments[1])
-                 : address(B.store(place(*Arguments[0]), giveUp(E)));
-    const Node Left = value(*Arguments[0]);
-    return {
-        operation(BinaryOperator::getOverloadedOpcode(Operator->getOperator()),
-                  Left, value(*Arguments[1]))};
+                 ? Exprs.assignment(*Arguments[0], *Arguments[1])
+                 : address(
+                       B.store(Exprs.place(*Arguments[0]), Exprs.giveUp(E)));
+    const Node Left = Exprs.value(*Arguments[0]);
+    return {Exprs.operation(
+        BinaryOperator::getOverloadedOpcode(Operator->getOperator()), Left,
+        Exprs.value(*Arguments[1]))};
   }
   if (!E.getDirectCallee())
-    return Operator->getOperator() == OO_Amp    ? Result{place(*Arguments[0])}
-           : Operator->getOperator() == OO_Star ? address(value(*Arguments[0]))
-                                                : Result{giveUp(E)};
+    return Operator->getOperator() == OO_Amp
+               ? Result{Exprs.place(*Arguments[0])}
+           : Operator->getOperator() == OO_Star
+               ? address(Exprs.value(*Arguments[0]))
+               : Result{Exprs.giveUp(E)};
 
   Call C;
   C.Whole = &E;
@@ -146,40 +145,41 @@ Lowering::Result Lowering::call(const CallExpr &E) {
   C.Arguments.assign(Arguments.drop_front(Method ? 1 : 0));
   if (Method) {
     C.Name = subjectOf(*Arguments[0]);
-    C.Object = place(*Arguments[0]);
+    C.Object = Exprs.place(*Arguments[0]);
     C.ObjectType = Arguments[0]->IgnoreParenBaseCasts()->getType();
     C.IsVirtual = Method->isVirtual();
   }
   return call(C);
 }
 
-Lowering::Result Lowering::call(const Call &C) {
+Result CallSites::call(const Call &C) {
   if (const auto Modelled = gpuCall(C))
     return *Modelled;
-  if (const auto Known = frameworkCall(C))
+  if (const auto Known = Asserts.frameworkCall(C))
     return *Known;
   if (C.Object && shapeOf(C.ObjectType) != Shape::Own &&
       !isClassNamed(C.ObjectType, MissingTypeName) && !C.Callee)
-    return standardMethod(C);
+    return StdClasses.standardMethod(C);
   if (const auto Known = systemCall(C))
     return *Known;
 
   const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Target);
   if (Method && C.Operator == OO_Equal && !Method->isUserProvided())
-    return address(assign(C.Object, C.ObjectType, *C.Arguments[0]));
+    return address(Ctors.assign(C.Object, C.ObjectType, *C.Arguments[0]));
   if (isa_and_present<CXXDestructorDecl>(Method))
-    return {destroy(C.Object, C.ObjectType)};
+    return {Dtors.destroy(C.Object, C.ObjectType)};
   if (isa_and_present<CXXConversionDecl>(Method) &&
       isClassNamed(C.ObjectType, MissingTypeName))
     return address(C.Object);
 
   const unsigned Flags = callFlags(C);
   const auto Emit = [&](Node Object) {
-    Node Callee = C.Target   ? B.function(function(*C.Target))
-                  : C.Callee ? value(*C.Callee)
+    Node Callee = C.Target   ? B.function(Decls.function(*C.Target))
+                  : C.Callee ? Exprs.value(*C.Callee)
                              : B.unknown();
     if (C.IsVirtual)
-      Callee = B.named(Op::Method, overrideKey(*Method), {Object, Callee});
+      Callee =
+          B.named(Op::Method, Decls.overrideKey(*Method), {Object, Callee});
     ir::Nodes Given = arguments(C);
     if (Object)
       Given.insert(Given.begin(), self(Object, !Method || !Method->isConst()));
@@ -189,12 +189,11 @@ Lowering::Result Lowering::call(const Call &C) {
           (Flags & ir::ByReference) != 0};
 }
 
-Lowering::Node Lowering::apiNamed(StringRef Name,
-                                  const FunctionDecl *Declared) {
+Node CallSites::apiNamed(StringRef Name, const FunctionDecl *Declared) {
   const Api *Row = Options.Wrappers.lookup(Name);
   // The file's own function of that name is a mock or a lookalike.
   if (!Row && Declared) {
-    const FunctionDecl *Definition = definitionOf(*Declared);
+    const FunctionDecl *Definition = Decls.definitionOf(*Declared);
     const bool IsGlobal =
         Declared->isExternC() ||
         Declared->getDeclContext()->getRedeclContext()->isTranslationUnit();
@@ -210,22 +209,21 @@ Lowering::Node Lowering::apiNamed(StringRef Name,
 }
 
 /// The project's own function may merely be named like the vendor's.
-bool Lowering::isVendorFunction(StringRef Name, const FunctionDecl *Declared) {
+bool CallSites::isVendorFunction(StringRef Name, const FunctionDecl *Declared) {
   return familyOf(Name) &&
-         (!Declared || !isVisible(*Declared) || Declared->isImplicit() ||
-          (Declared->isExternC() && !definitionOf(*Declared)));
+         (!Declared || !Decls.isVisible(*Declared) || Declared->isImplicit() ||
+          (Declared->isExternC() && !Decls.definitionOf(*Declared)));
 }
 
-Lowering::Node Lowering::launch(const Expr &Kernel, Node Stream,
-                                Expressions Arguments) {
-  ir::Nodes Operands{B.argument(value(Kernel)), B.argument(Stream)};
+Node CallSites::launch(const Expr &Kernel, Node Stream, ExprList Arguments) {
+  ir::Nodes Operands{B.argument(Exprs.value(Kernel)), B.argument(Stream)};
   for (const Expr *Given : Arguments)
     Operands.push_back(argument(*Given, /*ByValue=*/true));
   return B.call("", B.primitive(launchIntrinsic()), Operands);
 }
 
-std::optional<Lowering::Result> Lowering::gpuCall(const Call &C) {
-  const Expressions Given = C.Arguments;
+std::optional<Result> CallSites::gpuCall(const Call &C) {
+  const ExprList Given = C.Arguments;
   const bool IsFree =
       !C.Object && (C.Target || !C.Callee ||
                     isa<RecoveryExpr>(C.Callee->IgnoreParenImpCasts()));
@@ -235,21 +233,22 @@ std::optional<Lowering::Result> Lowering::gpuCall(const Call &C) {
     return Result{B.call(C.Name, Modelled, arguments(C, /*ByValue=*/true))};
 
   if (C.Name == "hipLaunchKernelGGL" && Given.size() >= 5)
-    return Result{launch(*Given[0], value(*Given[4]), Given.drop_front(5))};
-  if (C.Name == "hipExtLaunchKernelGGL" && Given.size() >= 8)
     return Result{
-        B.sequence({launch(*Given[0], value(*Given[4]), Given.drop_front(8)),
-                    B.make(Op::Escape, place(*Given[6]))})};
+        launch(*Given[0], Exprs.value(*Given[4]), Given.drop_front(5))};
+  if (C.Name == "hipExtLaunchKernelGGL" && Given.size() >= 8)
+    return Result{B.sequence(
+        {launch(*Given[0], Exprs.value(*Given[4]), Given.drop_front(8)),
+         B.make(Op::Escape, Exprs.place(*Given[6]))})};
   if (C.Name == "cudaLaunchKernelEx" && Given.size() >= 2)
     return Result{B.sequence(
-        {launch(*Given[1], B.load(B.field(value(*Given[0]), "stream")),
+        {launch(*Given[1], B.load(B.field(Exprs.value(*Given[0]), "stream")),
                 Given.drop_front(2)),
          B.make(Op::Library, {}, ir::ReturnsStatus)})};
   if (C.Name.starts_with("make_") && C.Name.ends_with("PitchedPtr") &&
       !Given.empty())
     return address(B.let(B.make(Op::New), [&](Node Pitched) {
       return B.sequence(
-          {B.store(B.field(Pitched, "ptr"), value(*Given[0])), Pitched});
+          {B.store(B.field(Pitched, "ptr"), Exprs.value(*Given[0])), Pitched});
     }));
 
   // A missing macro that is given an API's name, a message and its arguments.
@@ -287,7 +286,7 @@ static bool isLibc(const FunctionDecl &F) {
                         nameOf(F))));
 }
 
-std::optional<Lowering::Result> Lowering::systemCall(const Call &C) {
+std::optional<Result> CallSites::systemCall(const Call &C) {
   const bool Ends =
       is_contained({"exit", "_exit", "_Exit", "quick_exit", "abort",
                     "terminate", "__assert_fail", "__builtin_unreachable"},
@@ -306,17 +305,17 @@ std::optional<Lowering::Result> Lowering::systemCall(const Call &C) {
     return C.Name.starts_with("std__") ? std::optional(Result{library(C)})
                                        : std::nullopt;
   if (C.Target->isNoReturn() &&
-      !(isVisible(*C.Target) && definitionOf(*C.Target)))
+      !(Decls.isVisible(*C.Target) && Decls.definitionOf(*C.Target)))
     return Result{B.make(Op::Throw)};
   const bool Prints = C.Operator == OO_LessLess && !C.Arguments.empty() &&
                       isClassNamed(C.Arguments[0]->getType(), "basic_ostream");
   if (Prints || isStandard(*C.Target) || C.Target->getBuiltinID() != 0 ||
-      (!isVisible(*C.Target) && isLibc(*C.Target)))
-    return standardFunction(C);
+      (!Decls.isVisible(*C.Target) && isLibc(*C.Target)))
+    return StdFunctions.standardFunction(C);
   return std::nullopt;
 }
 
-Lowering::Node Lowering::argument(const Expr &E, bool ByValue) {
+Node CallSites::argument(const Expr &E, bool ByValue) {
   const SaveAndRestore Unnamed(Current.Initialising, Subject());
   const auto Here = at(E.getExprLoc());
   const QualType T = E.getType();
@@ -338,11 +337,12 @@ Lowering::Node Lowering::argument(const Expr &E, bool ByValue) {
       (T->isDependentType() && !ByReference))
     Flags |= ir::Writable;
   return B.tracked(B.named(Op::Argument, subjectOf(E),
-                           ByReference ? place(E) : value(E), Flags),
+                           ByReference ? Exprs.place(E) : Exprs.value(E),
+                           Flags),
                    descriptorOf(Pointee));
 }
 
-ir::Nodes Lowering::arguments(const Call &C, bool ByValue) {
+ir::Nodes CallSites::arguments(const Call &C, bool ByValue) {
   ir::Nodes Given;
   for (const auto [I, E] : enumerate(C.Arguments)) {
     // Where Clang applied no conversions, the parameter still shows how.
@@ -361,11 +361,11 @@ ir::Nodes Lowering::arguments(const Call &C, bool ByValue) {
   return Given;
 }
 
-Lowering::Node Lowering::self(Node Object, bool Writable) {
+Node CallSites::self(Node Object, bool Writable) {
   return B.argument(Object, ir::ByReference | (Writable ? ir::Writable : 0));
 }
 
-unsigned Lowering::callFlags(const Call &C) const {
+unsigned CallSites::callFlags(const Call &C) const {
   unsigned Flags = C.Whole->isGLValue() && !C.Whole->isTypeDependent() &&
                            !isa<RecoveryExpr>(C.Whole)
                        ? ir::ByReference
@@ -379,20 +379,20 @@ unsigned Lowering::callFlags(const Call &C) const {
              [&](StringRef Word) { return C.Name.contains_insensitive(Word); });
   if (C.Whole != Current.Unused && !Waits && !isStatus(Returned) &&
       (Returned->isDependentType() || Returned->isArithmeticType() ||
-       Returned->isEnumeralType() || (C.Target && !isVisible(*C.Target))))
+       Returned->isEnumeralType() || (C.Target && !Decls.isVisible(*C.Target))))
     Flags |= ir::Query | (Current.InCondition ? ir::Repeatable : 0);
   return Flags;
 }
 
-Lowering::Node Lowering::invoke(const FunctionDecl &F, Node Object,
-                                ArrayRef<Node> Arguments) {
+Node CallSites::invoke(const FunctionDecl &F, Node Object,
+                       ArrayRef<Node> Arguments) {
   ir::Nodes Given(Arguments);
   if (Object)
     Given.insert(Given.begin(), self(Object));
-  return B.call(nameOf(F), B.function(function(F)), Given);
+  return B.call(nameOf(F), B.function(Decls.function(F)), Given);
 }
 
-Lowering::Node Lowering::library(const Call &C, unsigned Flags) {
+Node CallSites::library(const Call &C, unsigned Flags) {
   ir::Nodes Given = arguments(C);
   const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Target);
   if (C.Object)
@@ -400,7 +400,7 @@ Lowering::Node Lowering::library(const Call &C, unsigned Flags) {
   return B.named(Op::Library, C.Name, Given, Flags);
 }
 
-Lowering::Node Lowering::unseen(StringRef Name, Expressions Arguments) {
+Node CallSites::unseen(StringRef Name, ExprList Arguments) {
   ir::Nodes Given;
   for (const Expr *E : Arguments)
     Given.push_back(argument(*E));

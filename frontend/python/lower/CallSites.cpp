@@ -1,6 +1,3 @@
-/// \file
-/// Lowers calls to functions, methods and classes, seen or not.
-
 #include "frontend/python/lower/Lowering.h"
 
 using namespace llvm;
@@ -9,15 +6,16 @@ namespace gpu_tidy::python {
 
 using namespace ir;
 
-Lowering::Arguments Lowering::evaluate(ArrayRef<Syntax> Positional,
-                                       ArrayRef<Syntax> Keywords) {
+Arguments CallSites::evaluate(ArrayRef<Syntax> Positional,
+                              ArrayRef<Syntax> Keywords) {
   Arguments With;
   const auto Add = [&](Syntax S, StringRef Keyword, bool IsStarred) {
     // Only a status check passes on the handle that it is given.
     const bool PassesOn =
         findBoundFunction(resolve(S["func"]).Path).has_value();
     const SaveAndRestore Target(TargetName, PassesOn ? TargetName : "");
-    With.Given.push_back({B.hold(With.Steps, value(S)), Keyword, IsStarred, S});
+    With.Given.push_back(
+        {B.hold(With.Steps, Exprs.value(S)), Keyword, IsStarred, S});
   };
   for (const Syntax S : Positional)
     Add(S.is("Starred") ? S["value"] : S, "", S.is("Starred"));
@@ -28,22 +26,24 @@ Lowering::Arguments Lowering::evaluate(ArrayRef<Syntax> Positional,
   return With;
 }
 
-Lowering::Arguments Lowering::argumentsOf(Syntax Call) {
+Arguments CallSites::argumentsOf(Syntax Call) {
   return evaluate(Call.list("args"), Call.list("keywords"));
 }
 
-std::pair<Held, Held> Lowering::pack(Nodes &Steps, const Arguments &With) {
+std::pair<Held, Held> CallSites::pack(Nodes &Steps, const Arguments &With) {
   const ArrayRef Positional =
       ArrayRef(With.Given).take_while([](const Arguments::One &A) {
         return A.Keyword.empty();
       });
-  const Held Sequence = B.hold(Steps, sequenceOf("tuple", Positional));
-  return {Sequence,
-          B.hold(Steps,
-                 dictOf(ArrayRef(With.Given).drop_front(Positional.size())))};
+  const Held Sequence = B.hold(Steps, Exprs.sequenceOf("tuple", Positional));
+  return {
+      Sequence,
+      B.hold(Steps,
+             Exprs.dictOf(ArrayRef(With.Given).drop_front(Positional.size())))};
 }
 
-Code Lowering::callVisible(Code Callee, const Arguments &With, StringRef Name) {
+Code CallSites::callVisible(Code Callee, const Arguments &With,
+                            StringRef Name) {
   Nodes Steps;
   const auto [Positional, Keywords] = pack(Steps, With);
   return B.after(Steps, B.call(Name, Callee,
@@ -51,8 +51,8 @@ Code Lowering::callVisible(Code Callee, const Arguments &With, StringRef Name) {
                                OwnName));
 }
 
-Code Lowering::callUnseen(StringRef Name, Held Receiver,
-                          const Arguments &With) {
+Code CallSites::callUnseen(StringRef Name, Held Receiver,
+                           const Arguments &With) {
   // What is given a call's status tuple, and at most some words, checks it.
   if (!With.Given.empty() && all_of(drop_begin(With.Given), [](const auto &A) {
         return A.Source.string().has_value();
@@ -61,8 +61,8 @@ Code Lowering::callUnseen(StringRef Name, Held Receiver,
     const std::optional<BoundFunction> Checked =
         findBoundFunction(resolve(First.Source["func"]).Path);
     if (Checked && !Checked->Raises)
-      return callVisible(valueOf(Names.member(Meaning::imported("cuda.core"),
-                                              "handle_return")),
+      return callVisible(Exprs.valueOf(Names.member(
+                             Meaning::imported("cuda.core"), "handle_return")),
                          {{}, {{First.Value}}}, Name);
   }
 
@@ -95,8 +95,8 @@ Code Lowering::callUnseen(StringRef Name, Held Receiver,
   });
 }
 
-Code Lowering::callValue(Code Callee, StringRef Name, Held Receiver,
-                         const Arguments &With) {
+Code CallSites::callValue(Code Callee, StringRef Name, Held Receiver,
+                          const Arguments &With) {
   return B.let(Callee, [&](Held Target) {
     Code Otherwise = nullptr;
     if (Receiver && isHarmlessMethod(Name)) {
@@ -112,7 +112,7 @@ Code Lowering::callValue(Code Callee, StringRef Name, Held Receiver,
   });
 }
 
-Code Lowering::invoke(Held Object, StringRef Method, ArrayRef<Held> Values) {
+Code CallSites::invoke(Held Object, StringRef Method, ArrayRef<Held> Values) {
   Arguments With;
   for (const Held Value : Values)
     With.Given.push_back({Value});
@@ -121,7 +121,7 @@ Code Lowering::invoke(Held Object, StringRef Method, ArrayRef<Held> Values) {
 }
 
 /// The class of the method whose first parameter \p S names, if it does.
-Scope *Lowering::classOfSelf(Syntax S) {
+Scope *CallSites::classOfSelf(Syntax S) {
   const Name *Named =
       S.is("Name") ? Scopes::lookUp(S.text("id"), *Here) : nullptr;
   if (!Named || !Named->In->takesSelf() ||
@@ -130,7 +130,7 @@ Scope *Lowering::classOfSelf(Syntax S) {
   return Named->In->Parent;
 }
 
-Code Lowering::callMethod(Syntax Call) {
+Code CallSites::callMethod(Syntax Call) {
   const Syntax Owner = Call["func"]["value"];
   const StringRef Method = Call["func"].text("attr");
   std::string Attribute = Method.str();
@@ -138,11 +138,12 @@ Code Lowering::callMethod(Syntax Call) {
   Held Receiver = nullptr;
   if (resolve(Owner["func"]).Path == "builtins.super" && Here->takesSelf() &&
       !Here->Names.empty()) {
-    Receiver = B.hold(Steps, B.load(addressOf(*Here->Names.front().second)));
+    Receiver =
+        B.hold(Steps, B.load(Defs.addressOf(*Here->Names.front().second)));
     if (Here->Parent->find(Method))
       Attribute += (" after " + Here->Parent->name()).str();
   } else {
-    Receiver = B.hold(Steps, value(Owner));
+    Receiver = B.hold(Steps, Exprs.value(Owner));
   }
   Code Callee = B.attribute(Receiver, Attribute);
 
@@ -152,7 +153,8 @@ Code Lowering::callMethod(Syntax Call) {
     Scope &Device = Names.summaryClass(summaryOf("cuda.core"), "Device");
     Callee = B.branch(
         B.is(Receiver, UnknownShape),
-        closure(*Names.resolve(*Device.find(Method)).Body, Receiver), Callee);
+        Defs.closure(*Names.resolve(*Device.find(Method)).Body, Receiver),
+        Callee);
   }
   const Held Target = B.hold(Steps, Callee);
   const Arguments With = argumentsOf(Call);
@@ -160,26 +162,26 @@ Code Lowering::callMethod(Syntax Call) {
   return B.after(Steps, callValue(Target, Method, Receiver, With));
 }
 
-Code Lowering::call(Syntax S) {
-  if (mocksApi(S))
-    return B.sequence({B.store(inert(), B.integer(1)), B.unknown()});
+Code CallSites::call(Syntax S) {
+  if (Packages.mocksApi(S))
+    return B.sequence({B.store(Packages.inert(), B.integer(1)), B.unknown()});
   const Syntax Callee = S["func"];
   const Meaning Is = resolve(Callee);
   if (Is.Is == Meaning::Imported)
-    return callImported(S, Is.Path);
+    return Packages.callImported(S, Is.Path);
   if (Is.Is == Meaning::Dynamic && Callee.is("Attribute"))
     return callMethod(S);
 
   Arguments With = argumentsOf(S);
   if (Scope *Class = Is.Is == Meaning::Class ? Is.Body : classOfSelf(Callee))
-    return B.after(With.Steps, construct(*Class, With));
+    return B.after(With.Steps, Defs.construct(*Class, With));
   Code Target = nullptr;
   if (Is.Is == Meaning::Function && Is.Body->takesSelf() &&
       !Is.Body->decorator("classmethod") && !With.Given.empty()) {
-    Target = closure(*Is.Body, With.Given.front().Value);
+    Target = Defs.closure(*Is.Body, With.Given.front().Value);
     With.Given.erase(With.Given.begin());
   } else {
-    Target = value(Callee);
+    Target = Exprs.value(Callee);
   }
   return B.after(With.Steps,
                  callValue(Target, Callee.lastName(), nullptr, With));

@@ -1,6 +1,3 @@
-/// \file
-/// Lowers functions, classes and globals, each when it is first needed.
-
 #include "frontend/python/lower/Lowering.h"
 
 using namespace llvm;
@@ -9,11 +6,11 @@ namespace gpu_tidy::python {
 
 using namespace ir;
 
-void Lowering::later(Scope &In, std::function<void()> Work) {
+void Definitions::later(Scope &In, std::function<void()> Work) {
   Pending.emplace_back(&In, std::move(Work));
 }
 
-void Lowering::finishLowering() {
+void Definitions::finishLowering() {
   for (; !Pending.empty(); Pending.pop_front()) {
     Here = Pending.front().first;
     B.Where = {};
@@ -21,7 +18,7 @@ void Lowering::finishLowering() {
   }
 }
 
-Function &Lowering::addFunction(StringRef Name, bool Opaque) {
+Function &Definitions::addFunction(StringRef Name, bool Opaque) {
   Function &F = Unit.addFunction();
   F.Name = Unit.save(Name);
   F.Opaque = Opaque;
@@ -30,7 +27,7 @@ Function &Lowering::addFunction(StringRef Name, bool Opaque) {
 }
 
 /// The function that stands for a class or an API call used as a value.
-const Function &Lowering::thunk(Purpose Of, std::function<Code()> Body) {
+const Function &Definitions::thunk(Purpose Of, std::function<Code()> Body) {
   Function *&Slot = Thunks[Of];
   if (!Slot) {
     Slot = &addFunction("", /*Opaque=*/true);
@@ -41,14 +38,14 @@ const Function &Lowering::thunk(Purpose Of, std::function<Code()> Body) {
   return *Slot;
 }
 
-VariableId Lowering::variableFor(const void *Of) {
+VariableId Definitions::variableFor(const void *Of) {
   const auto [Slot, IsNew] = Variables.try_emplace(Of);
   if (IsNew)
     Slot->second = Unit.addId();
   return Slot->second;
 }
 
-Code Lowering::addressOf(const Name &N) {
+Code Definitions::addressOf(const Name &N) {
   if (N.In->isLocal())
     return B.variable(variableFor(&N));
   Global *&Slot = Globals[&N];
@@ -85,23 +82,23 @@ static bool shapes(Syntax Statement, StringRef Text) {
 }
 
 /// A test runs only the statements of a module or class that it depends on.
-Code Lowering::initialiserOf(const Name &N) {
+Code Definitions::initialiserOf(const Name &N) {
   SyntaxList Statements = N.In->Node.list("body");
   erase_if(Statements, [&](Syntax S) { return !shapes(S, N.Text); });
-  const Code Runs = B.make(Op::Contain, block(Statements));
+  const Code Runs = B.make(Op::Contain, Stmts.block(Statements));
   return &N.In->module() == &Main
-             ? B.branch(B.negate(B.load(B.global(RunsAsScript))), Runs)
+             ? B.branch(B.negate(B.load(Roots.runsAsScript())), Runs)
              : Runs;
 }
 
-Code Lowering::keepLocals(const Scope &F) {
+Code Definitions::keepLocals(const Scope &F) {
   Nodes Steps;
   for (const Name *Local : make_second_range(F.Names))
     Steps.push_back(B.keep(B.load(addressOf(*Local))));
   return B.sequence(Steps);
 }
 
-Code Lowering::makeLocals(const Scope &S) {
+Code Definitions::makeLocals(const Scope &S) {
   Nodes Steps;
   for (const Name *Local : make_second_range(S.Names))
     Steps.push_back(B.bind(variableFor(Local), B.make(Op::New)));
@@ -110,9 +107,9 @@ Code Lowering::makeLocals(const Scope &S) {
 
 /// Gives the parameters their values. Defaults are captured where a function
 /// has captures, because a loop may have changed what they were made from.
-Code Lowering::prologue(Scope &F, Held Positional, Held Keywords,
-                        Code Receiver) {
-  Nodes Steps{makeLocals(F), mockingBy(F)};
+Code Definitions::prologue(Scope &F, Held Positional, Held Keywords,
+                           Code Receiver) {
+  Nodes Steps{makeLocals(F), Packages.mockingBy(F)};
   const auto Set = [&](Syntax Parameter, Code Value) {
     if (const Name *Local = F.find(Parameter.text("arg")))
       Steps.push_back(B.store(addressOf(*Local), Value));
@@ -122,7 +119,7 @@ Code Lowering::prologue(Scope &F, Held Positional, Held Keywords,
     const Code Otherwise = !Default ? B.unknown()
                            : F.Parent->isLocal() && !F.IsGenerator
                                ? B.loadVariable(variableFor(Default.identity()))
-                               : value(Default);
+                               : Exprs.value(Default);
     return B.let(B.load(B.slot(Keywords, Parameter.text("arg"))), [&](Held V) {
       return B.branch(B.is(V, UnsetShape), Otherwise, V);
     });
@@ -149,16 +146,16 @@ Code Lowering::prologue(Scope &F, Held Positional, Held Keywords,
        zip(Signature.list("kwonlyargs"), Signature.list("kw_defaults")))
     Set(Parameter, ByKeyword(Parameter, Default));
   if (const Syntax Rest = Signature["vararg"])
-    Set(Rest, Position == 0
-                  ? Positional
-                  : slice(Positional, B.integer(Position), B.none(), B.none()));
+    Set(Rest, Position == 0 ? Positional
+                            : Exprs.slice(Positional, B.integer(Position),
+                                          B.none(), B.none()));
   Set(Signature["kwarg"], Keywords);
   if (F.outlivesTests())
     Steps.push_back(B.make(Op::Defer, keepLocals(F)));
   return B.sequence(Steps);
 }
 
-Function &Lowering::functionOf(Scope &F) {
+Function &Definitions::functionOf(Scope &F) {
   if (Function *Known = Functions.lookup(&F))
     return *Known;
   Function &Made = addFunction(F.name(), F.File.Source.IsSummary);
@@ -170,15 +167,15 @@ Function &Lowering::functionOf(Scope &F) {
     const Held Keywords = B.hold(Steps, B.loadVariable(B.Keywords));
     Steps.push_back(prologue(F, Positional, Keywords, B.loadVariable(B.Self)));
     Steps.push_back(F.Node.is("Lambda")
-                        ? B.make(Op::Return, value(F.Node["body"]))
-                        : block(F.Node.list("body")));
+                        ? B.make(Op::Return, Exprs.value(F.Node["body"]))
+                        : Stmts.block(F.Node.list("body")));
     Made.Body = B.make(Op::Scope, Steps);
   });
   return Made;
 }
 
 /// The variables of enclosing functions that \p F mentions.
-Nodes Lowering::capturesOf(Scope &F) {
+Nodes Definitions::capturesOf(Scope &F) {
   Nodes Captures;
   if (!F.Parent->isLocal())
     return Captures;
@@ -200,13 +197,13 @@ static SyntaxList defaultsOf(Syntax Function) {
   return Defaults;
 }
 
-Code Lowering::closure(Scope &F, Code Receiver) {
+Code Definitions::closure(Scope &F, Code Receiver) {
   Referenced.insert(&F);
   Nodes Captures = capturesOf(F);
   if (F.Parent->isLocal())
     for (const Syntax Default : defaultsOf(F.Node))
-      Captures.push_back(
-          B.bind(variableFor(Default.identity()), B.temporary(value(Default))));
+      Captures.push_back(B.bind(variableFor(Default.identity()),
+                                B.temporary(Exprs.value(Default))));
   const Code Made = B.bound(functionOf(F), Receiver, Captures);
   // A generator is followed only where it is inlined.
   if (F.IsGenerator && F.decorator("contextmanager") && F.Parent->isLocal())
@@ -214,38 +211,38 @@ Code Lowering::closure(Scope &F, Code Receiver) {
   return F.IsGenerator ? B.forget(Made) : Made;
 }
 
-Code Lowering::definition(Syntax S) {
+Code Definitions::definition(Syntax S) {
   Scope &Defined = Names.inner(S, *Here);
   Nodes Steps;
   // Decorators are evaluated, and taken to leave the function as it is.
   for (const Syntax Decorator : S.list("decorator_list"))
     if (Decorator.is("Call"))
-      Steps.append(argumentsOf(Decorator).Steps);
+      Steps.append(Calls.argumentsOf(Decorator).Steps);
   if (Defined.isClass()) {
     // Methods have no captures, so what they might release is given up on.
     for (const Code Capture : capturesOf(Defined))
       Steps.push_back(B.forget(B.load(Capture->Operands.front())));
     const SaveAndRestore Inside(Here, &Defined);
     if (Defined.Parent->isLocal() && &Defined.module() == &Main)
-      addRoots(Defined);
-    return B.after(Steps, block(S.list("body")));
+      Roots.addRoots(Defined);
+    return B.after(Steps, Stmts.block(S.list("body")));
   }
   Name &Bound = *Scopes::lookUp(Defined.name(), *Here);
   if (Here->isLocal() ||
       (!Here->isClass() && Names.resolve(Bound).Is == Meaning::Variable))
     return B.after(Steps, B.store(addressOf(Bound), closure(Defined)));
   for (const Syntax Default : defaultsOf(S))
-    Steps.push_back(value(Default));
+    Steps.push_back(Exprs.value(Default));
   return B.sequence(Steps);
 }
 
 /// Runs a generator in the current frame, with \p Resume at each `yield`.
-Code Lowering::inlineGenerator(Scope &Generator, Held Receiver,
-                               const Arguments &With, Held Yielded,
-                               Code Resume) {
-  Covered.insert(Generator.Node.identity());
+Code Definitions::inlineGenerator(Scope &Generator, Held Receiver,
+                                  const Arguments &With, Held Yielded,
+                                  Code Resume) {
+  Roots.cover(Generator);
   Nodes Steps;
-  const auto [Positional, Keywords] = pack(Steps, With);
+  const auto [Positional, Keywords] = Calls.pack(Steps, With);
   const LabelId End = Unit.addId();
   Exits Own;
   Own.Return = B.jump(End);
@@ -261,7 +258,7 @@ Code Lowering::inlineGenerator(Scope &Generator, Held Receiver,
   Used.Where = Generator.File.at(0);
   Steps.push_back(B.global(Used));
   Steps.push_back(prologue(*Here, Positional, Keywords, Receiver));
-  Steps.push_back(block(Generator.Node.list("body")));
+  Steps.push_back(Stmts.block(Generator.Node.list("body")));
   Inlining.pop_back();
   Steps.push_back(B.label(End));
   return B.make(Op::Scope, Steps);
@@ -277,7 +274,7 @@ static Syntax decorated(Scopes &Names, const Name &Member, StringRef With) {
 }
 
 /// The overrider that reads or, for a property, writes a member of a class.
-const Function &Lowering::accessor(Name &Member, bool Sets) {
+const Function &Definitions::accessor(Name &Member, bool Sets) {
   Function *&Slot = Accessors[{&Member, Sets}];
   if (Slot)
     return *Slot;
@@ -294,13 +291,13 @@ const Function &Lowering::accessor(Name &Member, bool Sets) {
       Arguments With;
       if (Sets)
         With.Given.push_back({B.loadVariable(B.Positional)});
-      Result = callVisible(closure(Names.inner(Property, *Member.In), Object),
-                           With, "");
+      Result = Calls.callVisible(
+          closure(Names.inner(Property, *Member.In), Object), With, "");
     } else if (Is.Is == Meaning::Function && Is.Body->isMethod()) {
       Result = closure(*Is.Body, Object);
     } else {
       Result = B.let(B.load(B.slot(Object, Member.Text)), [&](Held Own) {
-        return B.branch(B.is(Own, UnsetShape), valueOf(Is), Own);
+        return B.branch(B.is(Own, UnsetShape), Exprs.valueOf(Is), Own);
       });
     }
     F->Body = B.make(Op::Return, Result);
@@ -308,7 +305,7 @@ const Function &Lowering::accessor(Name &Member, bool Sets) {
   return *Slot;
 }
 
-const Class &Lowering::classOf(Scope &Defined) {
+const Class &Definitions::classOf(Scope &Defined) {
   Class *&Slot = Classes[&Defined];
   if (Slot)
     return *Slot;
@@ -332,7 +329,7 @@ const Class &Lowering::classOf(Scope &Defined) {
   return Made;
 }
 
-Code Lowering::construct(Scope &Class, Held Positional, Held Keywords) {
+Code Definitions::construct(Scope &Class, Held Positional, Held Keywords) {
   Nodes Steps;
   const bool IsOpen = Names.ancestryOf(Class).HasUnseenBase ||
                       !Class.Node.list("decorator_list").empty();
@@ -350,9 +347,9 @@ Code Lowering::construct(Scope &Class, Held Positional, Held Keywords) {
   return B.after(Steps, Object);
 }
 
-Code Lowering::construct(Scope &Class, const Arguments &With) {
+Code Definitions::construct(Scope &Class, const Arguments &With) {
   Nodes Steps;
-  const auto [Positional, Keywords] = pack(Steps, With);
+  const auto [Positional, Keywords] = Calls.pack(Steps, With);
   const bool IsDictOfKeywords =
       &Class == &Names.summaryClass("containers.py", "dict") &&
       none_of(With.Given, [](const auto &A) { return A.Keyword.empty(); });

@@ -1,7 +1,3 @@
-/// \file
-/// Finds a file's entries, and wraps each test in what pytest and unittest run
-/// around it. These wrappers have no location, so nothing is reported in them.
-
 #include "frontend/python/lower/Lowering.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -16,12 +12,7 @@ static constexpr StringLiteral Cleanups = "cleanups.py";
 /// The model tells no more values apart.
 static constexpr size_t MostParameterSets = 16;
 
-Lowering::Lowering(Program &Sources, const UnitOptions &Options, Module &Unit)
-    : Sources(Sources), Options(Options), Unit(Unit), B(Unit), Names(Sources),
-      Main(Names.moduleOf(Sources.main())), Here(&Main),
-      Inert(Unit.addGlobal()), RunsAsScript(Unit.addGlobal()) {}
-
-std::vector<Lowering::Fixture> Lowering::fixturesFor(Scope *Class) {
+std::vector<Tests::Fixture> Tests::fixturesFor(Scope *Class) {
   SmallVector<Scope *> Providers;
   if (Class)
     Providers = Names.ancestryOf(*Class).Classes;
@@ -57,7 +48,7 @@ static SyntaxList marksOn(const Scope &Marked, StringRef Kind) {
   return Marks;
 }
 
-void Lowering::parametrise(Harness &H, const Scope &Marked) {
+void Tests::parametrise(Harness &H, const Scope &Marked) {
   const SaveAndRestore Outside(Here, Marked.Parent ? Marked.Parent : &Main);
   for (const Syntax Mark : marksOn(Marked, "parametrize")) {
     if (Mark.argument("indirect"))
@@ -73,18 +64,18 @@ void Lowering::parametrise(Harness &H, const Scope &Marked) {
     Nodes Choices;
     for (const Syntax Set : Sets.list("elts")) {
       if (resolve(Set["func"]).Path == "pytest.param") {
-        const Arguments Values = evaluate(Set.list("args"));
-        Choices.push_back(
-            B.after(Values.Steps, IsSingle && !Values.Given.empty()
-                                      ? Values.Given.front().Value
-                                      : sequenceOf("tuple", Values.Given)));
+        const Arguments Values = Calls.evaluate(Set.list("args"));
+        Choices.push_back(B.after(
+            Values.Steps, IsSingle && !Values.Given.empty()
+                              ? Values.Given.front().Value
+                              : Exprs.sequenceOf("tuple", Values.Given)));
       } else {
-        Choices.push_back(value(Set));
+        Choices.push_back(Exprs.value(Set));
       }
     }
     const Held Chosen =
         B.hold(H.Steps, Choices.empty() || Choices.size() > MostParameterSets
-                            ? B.forget(value(Sets))
+                            ? B.forget(Exprs.value(Sets))
                             : B.make(Op::Choice, Choices));
     for (const auto &[I, Parameter] : enumerate(Parameters))
       H.Provided[Parameter] =
@@ -100,12 +91,12 @@ static bool isPytestFixture(StringRef Name) {
 }
 
 /// Yields the cell that will hold a test's or a fixture's argument.
-Held Lowering::request(Harness &H, StringRef Name, Held Finalisers) {
+Held Tests::request(Harness &H, StringRef Name, Held Finalisers) {
   if (const Held Known = H.Provided.lookup(Name))
     return Known;
   if (Name == "request") {
     const Held Request = B.hold(
-        H.Steps, construct(Names.summaryClass(Cleanups, "_Request"), {}));
+        H.Steps, Defs.construct(Names.summaryClass(Cleanups, "_Request"), {}));
     H.Steps.push_back(B.store(B.slot(Request, "_cleanups"), Finalisers));
     return B.hold(H.Steps, B.temporary(Request));
   }
@@ -121,8 +112,7 @@ Held Lowering::request(Harness &H, StringRef Name, Held Finalisers) {
   return H.Provided[Name] = B.hold(H.Steps, B.temporary(Value));
 }
 
-Lowering::Arguments Lowering::argumentsFor(Harness &H, const Scope &F,
-                                           Held Finalisers) {
+Arguments Tests::argumentsFor(Harness &H, const Scope &F, Held Finalisers) {
   SyntaxList Parameters = F.parameters();
   Parameters.pop_back_n(F.Node["args"].list("defaults").size());
   Parameters.append(F.Node["args"].list("kwonlyargs"));
@@ -134,12 +124,12 @@ Lowering::Arguments Lowering::argumentsFor(Harness &H, const Scope &F,
   return With;
 }
 
-Held Lowering::addCleanups(Harness &H) {
+Held Tests::addCleanups(Harness &H) {
   return B.hold(H.Steps,
-                construct(Names.summaryClass(Cleanups, "ExitStack"), {}));
+                Defs.construct(Names.summaryClass(Cleanups, "ExitStack"), {}));
 }
 
-Held Lowering::setUp(Harness &H, Scope &Body) {
+Held Tests::setUp(Harness &H, Scope &Body) {
   for (const Harness::SetUp &Done : H.Order)
     if (Done.Body == &Body)
       return Done.Value;
@@ -152,21 +142,22 @@ Held Lowering::setUp(Harness &H, Scope &Body) {
   return H.Order.back().Value;
 }
 
-Code Lowering::aroundFixture(Harness &H, const Harness::SetUp &F, Code Inside) {
-  Covered.insert(F.Body->Node.identity());
+Code Tests::aroundFixture(Harness &H, const Harness::SetUp &F, Code Inside) {
+  cover(*F.Body);
   // What happens to the test is not thrown into the generator.
   const Code Runs =
       F.Body->IsGenerator
-          ? inlineGenerator(*F.Body, H.Object, F.Takes, F.Value,
-                            B.make(Op::Contain, Inside))
-          : B.sequence({B.store(F.Value, callVisible(closure(*F.Body, H.Object),
-                                                     F.Takes, "")),
+          ? Defs.inlineGenerator(*F.Body, H.Object, F.Takes, F.Value,
+                                 B.make(Op::Contain, Inside))
+          : B.sequence({B.store(F.Value, Calls.callVisible(
+                                             Defs.closure(*F.Body, H.Object),
+                                             F.Takes, "")),
                         Inside});
-  return B.finally(Runs, invoke(F.Cleanups, "close"));
+  return B.finally(Runs, Calls.invoke(F.Cleanups, "close"));
 }
 
 /// A teardown runs only if its set-up completed.
-Code Lowering::aroundHooks(Harness &H, bool OfSuite, Code Inside) {
+Code Tests::aroundHooks(Harness &H, bool OfSuite, Code Inside) {
   struct Hooks {
     StringRef SetUp, TearDown;
     bool OfSuite, OfClass;
@@ -191,7 +182,7 @@ Code Lowering::aroundHooks(Harness &H, bool OfSuite, Code Inside) {
                              : Names.exported(Main, Hook).value_or(Meaning());
       if (Is.Is != Meaning::Function || Is.Body->decorator("fixture"))
         return B.nothing();
-      return callVisible(closure(*Is.Body, H.Object), {}, "");
+      return Calls.callVisible(Defs.closure(*Is.Body, H.Object), {}, "");
     };
     Inside =
         B.sequence({Run(Pair.SetUp), B.finally(Inside, Run(Pair.TearDown))});
@@ -206,25 +197,25 @@ static bool isTestCase(const Ancestry &Bases) {
 }
 
 /// \p Entry is a test, or a fixture that no test of this file uses.
-void Lowering::addHarness(Scope &Entry, Scope *Class) {
+void Tests::addHarness(Scope &Entry, Scope *Class) {
   Harness H;
   H.Class = Class;
   H.Available = fixturesFor(Class);
   const Held Finalisers = addCleanups(H);
   if (Class) {
     const Ancestry Bases = Names.ancestryOf(*Class);
-    H.Object = B.hold(H.Steps, B.instance(classOf(*Class), Bases.HasUnseenBase
-                                                               ? B.unknown()
-                                                               : B.unset()));
+    H.Object = B.hold(
+        H.Steps, B.instance(Defs.classOf(*Class),
+                            Bases.HasUnseenBase ? B.unknown() : B.unset()));
     H.Steps.append({B.store(B.slot(H.Object, "_cleanups"), Finalisers),
-                    mockingBy(*Class)});
+                    Packages.mockingBy(*Class)});
     // The teardown of a base, or of the class that mixes this one in, is
     // unseen.
     if (Bases.HasUnseenBase ||
         !(isTestCase(Bases) || Class->name().starts_with("Test")))
       H.Steps.append({B.keep(H.Object), B.unseen("")});
   }
-  H.Steps.push_back(mockingBy(Entry));
+  H.Steps.push_back(Packages.mockingBy(Entry));
 
   const std::array<const Scope *, 3> Marked = {&Entry, Class, &Main};
   for (const Scope *Each : Marked)
@@ -244,12 +235,12 @@ void Lowering::addHarness(Scope &Entry, Scope *Class) {
     // Whichever test gets its value may be the one to release it.
     Runs = B.keep(B.load(setUp(H, Entry)));
   } else {
-    Covered.insert(Entry.Node.identity());
+    cover(Entry);
     const Arguments With = argumentsFor(H, Entry, Finalisers);
-    Runs = callVisible(closure(Entry, H.Object), With, "");
+    Runs = Calls.callVisible(Defs.closure(Entry, H.Object), With, "");
   }
   Runs = aroundHooks(H, /*OfSuite=*/false, Runs);
-  Runs = B.finally(Runs, invoke(Finalisers, "close"));
+  Runs = B.finally(Runs, Calls.invoke(Finalisers, "close"));
   for (const Harness::SetUp &F : reverse(H.Order))
     Runs = aroundFixture(H, F, Runs);
 
@@ -262,7 +253,7 @@ void Lowering::addHarness(Scope &Entry, Scope *Class) {
 }
 
 /// The functions and classes that a module or class defines, on any branch.
-SmallVector<Scope *> Lowering::definedIn(Scope &Owner) {
+SmallVector<Scope *> Tests::definedIn(Scope &Owner) {
   SmallVector<Scope *> Found;
   for (const Name *Member : make_second_range(Owner.Names))
     for (const Name::Definition &D : Member->Definitions)
@@ -271,7 +262,7 @@ SmallVector<Scope *> Lowering::definedIn(Scope &Owner) {
   return Found;
 }
 
-void Lowering::addTests(Scope &In) {
+void Tests::addTests(Scope &In) {
   Scope *Class = In.isClass() ? &In : nullptr;
   StringSet<> Overridden;
   for (Scope *Owner :
@@ -288,27 +279,22 @@ void Lowering::addTests(Scope &In) {
   }
 }
 
-void Lowering::addRoots(Scope &In) {
+void Tests::addRoots(Scope &In) {
   for (Scope *Each : definedIn(In)) {
     if (Each->isClass())
       addRoots(*Each);
     else if (!Each->decorator("fixture"))
-      functionOf(*Each);
+      Defs.functionOf(*Each);
     else if (!Covered.contains(Each->Node.identity()))
-      later(Main, [this, Each, &In] {
+      Defs.later(Main, [this, Each, &In] {
         addHarness(*Each, In.isClass() ? &In : nullptr);
       });
   }
 }
 
-void Lowering::run() {
-  bool IsMocked = false;
-  Main.Node.walk([&](Syntax S) {
-    IsMocked |= mocksApi(S);
-    return !S.isFunction() && !S.is("ClassDef", "Lambda");
-  });
-  Inert.Initialiser = B.store(inert(), B.integer(IsMocked));
-  RunsAsScript.Initialiser = B.store(B.global(RunsAsScript), B.integer(0));
+void Tests::run() {
+  Packages.noteModuleMocks();
+  RunsAsScript.Initialiser = B.store(runsAsScript(), B.integer(0));
 
   addTests(Main);
   // A module of helpers is like a header: its callers are in other files.
@@ -321,17 +307,17 @@ void Lowering::run() {
   Function &Script = Unit.addFunction();
   Script.Name = "<module>";
   Script.Kind = EntryKind::Main;
-  Script.Body = B.sequence({B.store(B.global(RunsAsScript), B.integer(1)),
-                            block(Main.Node.list("body"))});
+  Script.Body = B.sequence({B.store(runsAsScript(), B.integer(1)),
+                            Stmts.block(Main.Node.list("body"))});
   Unit.Roots.push_back(&Script);
-  finishLowering();
+  Defs.finishLowering();
 
-  for (const auto &[Defined, F] : Functions) {
+  for (const auto &[Defined, F] : Defs.functions()) {
     if (&Defined->module() != &Main ||
         Covered.contains(Defined->Node.identity()))
       continue;
     if (HoldsTests && Defined->Parent == &Main && !Defined->IsGenerator &&
-        !Referenced.contains(Defined))
+        !Defs.isReferenced(*Defined))
       F->Kind = EntryKind::Test;
     Unit.Roots.push_back(F);
   }

@@ -1,6 +1,3 @@
-/// \file
-/// Lowers expressions other than calls and constructions.
-
 #include "frontend/cxx/lower/Lowering.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -13,7 +10,7 @@ namespace gpu_tidy::cxx {
 using ir::BinaryOp;
 using ir::Op;
 
-Lowering::Node Lowering::value(const Expr &E) {
+Node Expressions::value(const Expr &E) {
   const Result R = expression(E);
   if (!R.IsAddress)
     return R.Code;
@@ -23,12 +20,12 @@ Lowering::Node Lowering::value(const Expr &E) {
   return B.named(Op::Load, subjectOf(E), R.Code);
 }
 
-Lowering::Node Lowering::place(const Expr &E) {
+Node Expressions::place(const Expr &E) {
   const Result R = expression(E);
   return R.IsAddress ? R.Code : B.temporary(R.Code);
 }
 
-Lowering::Node Lowering::constant(const Expr &E) {
+Node Expressions::constant(const Expr &E) {
   Expr::EvalResult Folded;
   if (E.isInstantiationDependent() ||
       !E.getType()->isIntegralOrEnumerationType() ||
@@ -37,23 +34,23 @@ Lowering::Node Lowering::constant(const Expr &E) {
   return B.integer(Folded.Val.getInt().extOrTrunc(64).getSExtValue());
 }
 
-Lowering::Result Lowering::expression(const Expr &E) {
+Result Expressions::expression(const Expr &E) {
   if (const auto Macro = Macros.owner(E.getBeginLoc())) {
     const auto Last = Macros.owner(E.getEndLoc());
     if (Macro->Does == FrameworkMacro::Generates && Last &&
         Last->Expansion == Macro->Expansion)
-      return {generate(E, *Macro)};
+      return {Asserts.generate(E, *Macro)};
   }
   const auto Here =
       at(isa<CallExpr, RecoveryExpr>(E) ? E.getBeginLoc() : E.getExprLoc());
   return plainExpression(E);
 }
 
-Lowering::Result Lowering::plainExpression(const Expr &E) {
+Result Expressions::plainExpression(const Expr &E) {
   if (const auto *Cast = dyn_cast<CastExpr>(&E))
     return conversion(*Cast);
   if (const auto *Called = dyn_cast<CallExpr>(&E))
-    return call(*Called);
+    return Calls.call(*Called);
   if (const auto *Operator = dyn_cast<BinaryOperator>(&E))
     return binary(*Operator);
   if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(&E))
@@ -61,7 +58,7 @@ Lowering::Result Lowering::plainExpression(const Expr &E) {
   if (isa<CXXConstructExpr, InitListExpr, CXXParenListInitExpr,
           CXXBindTemporaryExpr, CXXUnresolvedConstructExpr, CompoundLiteralExpr,
           CXXStdInitializerListExpr>(E))
-    return address(materialise(E));
+    return address(Ctors.materialise(E));
 
   switch (E.getStmtClass()) {
   case Stmt::DeclRefExprClass: {
@@ -87,7 +84,8 @@ Lowering::Result Lowering::plainExpression(const Expr &E) {
   }
   case Stmt::UnresolvedLookupExprClass: {
     const auto &Lookup = cast<UnresolvedLookupExpr>(E);
-    if (const Node Modelled = apiNamed(Lookup.getName().getAsString(), nullptr))
+    if (const Node Modelled =
+            Calls.apiNamed(Lookup.getName().getAsString(), nullptr))
       return {Modelled};
     const FunctionDecl *Only = Lookup.getNumDecls() == 1
                                    ? Lookup.decls_begin()->getAsFunction()
@@ -123,18 +121,19 @@ Lowering::Result Lowering::plainExpression(const Expr &E) {
     return {B.integer(0)};
   case Stmt::CXXScalarValueInitExprClass:
   case Stmt::ImplicitValueInitExprClass:
-    return {blank(Op::Zero, E.getType())};
+    return {Ctors.blank(Op::Zero, E.getType())};
   case Stmt::LambdaExprClass:
-    return {lambda(cast<LambdaExpr>(E))};
+    return {Decls.lambda(cast<LambdaExpr>(E))};
   case Stmt::CXXNewExprClass:
-    return {allocate(cast<CXXNewExpr>(E))};
+    return {Ctors.allocate(cast<CXXNewExpr>(E))};
   case Stmt::CXXDeleteExprClass: {
     const auto &Delete = cast<CXXDeleteExpr>(E);
     const Node Pointer = value(*Delete.getArgument());
     if (Delete.getArgument()->isTypeDependent() ||
-        (Delete.isArrayForm() && needsDestroying(Delete.getDestroyedType())))
+        (Delete.isArrayForm() &&
+         Dtors.needsDestroying(Delete.getDestroyedType())))
       return {B.make(Op::Escape, Pointer)};
-    return {deleteObject(Pointer, Delete.getDestroyedType())};
+    return {Dtors.deleteObject(Pointer, Delete.getDestroyedType())};
   }
   case Stmt::CXXThrowExprClass:
     return {B.make(Op::Throw)};
@@ -144,7 +143,7 @@ Lowering::Result Lowering::plainExpression(const Expr &E) {
     for (const Stmt *Step : Block.body())
       Steps.push_back(Step == Block.body_back() && isa<Expr>(Step)
                           ? value(*cast<Expr>(Step))
-                          : statement(Step));
+                          : Stmts.statement(Step));
     return {B.make(Op::Scope, Steps)};
   }
   case Stmt::ExprWithCleanupsClass: {
@@ -189,17 +188,17 @@ Lowering::Result Lowering::plainExpression(const Expr &E) {
   }
 }
 
-Lowering::Node Lowering::giveUp(const Stmt &S) {
+Node Expressions::giveUp(const Stmt &S) {
   ir::Nodes Steps;
   for (const Stmt *Child : S.children()) {
     const auto *E = dyn_cast_if_present<Expr>(Child);
-    Steps.push_back(E ? B.make(Op::Escape, value(*E)) : statement(Child));
+    Steps.push_back(E ? B.make(Op::Escape, value(*E)) : Stmts.statement(Child));
   }
   Steps.push_back(B.unknown());
   return B.sequence(Steps);
 }
 
-Lowering::Result Lowering::reference(const ValueDecl &D) {
+Result Expressions::reference(const ValueDecl &D) {
   if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(&D)) {
     ir::Node *Number =
         B.integer(Enumerator->getInitVal().extOrTrunc(64).getSExtValue());
@@ -209,32 +208,32 @@ Lowering::Result Lowering::reference(const ValueDecl &D) {
                                                                : Number};
   }
   if (const auto *F = dyn_cast<FunctionDecl>(&D)) {
-    const Node Modelled = apiNamed(nameOf(*F), F);
+    const Node Modelled = Calls.apiNamed(nameOf(*F), F);
     // The model knows an API function that has no row by its name.
-    if (!Modelled && isVendorFunction(nameOf(*F), F))
+    if (!Modelled && Calls.isVendorFunction(nameOf(*F), F))
       return {B.string(nameOf(*F))};
-    return {Modelled ? Modelled : B.function(function(*F))};
+    return {Modelled ? Modelled : B.function(Decls.function(*F))};
   }
   if (const auto *Part = dyn_cast<BindingDecl>(&D); Part && Part->getBinding())
     return expression(*Part->getBinding());
   const auto *Variable = dyn_cast<VarDecl>(&D);
   if (Variable && !Variable->hasGlobalStorage())
-    return address(variable(D));
+    return address(Decls.variable(D));
   if (Variable)
-    return address(B.global(global(*Variable)));
+    return address(B.global(Decls.global(*Variable)));
   if (isa<FieldDecl>(D))
     return member(B.variable(ir::ThisVariable), D);
   // A template parameter is unknown, but the same wherever it is named.
   return {B.named(Op::Library, nameOf(D), {}, ir::Repeatable)};
 }
 
-Lowering::Node Lowering::objectOf(const Expr *Base, bool IsArrow) {
+Node Expressions::objectOf(const Expr *Base, bool IsArrow) {
   if (!Base)
     return B.variable(ir::ThisVariable);
   return IsArrow ? value(*Base) : place(*Base);
 }
 
-Lowering::Result Lowering::member(Node Object, const ValueDecl &Member) {
+Result Expressions::member(Node Object, const ValueDecl &Member) {
   const auto *Field = dyn_cast<FieldDecl>(&Member);
   if (!Field)
     return reference(Member);
@@ -246,11 +245,11 @@ Lowering::Result Lowering::member(Node Object, const ValueDecl &Member) {
   return address(Field->getType()->isReferenceType() ? B.load(Slot) : Slot);
 }
 
-Lowering::Result Lowering::conversion(const CastExpr &E) {
+Result Expressions::conversion(const CastExpr &E) {
   const Expr &From = *E.getSubExpr();
   switch (E.getCastKind()) {
   case CK_ToVoid:
-    return {discard(From)};
+    return {Stmts.discard(From)};
   case CK_LValueToRValue:
   case CK_ArrayToPointerDecay:
     return {value(From)};
@@ -272,7 +271,7 @@ Lowering::Result Lowering::conversion(const CastExpr &E) {
   }
 }
 
-Lowering::Result Lowering::step(Node Place, bool Up, bool Postfix) {
+Result Expressions::step(Node Place, bool Up, bool Postfix) {
   const Node Code = B.let(Place, [&](Node Counter) {
     return B.let(B.load(Counter), [&](Node Old) {
       const Node Stored =
@@ -284,7 +283,7 @@ Lowering::Result Lowering::step(Node Place, bool Up, bool Postfix) {
   return {Code, !Postfix};
 }
 
-Lowering::Result Lowering::unary(const UnaryOperator &E) {
+Result Expressions::unary(const UnaryOperator &E) {
   const Expr &Operand = *E.getSubExpr();
   if (E.isIncrementDecrementOp())
     return step(place(Operand), E.isIncrementOp(), E.isPostfix());
@@ -308,8 +307,8 @@ Lowering::Result Lowering::unary(const UnaryOperator &E) {
   }
 }
 
-Lowering::Node Lowering::operation(BinaryOperatorKind Kind, Node Left,
-                                   Node Right, bool Unsigned) {
+Node Expressions::operation(BinaryOperatorKind Kind, Node Left, Node Right,
+                            bool Unsigned) {
   const BinaryOp Less = Unsigned ? BinaryOp::UnsignedLess : BinaryOp::Less;
   const auto Greater = [&] {
     return B.let(Left,
@@ -358,7 +357,7 @@ Lowering::Node Lowering::operation(BinaryOperatorKind Kind, Node Left,
   }
 }
 
-Lowering::Result Lowering::assignment(const Expr &Left, const Expr &Right) {
+Result Expressions::assignment(const Expr &Left, const Expr &Right) {
   const SaveAndRestore Named(Current.Initialising,
                              Subject{subjectOf(Left), Left.getExprLoc()});
   // An empty initialiser must reach the model as such, and not as a copy.
@@ -366,13 +365,13 @@ Lowering::Result Lowering::assignment(const Expr &Left, const Expr &Right) {
   if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(Source))
     Source = Literal->getInitializer();
   const auto *List = dyn_cast<InitListExpr>(Source);
-  const auto *Construction = dyn_cast<CXXConstructExpr>(Source);
+  const auto *Constructed = dyn_cast<CXXConstructExpr>(Source);
   const bool IsEmpty =
       isDescriptor(Left.getType()) &&
       (List ? (List->getSyntacticForm() ? List->getSyntacticForm() : List)
                       ->getNumInits() == 0
-            : Construction && Construction->getNumArgs() == 0);
-  const Node Stored = IsEmpty ? blank(Op::Zero, {}) : value(Right);
+            : Constructed && Constructed->getNumArgs() == 0);
+  const Node Stored = IsEmpty ? Ctors.blank(Op::Zero, {}) : value(Right);
   // A base shares its cell with the rest of the object, which must survive.
   const CXXRecordDecl *Record = recordOf(Left.getType());
   const bool MayBeBase =
@@ -393,12 +392,12 @@ Lowering::Result Lowering::assignment(const Expr &Left, const Expr &Right) {
   }));
 }
 
-Lowering::Result Lowering::binary(const BinaryOperator &E) {
+Result Expressions::binary(const BinaryOperator &E) {
   const Expr &Left = *E.getLHS(), &Right = *E.getRHS();
   if (E.getOpcode() == BO_Assign)
     return assignment(Left, Right);
   if (E.getOpcode() == BO_Comma) {
-    const Node First = discard(Left);
+    const Node First = Stmts.discard(Left);
     const Result Second = expression(Right);
     return {B.sequence({First, Second.Code}), Second.IsAddress};
   }
@@ -416,12 +415,12 @@ Lowering::Result Lowering::binary(const BinaryOperator &E) {
                     Left.getType()->isUnsignedIntegerType())};
 }
 
-Lowering::Result Lowering::conditional(const AbstractConditionalOperator &E) {
+Result Expressions::conditional(const AbstractConditionalOperator &E) {
   if (const auto *Short = dyn_cast<BinaryConditionalOperator>(&E))
     return {B.let(value(*Short->getCommon()), [&](Node First) {
       return B.branch(First, First, value(*E.getFalseExpr()));
     })};
-  const Node Test = condition(E.getCond());
+  const Node Test = Stmts.condition(E.getCond());
   const auto Arm = [&](const Expr *Taken) {
     return E.isGLValue() ? place(*Taken) : value(*Taken);
   };
@@ -431,11 +430,11 @@ Lowering::Result Lowering::conditional(const AbstractConditionalOperator &E) {
 
 /// Clang keeps the parts of an expression that it rejects, but not what
 /// joined them. The tokens around them still tell.
-Lowering::Result Lowering::recover(const RecoveryExpr &E) {
+Result Expressions::recover(const RecoveryExpr &E) {
   const SmallVector<const Expr *> Parts = childrenOf(E);
   const StringRef Last = Macros.textAt(E.getEndLoc());
   if (Parts.empty()) {
-    if (const Node Modelled = apiNamed(Last, nullptr))
+    if (const Node Modelled = Calls.apiNamed(Last, nullptr))
       return {Modelled};
     // An undeclared name is some variable of unseen code.
     return address(B.named(Op::Library, Last, {}, ir::Repeatable));
@@ -446,7 +445,7 @@ Lowering::Result Lowering::recover(const RecoveryExpr &E) {
   if (First.getBeginLoc() == E.getBeginLoc()) {
     const bool EndsInPart = Parts.back()->getEndLoc() == E.getEndLoc();
     if (Last == ")" && !EndsInPart)
-      return call(describe(E, First, ArrayRef(Parts).drop_front()));
+      return Calls.call(Calls.describe(E, First, ArrayRef(Parts).drop_front()));
     if (Parts.size() == 1 && isValidAsciiIdentifier(Last))
       return address(
           B.field(objectOf(&First, First.getType()->isPointerType()), Last));

@@ -1,6 +1,3 @@
-/// \file
-/// Summarises the free functions of the C and C++ libraries.
-
 #include "frontend/cxx/lower/Lowering.h"
 
 using namespace clang;
@@ -11,34 +8,36 @@ namespace gpu_tidy::cxx {
 using ir::Op;
 
 /// A function pointer, a lambda or an object with a call operator.
-Lowering::Node Lowering::callable(const Expr &E) {
+Node StandardFunctions::callable(const Expr &E) {
   const CXXRecordDecl *Functor = recordOf(E.getType());
   const CXXMethodDecl *Operator = Functor && shapeOf(E.getType()) == Shape::Own
                                       ? callOperatorOf(*Functor)
                                       : nullptr;
   if (!Operator || Operator->isStatic())
-    return value(E);
+    return Exprs.value(E);
   ir::Function &Adaptor = Unit.addFunction();
   ir::Nodes Passed;
   for (unsigned I = 0; I != Operator->getNumParams(); ++I) {
     Adaptor.Parameters.push_back({Unit.addId(), true, false});
-    Passed.push_back(self(B.variable(Adaptor.Parameters.back().Variable)));
+    Passed.push_back(
+        Calls.self(B.variable(Adaptor.Parameters.back().Variable)));
   }
-  const Node Object = B.bind(ir::ThisVariable, B.temporary(value(E)));
+  const Node Object = B.bind(ir::ThisVariable, B.temporary(Exprs.value(E)));
   const SaveAndRestore Nowhere(B.Where, ir::Location());
-  Adaptor.Body = B.make(
-      Op::Return, invoke(*Operator, B.variable(ir::ThisVariable), Passed));
+  Adaptor.Body =
+      B.make(Op::Return,
+             Calls.invoke(*Operator, B.variable(ir::ThisVariable), Passed));
   return B.function(Adaptor, Object);
 }
 
 /// An argument of std::thread or std::bind: a copy, unless it is wrapped.
-Lowering::Node Lowering::forwarded(const Expr &E) {
+Node StandardFunctions::forwarded(const Expr &E) {
   if (isClassNamed(E.getType(), "reference_wrapper"))
-    return self(value(E));
-  return argument(E, /*ByValue=*/true);
+    return Calls.self(Exprs.value(E));
+  return Calls.argument(E, /*ByValue=*/true);
 }
 
-Lowering::Node Lowering::callWith(Expressions CalleeAndArguments) {
+Node StandardFunctions::callWith(ExprList CalleeAndArguments) {
   const Node Callee = callable(*CalleeAndArguments.front());
   ir::Nodes Given;
   for (const Expr *E : CalleeAndArguments.drop_front())
@@ -46,7 +45,7 @@ Lowering::Node Lowering::callWith(Expressions CalleeAndArguments) {
   return B.call(subjectOf(*CalleeAndArguments.front()), Callee, Given);
 }
 
-Lowering::Node Lowering::bind(Expressions CalleeAndArguments) {
+Node StandardFunctions::bind(ExprList CalleeAndArguments) {
   ir::Function &Bound = Unit.addFunction();
   // What it does is done where it is called.
   Bound.Opaque = true;
@@ -64,7 +63,7 @@ Lowering::Node Lowering::bind(Expressions CalleeAndArguments) {
       while (Bound.Parameters.size() < Position)
         Bound.Parameters.push_back({Unit.addId(), true, false});
       Passed.push_back(
-          self(B.variable(Bound.Parameters[Position - 1].Variable)));
+          Calls.self(B.variable(Bound.Parameters[Position - 1].Variable)));
     } else {
       const Node Given = forwarded(*E);
       Passed.push_back(B.tracked(
@@ -77,8 +76,8 @@ Lowering::Node Lowering::bind(Expressions CalleeAndArguments) {
   return B.function(Bound, Captures);
 }
 
-std::optional<Lowering::Result> Lowering::invokingFunction(const Call &C) {
-  const Expressions Given = C.Arguments;
+std::optional<Result> StandardFunctions::invokingFunction(const Call &C) {
+  const ExprList Given = C.Arguments;
   if (C.Name == "bind" && isStandard(*C.Target))
     return Result{bind(Given)};
   if (C.Name == "invoke")
@@ -94,27 +93,30 @@ std::optional<Lowering::Result> Lowering::invokingFunction(const Call &C) {
         {B.make(Op::Thread, callWith(Given.drop_front(2))), B.integer(0)})};
   if (C.Name != "for_each" || Given.size() != 3)
     return std::nullopt;
-  return Result{B.let(value(*Given[0]), [&](Node First) {
-    return B.let(operation(BO_Sub, value(*Given[1]), First), [&](Node Count) {
-      return B.let(callable(*Given[2]), [&](Node Visit) {
-        return B.forEach(First, Count, [&](Node Element) {
-          return B.call(subjectOf(*Given[2]), Visit, self(Element));
-        });
-      });
-    });
+  return Result{B.let(Exprs.value(*Given[0]), [&](Node First) {
+    return B.let(Exprs.operation(BO_Sub, Exprs.value(*Given[1]), First),
+                 [&](Node Count) {
+                   return B.let(callable(*Given[2]), [&](Node Visit) {
+                     return B.forEach(First, Count, [&](Node Element) {
+                       return B.call(subjectOf(*Given[2]), Visit,
+                                     Calls.self(Element));
+                     });
+                   });
+                 });
   })};
 }
 
-std::optional<Lowering::Result> Lowering::memoryFunction(const Call &C) {
-  const Expressions Given = C.Arguments;
+std::optional<Result> StandardFunctions::memoryFunction(const Call &C) {
+  const ExprList Given = C.Arguments;
   StringRef Name = C.Name;
   Name.consume_front("__builtin_");
   if (is_contained({"malloc", "calloc", "aligned_alloc", "alloca"}, Name))
-    return Result{B.index(
-        B.temporary(blank(Name == "calloc" ? Op::Zero : Op::Uninitialised, {})),
-        B.integer(0))};
+    return Result{
+        B.index(B.temporary(Ctors.blank(
+                    Name == "calloc" ? Op::Zero : Op::Uninitialised, {})),
+                B.integer(0))};
   if (Name == "free")
-    return Result{B.sequence({value(*Given[0]), B.nothing()})};
+    return Result{B.sequence({Exprs.value(*Given[0]), B.nothing()})};
 
   // Whole objects are followed through these; raw bytes are not.
   const Expr &Target = *Given[0]->IgnoreParenCasts();
@@ -126,14 +128,14 @@ std::optional<Lowering::Result> Lowering::memoryFunction(const Call &C) {
   if (!IsObject || Given.size() < 2)
     return std::nullopt;
   const auto Whole = [&](const Expr &E) {
-    return E.getType()->isArrayType() ? place(E) : value(E);
+    return E.getType()->isArrayType() ? Exprs.place(E) : Exprs.value(E);
   };
-  const Node Byte = constant(*Given[1]);
+  const Node Byte = Exprs.constant(*Given[1]);
   if (Name == "bzero" || (Name == "memset" && Byte && Byte->Int == 0)) {
     const SaveAndRestore Named(
         Current.Initialising,
         Subject{subjectOf(Target), C.Whole->getBeginLoc()});
-    return Result{B.store(Whole(Target), blank(Op::Zero, {}))};
+    return Result{B.store(Whole(Target), Ctors.blank(Op::Zero, {}))};
   }
   if (Name == "memcpy" && isDescriptor(Pointee))
     return Result{
@@ -141,45 +143,47 @@ std::optional<Lowering::Result> Lowering::memoryFunction(const Call &C) {
   return std::nullopt;
 }
 
-std::optional<Lowering::Result> Lowering::utilityFunction(const Call &C) {
-  const Expressions Given = C.Arguments;
+std::optional<Result> StandardFunctions::utilityFunction(const Call &C) {
+  const ExprList Given = C.Arguments;
   const Expr &First = *Given[0];
   const QualType T = First.getType();
   if (Given.size() == 1) {
     if (is_contained({"move", "forward", "move_if_noexcept", "as_const"},
                      C.Name))
-      return expression(First);
+      return Exprs.expression(First);
     if (C.Name.ends_with("_pointer_cast"))
-      return expression(First);
+      return Exprs.expression(First);
     if (is_contained({"addressof", "ref", "cref"}, C.Name))
-      return Result{place(First)};
+      return Result{Exprs.place(First)};
     const bool IsRange = T->isArrayType() || shapeOf(T) == Shape::Array ||
                          isClassNamed(T, "vector");
     if (IsRange &&
         is_contained({"begin", "cbegin", "data", "end", "cend", "size"},
                      C.Name))
-      return Result{B.let(place(First), [&](Node Range) -> Node {
+      return Result{B.let(Exprs.place(First), [&](Node Range) -> Node {
         if (C.Name == "size")
-          return lengthOf(Range, T);
-        return B.index(Range, C.Name.ends_with("end") ? lengthOf(Range, T)
-                                                      : B.integer(0));
+          return StdClasses.lengthOf(Range, T);
+        return B.index(Range, C.Name.ends_with("end")
+                                  ? StdClasses.lengthOf(Range, T)
+                                  : B.integer(0));
       })};
     const TemplateArgumentList *Chosen =
         C.Target->getTemplateSpecializationArgs();
     if (C.Name == "get" && Chosen &&
         Chosen->get(0).getKind() == TemplateArgument::Integral &&
         shapeOf(T) != Shape::Inert)
-      return address(tupleElement(
-          place(First), T, Chosen->get(0).getAsIntegral().getZExtValue()));
+      return address(StdClasses.tupleElement(
+          Exprs.place(First), T,
+          Chosen->get(0).getAsIntegral().getZExtValue()));
   }
   if (Given.size() != 2)
     return std::nullopt;
 
   if (C.Name == "__builtin_expect")
-    return expression(First);
+    return Exprs.expression(First);
   if (C.Name == "swap" || C.Name == "exchange")
-    return Result{B.let(place(First), [&](Node Left) {
-      return B.let(place(*Given[1]), [&](Node Right) {
+    return Result{B.let(Exprs.place(First), [&](Node Left) {
+      return B.let(Exprs.place(*Given[1]), [&](Node Right) {
         return B.let(B.temporary(B.load(Left)), [&](Node Old) {
           return B.sequence(
               {B.store(Left, B.load(Right)),
@@ -189,10 +193,11 @@ std::optional<Lowering::Result> Lowering::utilityFunction(const Call &C) {
       });
     })};
   if ((C.Name == "min" || C.Name == "max") && T->isIntegerType())
-    return Result{B.let(value(First), [&](Node Left) {
-      return B.let(value(*Given[1]), [&](Node Right) {
-        return B.branch(operation(C.Name == "min" ? BO_LT : BO_GT, Left, Right),
-                        Left, Right);
+    return Result{B.let(Exprs.value(First), [&](Node Left) {
+      return B.let(Exprs.value(*Given[1]), [&](Node Right) {
+        return B.branch(
+            Exprs.operation(C.Name == "min" ? BO_LT : BO_GT, Left, Right), Left,
+            Right);
       });
     })};
   const auto IsScalar = [](const Expr *E) {
@@ -204,32 +209,34 @@ std::optional<Lowering::Result> Lowering::utilityFunction(const Call &C) {
       {OO_EqualEqual, OO_ExclaimEqual, OO_Less, OO_Minus}, C.Operator);
   if (Compares && all_of(Given, IsScalar)) {
     const auto Side = [&](const Expr &E) {
-      return shapeOf(E.getType()) == Shape::Pointer ? heldPointer(place(E))
-                                                    : value(E);
+      return shapeOf(E.getType()) == Shape::Pointer
+                 ? StdClasses.heldPointer(Exprs.place(E))
+                 : Exprs.value(E);
     };
     const Node Left = Side(First);
-    return Result{operation(BinaryOperator::getOverloadedOpcode(C.Operator),
-                            Left, Side(*Given[1]))};
+    return Result{
+        Exprs.operation(BinaryOperator::getOverloadedOpcode(C.Operator), Left,
+                        Side(*Given[1]))};
   }
   return std::nullopt;
 }
 
-Lowering::Result Lowering::standardFunction(const Call &C) {
+Result StandardFunctions::standardFunction(const Call &C) {
   const QualType T = C.Whole->getType();
   if (C.Name == "make_unique" || C.Name == "make_shared")
     if (shapeOf(T) == Shape::Pointer)
-      return {makePointer(T, C.Arguments)};
+      return {StdClasses.makePointer(T, C.Arguments)};
   if (is_contained({"make_pair", "make_tuple", "make_optional"}, C.Name) &&
       recordOf(T))
     return {B.let(B.make(Op::New), [&](Node Made) {
       return B.sequence(
-          {constructStandard(Made, T, C.Arguments), B.load(Made)});
+          {StdClasses.constructStandard(Made, T, C.Arguments), B.load(Made)});
     })};
   if (C.Arguments.empty()) {
-    const Node Folded = constant(*C.Whole);
-    return {Folded ? Folded : library(C)};
+    const Node Folded = Exprs.constant(*C.Whole);
+    return {Folded ? Folded : Calls.library(C)};
   }
-  if (const auto Known = variantFunction(C))
+  if (const auto Known = StdClasses.variantFunction(C))
     return *Known;
   if (const auto Known = utilityFunction(C))
     return *Known;
@@ -252,7 +259,7 @@ Lowering::Result Lowering::standardFunction(const Call &C) {
   for (const Expr *E : C.Arguments) {
     const bool IsIterator =
         IsAlgorithm && shapeOf(E->getType()) == Shape::Scalar;
-    const Node Plain = argument(*E, /*ByValue=*/IsIterator);
+    const Node Plain = Calls.argument(*E, /*ByValue=*/IsIterator);
     unsigned Flags = Plain->Flags | (IsIterator ? ir::Writable : 0);
     if (OnlyReads || (Prints && E != C.Arguments.front()))
       Flags &= ~ir::Writable;

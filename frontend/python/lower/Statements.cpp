@@ -1,6 +1,3 @@
-/// \file
-/// Lowers assignments and control flow.
-
 #include "frontend/python/lower/Lowering.h"
 
 using namespace llvm;
@@ -21,14 +18,14 @@ static uint32_t endOfHeader(Syntax S) {
   return End;
 }
 
-Code Lowering::block(ArrayRef<Syntax> Statements) {
+Code Statements::block(ArrayRef<Syntax> Statements) {
   Nodes Steps;
   for (const Syntax S : Statements)
     Steps.push_back(statement(S));
   return B.sequence(Steps);
 }
 
-Code Lowering::unpack(Syntax Target, Held Value) {
+Code Statements::unpack(Syntax Target, Held Value) {
   Nodes Steps;
   const SyntaxList Parts = Target.list("elts");
   const auto Count = static_cast<int64_t>(Parts.size());
@@ -36,13 +33,14 @@ Code Lowering::unpack(Syntax Target, Held Value) {
   for (int64_t I = 0; I != Count; ++I) {
     const bool IsRest = Parts[I].is("Starred");
     const Code Part =
-        IsRest ? slice(Value, B.integer(I),
-                       I + 1 == Count ? B.none() : B.integer(I + 1 - Count),
-                       B.none())
-               : B.item(Value, FromTheEnd
-                                   ? B.binary(BinaryOp::Add, B.length(Value),
-                                              B.integer(I - Count))
-                                   : B.integer(I));
+        IsRest
+            ? Exprs.slice(Value, B.integer(I),
+                          I + 1 == Count ? B.none() : B.integer(I + 1 - Count),
+                          B.none())
+            : B.item(Value, FromTheEnd
+                                ? B.binary(BinaryOp::Add, B.length(Value),
+                                           B.integer(I - Count))
+                                : B.integer(I));
     const Held Taken = B.hold(Steps, Part);
     Steps.push_back(assign(IsRest ? Parts[I]["value"] : Parts[I], Taken));
     FromTheEnd |= IsRest;
@@ -50,27 +48,27 @@ Code Lowering::unpack(Syntax Target, Held Value) {
   return B.sequence(Steps);
 }
 
-Code Lowering::assign(Syntax Target, Held Value) {
+Code Statements::assign(Syntax Target, Held Value) {
   if (Target.is("Tuple", "List"))
     return unpack(Target, Value);
   if (Target.is("Name")) {
     // There is none for a walrus in a decorator or a default.
     const Name *Bound = Scopes::lookUp(Target.text("id"), *Here);
-    return Bound ? B.store(addressOf(*Bound), Value) : B.forget(Value);
+    return Bound ? B.store(Defs.addressOf(*Bound), Value) : B.forget(Value);
   }
   if (Target.is("Subscript"))
-    return B.let(value(Target["value"]), [&](Held Container) {
-      return B.store(B.index(Container, key(Container, Target["slice"])),
+    return B.let(Exprs.value(Target["value"]), [&](Held Container) {
+      return B.store(B.index(Container, Exprs.key(Container, Target["slice"])),
                      Value);
     });
   if (const Meaning Fixed = resolve(Target); Fixed.Is == Meaning::Variable)
-    return B.store(addressOf(*Fixed.Of), Value);
-  return B.let(value(Target["value"]), [&](Held Object) {
+    return B.store(Defs.addressOf(*Fixed.Of), Value);
+  return B.let(Exprs.value(Target["value"]), [&](Held Object) {
     return B.setAttribute(Object, Target.text("attr"), Value);
   });
 }
 
-Code Lowering::assignment(Syntax S) {
+Code Statements::assignment(Syntax S) {
   SyntaxList Targets = S.list("targets");
   if (Targets.empty())
     Targets.push_back(S["target"]);
@@ -80,9 +78,10 @@ Code Lowering::assignment(Syntax S) {
   const SaveAndRestore Target(
       TargetName, Here->File.Source.IsSummary ? "" : Named.lastName());
 
-  Code Assigned = value(S["value"]);
+  Code Assigned = Exprs.value(S["value"]);
   if (S.is("AugAssign"))
-    Assigned = arithmetic(S.text("op"), value(S["target"]), Assigned);
+    Assigned =
+        Exprs.arithmetic(S.text("op"), Exprs.value(S["target"]), Assigned);
   Nodes Steps;
   // A store names the handles that are acquired for it.
   const Held Value = B.hold(
@@ -90,24 +89,24 @@ Code Lowering::assignment(Syntax S) {
       B.load(B.named(Op::Store, TargetName, {B.make(Op::New), Assigned})));
   for (const Syntax Each : Targets)
     Steps.push_back(assign(Each, Value));
-  if (mocksApi(S))
-    Steps.push_back(B.store(inert(), B.integer(1)));
+  if (Packages.mocksApi(S))
+    Steps.push_back(B.store(Packages.inert(), B.integer(1)));
   return B.sequence(Steps);
 }
 
-Code Lowering::forEach(Syntax Iterable, Builder::Continuation Body) {
+Code Statements::forEach(Syntax Iterable, Builder::Continuation Body) {
   const Scope *Callee = resolve(Iterable["func"]).Body;
   const SyntaxList Bounds = Iterable.list("args");
   const int64_t Step = Bounds.size() == 3 ? Bounds[2].integer().value_or(0) : 1;
   if (!Callee || !Callee->File.Source.IsSummary || Callee->name() != "range" ||
       Bounds.empty() || Step == 0)
-    return B.iterate(value(Iterable), Body);
+    return B.iterate(Exprs.value(Iterable), Body);
   if (Bounds.size() == 1)
-    return B.count(B.integer(0), value(Bounds[0]), Step, Body);
-  return B.count(value(Bounds[0]), value(Bounds[1]), Step, Body);
+    return B.count(B.integer(0), Exprs.value(Bounds[0]), Step, Body);
+  return B.count(Exprs.value(Bounds[0]), Exprs.value(Bounds[1]), Step, Body);
 }
 
-Code Lowering::loop(Syntax S) {
+Code Statements::loop(Syntax S) {
   const LabelId Break = Unit.addId();
   const LabelId Continue = Unit.addId();
   const auto Body = [&] {
@@ -116,19 +115,19 @@ Code Lowering::loop(Syntax S) {
     return B.sequence({block(S.list("body")), B.label(Continue)});
   };
   const Code Repeated =
-      S.is("While") ? B.make(Op::Loop, {condition(S["test"]), Body()})
+      S.is("While") ? B.make(Op::Loop, {Exprs.condition(S["test"]), Body()})
                     : forEach(S["iter"], [&](Held Item) {
                         return B.sequence({assign(S["target"], Item), Body()});
                       });
   return B.sequence({Repeated, block(S.list("orelse")), B.label(Break)});
 }
 
-Code Lowering::returnWith(Code Value) {
+Code Statements::returnWith(Code Value) {
   return Out.Return ? B.sequence({B.store(Out.Result, Value), Out.Return})
                     : B.make(Op::Return, Value);
 }
 
-Code Lowering::raise(Syntax S) {
+Code Statements::raise(Syntax S) {
   const Syntax Raised = S["exc"];
   if (!Raised && Out.Reraise)
     return Out.Reraise;
@@ -149,7 +148,7 @@ static bool catchesEverything(Syntax Handler) {
   return Found;
 }
 
-Code Lowering::handlers(Syntax S) {
+Code Statements::handlers(Syntax S) {
   // The values of Outcome. Handlers are numbered from the last of them.
   enum : uint8_t { Unwound, Completed, FirstHandler };
   const SyntaxList Handlers = S.list("handlers");
@@ -182,14 +181,14 @@ Code Lowering::handlers(Syntax S) {
   return B.after(Steps, Afterwards);
 }
 
-Code Lowering::tryStatement(Syntax S) {
+Code Statements::tryStatement(Syntax S) {
   const Code Body =
       S.list("handlers").empty() ? block(S.list("body")) : handlers(S);
   return B.finally(Body, block(S.list("finalbody")));
 }
 
 /// Patterns are not followed: any case may be the one that is taken.
-Code Lowering::match(Syntax S) {
+Code Statements::match(Syntax S) {
   Code Cases = B.nothing();
   const SyntaxList Written = S.list("cases");
   for (const Syntax Case : reverse(Written)) {
@@ -198,14 +197,14 @@ Code Lowering::match(Syntax S) {
     const Code Body = block(Case.list("body"));
     Cases = IsDefault ? Body : B.branch(B.unknown(), Body, Cases);
   }
-  return B.sequence({B.forget(value(S["subject"])), Cases});
+  return B.sequence({B.forget(Exprs.value(S["subject"])), Cases});
 }
 
 /// The block runs at the generator's `yield`. A jump out of the block waits
 /// until the generator has finished, as it does in Python.
-Code Lowering::withGenerator(Scope &Generator, Held Receiver, Syntax Item,
-                             function_ref<Code()> Body) {
-  const Arguments With = argumentsOf(Item["context_expr"]);
+Code Statements::withGenerator(Scope &Generator, Held Receiver, Syntax Item,
+                               function_ref<Code()> Body) {
+  const Arguments With = Calls.argumentsOf(Item["context_expr"]);
   Nodes Steps = With.Steps;
   Nodes Jumps;
   const Held Yielded = B.hold(Steps, B.make(Op::New));
@@ -233,13 +232,13 @@ Code Lowering::withGenerator(Scope &Generator, Held Receiver, Syntax Item,
       Block.push_back(assign(Target, B.hold(Block, B.load(Yielded))));
     Block.append({Body(), B.label(End)});
   }
-  Steps.push_back(
-      inlineGenerator(Generator, Receiver, With, Yielded, B.sequence(Block)));
+  Steps.push_back(Defs.inlineGenerator(Generator, Receiver, With, Yielded,
+                                       B.sequence(Block)));
   Steps.append(Jumps);
   return B.sequence(Steps);
 }
 
-Code Lowering::with(ArrayRef<Syntax> Items, ArrayRef<Syntax> Body) {
+Code Statements::with(ArrayRef<Syntax> Items, ArrayRef<Syntax> Body) {
   if (Items.empty())
     return block(Body);
   const auto Inside = [&] { return with(Items.drop_front(), Body); };
@@ -254,51 +253,51 @@ Code Lowering::with(ArrayRef<Syntax> Items, ArrayRef<Syntax> Body) {
     const ArrayRef Before =
         Items.size() == 1 ? Body.drop_back() : Body.take_front(0);
     Nodes Steps{block(Before)};
-    const Held WasInert = B.hold(Steps, B.load(inert()));
+    const Held WasInert = B.hold(Steps, B.load(Packages.inert()));
     const Code Refused =
         with(Items.drop_front(), Body.drop_front(Before.size()));
-    Steps.push_back(B.store(inert(), B.integer(1)));
+    Steps.push_back(B.store(Packages.inert(), B.integer(1)));
     return B.after(
         Steps,
         B.finally(B.make(Op::Contain, B.make(Op::Try, {Refused, B.nothing()})),
-                  B.store(inert(), WasInert)));
+                  B.store(Packages.inert(), WasInert)));
   }
   if (Called.Path == "contextlib.suppress")
     return B.make(Op::Try, {Inside(), B.nothing()});
 
   Nodes Steps;
   Held Receiver = nullptr;
-  if (Scope *Class = classOfSelf(Callee["value"])) {
+  if (Scope *Class = Calls.classOfSelf(Callee["value"])) {
     Called = Names.member(Meaning::ofClass(*Class), Callee.lastName());
-    Receiver = B.hold(Steps, value(Callee["value"]));
+    Receiver = B.hold(Steps, Exprs.value(Callee["value"]));
   }
   if (Called.Is == Meaning::Function && Called.Body->IsGenerator &&
-      !is_contained(Inlining, Called.Body->Node.identity()))
+      !Defs.isBeingInlined(*Called.Body))
     return B.after(
         Steps, withGenerator(*Called.Body, Receiver, Items.front(), Inside));
 
-  const Held Object = B.hold(Steps, value(Manager));
+  const Held Object = B.hold(Steps, Exprs.value(Manager));
   const bool DoesNothing =
       isHarmless(Called.Path) || isHarmlessMethod(Callee.lastName());
-  const Held Entered =
-      B.hold(Steps, DoesNothing ? B.unknown() : invoke(Object, "__enter__"));
+  const Held Entered = B.hold(
+      Steps, DoesNothing ? B.unknown() : Calls.invoke(Object, "__enter__"));
   if (const Syntax Target = Items.front()["optional_vars"])
     Steps.push_back(assign(Target, Entered));
-  const Code Exit =
-      DoesNothing ? B.nothing()
-                  : invoke(Object, "__exit__", {B.none(), B.none(), B.none()});
+  const Code Exit = DoesNothing ? B.nothing()
+                                : Calls.invoke(Object, "__exit__",
+                                               {B.none(), B.none(), B.none()});
   return B.after(Steps, B.finally(Inside(), Exit));
 }
 
-Code Lowering::statement(Syntax S) {
+Code Statements::statement(Syntax S) {
   const SaveAndRestore Located(B.Where, Location{&Here->File.Text, S.begin(),
                                                  S.begin(), endOfHeader(S)});
   if (S.is("Expr"))
-    return value(S["value"]);
+    return Exprs.value(S["value"]);
   if (S.is("Assign", "AugAssign", "AnnAssign") && S["value"])
     return assignment(S);
   if (S.is("If"))
-    return B.branch(condition(S["test"]), block(S.list("body")),
+    return B.branch(Exprs.condition(S["test"]), block(S.list("body")),
                     block(S.list("orelse")));
   if (S.is("For", "AsyncFor", "While"))
     return loop(S);
@@ -307,11 +306,11 @@ Code Lowering::statement(Syntax S) {
   if (S.is("Continue") && Out.Continue)
     return Out.Continue;
   if (S.is("Return"))
-    return returnWith(resultOf(S));
+    return returnWith(Exprs.resultOf(S));
   if (S.is("Raise"))
     return raise(S);
   if (S.is("Assert"))
-    return B.make(Op::Assert, condition(S["test"]), Throws);
+    return B.make(Op::Assert, Exprs.condition(S["test"]), Throws);
   if (S.is("Try", "TryStar"))
     return tryStatement(S);
   if (S.is("With", "AsyncWith"))
@@ -319,7 +318,7 @@ Code Lowering::statement(Syntax S) {
   if (S.is("Match"))
     return match(S);
   if (S.isFunction() || S.is("ClassDef"))
-    return definition(S);
+    return Defs.definition(S);
   if (S.is("Import", "ImportFrom") && Out.HasHandler)
     return B.branch(B.unknown(), B.raise());
   return B.nothing();

@@ -1,7 +1,3 @@
-/// \file
-/// Summarises the standard containers and wrappers, whose code is never
-/// entered.
-
 #include "frontend/cxx/lower/Lowering.h"
 
 using namespace clang;
@@ -21,15 +17,15 @@ static bool isOneOf(StringRef Name, std::initializer_list<StringRef> Names) {
   return is_contained(Names, Name);
 }
 
-Lowering::Node Lowering::lengthOf(Node Container, QualType T) {
+Node StandardClasses::lengthOf(Node Container, QualType T) {
   const std::optional<int64_t> Fixed = fixedLength(T);
   if (Fixed)
     return B.integer(*Fixed);
   return T->isArrayType() ? B.unknown() : B.load(B.size(Container));
 }
 
-Lowering::Node Lowering::forEach(Node Container, QualType T,
-                                 ir::Builder::Continuation Visit) {
+Node StandardClasses::forEach(Node Container, QualType T,
+                              ir::Builder::Continuation Visit) {
   return B.let(Container, [&](Node Object) {
     return B.let(lengthOf(Object, T), [&](Node Length) {
       return B.forEach(B.index(Object, B.integer(0)), Length, Visit);
@@ -37,59 +33,61 @@ Lowering::Node Lowering::forEach(Node Container, QualType T,
   });
 }
 
-Lowering::Node Lowering::tupleElement(Node Object, QualType T,
-                                      unsigned Position) {
+Node StandardClasses::tupleElement(Node Object, QualType T, unsigned Position) {
   if (shapeOf(T) == Shape::Pair)
     return B.field(Object, Position == 0 ? "first" : "second");
   return B.index(Object, B.integer(Position));
 }
 
-Lowering::Node Lowering::constructSequence(Node Place, QualType T,
-                                           Expressions Arguments) {
+Node StandardClasses::constructSequence(Node Place, QualType T,
+                                        ExprList Arguments) {
   const QualType Element = elementType(T);
   const Expr &First = *Arguments[0];
   if (isClassNamed(First.getType(), "initializer_list"))
-    return initialise(Place, First);
+    return Ctors.initialise(Place, First);
   if (!First.getType()->isIntegerType())
     return nullptr;
-  const Expressions Filler = Arguments.drop_front().take_front();
+  const ExprList Filler = Arguments.drop_front().take_front();
   const bool IsPlain =
       !recordOf(Element) || (Filler.empty() && recordOf(Element)->isTrivial());
-  const Node Zero = Filler.empty() ? nullptr : constant(*Filler[0]);
+  const Node Zero = Filler.empty() ? nullptr : Exprs.constant(*Filler[0]);
   const bool IsZeroed = Filler.empty() || (Zero && Zero->Int == 0) ||
                         Filler[0]->IgnoreImplicit()->getType()->isNullPtrType();
   ir::Nodes Steps{
-      B.store(Place, IsZeroed ? blank(Op::Zero, Element) : B.unknown()),
-      B.store(B.size(Place), value(First))};
+      B.store(Place, IsZeroed ? Ctors.blank(Op::Zero, Element) : B.unknown()),
+      B.store(B.size(Place), Exprs.value(First))};
   if (!IsPlain)
-    Steps.push_back(forEach(
-        Place, T, [&](Node Slot) { return construct(Slot, Element, Filler); }));
+    Steps.push_back(forEach(Place, T, [&](Node Slot) {
+      return Ctors.construct(Slot, Element, Filler);
+    }));
   return B.sequence(Steps);
 }
 
-Lowering::Node Lowering::constructPointer(Node Place, Expressions Arguments) {
+Node StandardClasses::constructPointer(Node Place, ExprList Arguments) {
   const Expr &First = *Arguments[0];
   if (shapeOf(First.getType()) == Shape::Pointer)
-    return copy(Place, First.getType(), place(First), !First.isLValue());
+    return Ctors.copy(Place, First.getType(), Exprs.place(First),
+                      !First.isLValue());
   return B.sequence(
-      {B.store(B.field(Place, PointerField), value(First)),
+      {B.store(B.field(Place, PointerField), Exprs.value(First)),
        B.store(B.field(Place, DeleterField),
-               Arguments.size() > 1 ? callable(*Arguments[1]) : B.integer(0))});
+               Arguments.size() > 1 ? StdFunctions.callable(*Arguments[1])
+                                    : B.integer(0))});
 }
 
-Lowering::Node Lowering::heldPointer(Node Owner) {
+Node StandardClasses::heldPointer(Node Owner) {
   return B.load(B.field(Owner, PointerField));
 }
 
 /// The value that std::make_unique or std::make_shared returns.
-Lowering::Node Lowering::makePointer(QualType T, Expressions Arguments) {
+Node StandardClasses::makePointer(QualType T, ExprList Arguments) {
   const QualType Element = elementType(T);
   return B.let(B.make(Op::New), [&](Node Object) {
     return B.let(B.temporary(B.integer(0)), [&](Node Owner) {
       const bool IsArray = !Element.isNull() && Element->isArrayType();
       return B.sequence(
-          {IsArray ? B.store(Object, blank(Op::Zero, Element))
-                   : construct(Object, Element, Arguments),
+          {IsArray ? B.store(Object, Ctors.blank(Op::Zero, Element))
+                   : Ctors.construct(Object, Element, Arguments),
            B.store(B.field(Owner, PointerField),
                    IsArray ? B.index(Object, B.integer(0)) : Object),
            B.load(Owner)});
@@ -106,48 +104,48 @@ static std::optional<int64_t> positionIn(QualType Variant, QualType Wanted) {
 }
 
 /// Only std::get is followed, so what is put in also counts as handed on.
-Lowering::Node Lowering::constructVariant(Node Place, QualType T,
-                                          const Expr &Given) {
+Node StandardClasses::constructVariant(Node Place, QualType T,
+                                       const Expr &Given) {
   const std::optional<int64_t> Position = positionIn(T, Given.getType());
   if (!Position)
     return nullptr;
-  return B.let(value(Given), [&](Node Held) {
+  return B.let(Exprs.value(Given), [&](Node Held) {
     return B.sequence(
         {B.make(Op::Escape, Held), B.store(B.field(Place, ValueField), Held),
          B.store(B.field(Place, IndexField), B.integer(*Position))});
   });
 }
 
-std::optional<Lowering::Result> Lowering::variantFunction(const Call &C) {
+std::optional<Result> StandardClasses::variantFunction(const Call &C) {
   const Expr &Variant = *C.Arguments[0];
   if (!isClassNamed(Variant.getType(), "variant"))
     return std::nullopt;
   if (C.Name == "get")
-    return address(B.field(place(Variant), ValueField));
+    return address(B.field(Exprs.place(Variant), ValueField));
   const TemplateArgumentList *Chosen =
       C.Target->getTemplateSpecializationArgs();
   if (C.Name == "holds_alternative" && Chosen)
     if (const auto Position =
             positionIn(Variant.getType(), Chosen->get(0).getAsType()))
-      return Result{operation(BO_EQ,
-                              B.load(B.field(place(Variant), IndexField)),
-                              B.integer(*Position))};
+      return Result{Exprs.operation(
+          BO_EQ, B.load(B.field(Exprs.place(Variant), IndexField)),
+          B.integer(*Position))};
   return std::nullopt;
 }
 
-Lowering::Node Lowering::constructStandard(Node Place, QualType T,
-                                           Expressions Arguments) {
+Node StandardClasses::constructStandard(Node Place, QualType T,
+                                        ExprList Arguments) {
   const Shape Kind = shapeOf(T);
   if (Arguments.empty() || isClassNamed(Arguments[0]->getType(), "nullopt_t"))
-    return B.store(Place,
-                   Kind == Shape::Inert ? B.unknown() : blank(Op::Zero, {}));
+    return B.store(Place, Kind == Shape::Inert ? B.unknown()
+                                               : Ctors.blank(Op::Zero, {}));
   Node Known = nullptr;
   switch (Kind) {
   case Shape::Scalar:
     if (Arguments.size() == 1)
       Known = B.store(Place, isClassNamed(T, "reference_wrapper")
-                                 ? place(*Arguments[0])
-                                 : callable(*Arguments[0]));
+                                 ? Exprs.place(*Arguments[0])
+                                 : StdFunctions.callable(*Arguments[0]));
     break;
   case Shape::Sequence:
     Known = constructSequence(Place, T, Arguments);
@@ -156,24 +154,25 @@ Lowering::Node Lowering::constructStandard(Node Place, QualType T,
     Known = constructPointer(Place, Arguments);
     break;
   case Shape::Optional:
-    Known = B.sequence({construct(B.field(Place, ValueField), elementType(T),
-                                  Arguments.drop_front(isClassNamed(
-                                      Arguments[0]->getType(), "in_place_t"))),
-                        B.store(B.field(Place, EngagedField), B.integer(1))});
+    Known = B.sequence(
+        {Ctors.construct(B.field(Place, ValueField), elementType(T),
+                         Arguments.drop_front(isClassNamed(
+                             Arguments[0]->getType(), "in_place_t"))),
+         B.store(B.field(Place, EngagedField), B.integer(1))});
     break;
   case Shape::Pair:
   case Shape::Tuple: {
     if (Arguments.size() == 1 && !typeArgument(T, 1).isNull())
-      return B.store(Place, value(*Arguments[0]));
+      return B.store(Place, Exprs.value(*Arguments[0]));
     ir::Nodes Steps;
     for (const auto [I, Given] : enumerate(Arguments))
-      Steps.push_back(
-          construct(tupleElement(Place, T, I), typeArgument(T, I), Given));
+      Steps.push_back(Ctors.construct(tupleElement(Place, T, I),
+                                      typeArgument(T, I), Given));
     Known = B.sequence(Steps);
     break;
   }
   case Shape::Thread:
-    Known = B.make(Op::Thread, callWith(Arguments));
+    Known = B.make(Op::Thread, StdFunctions.callWith(Arguments));
     break;
   default:
     if (isClassNamed(T, "variant") && Arguments.size() == 1)
@@ -185,21 +184,22 @@ Lowering::Node Lowering::constructStandard(Node Place, QualType T,
   ir::Nodes Steps;
   for (const Expr *Given : Arguments)
     Steps.push_back(Given->getType()->isPointerType() && Kind == Shape::Sequence
-                        ? value(*Given)
-                        : B.make(Op::Escape, value(*Given)));
+                        ? Exprs.value(*Given)
+                        : B.make(Op::Escape, Exprs.value(*Given)));
   Steps.push_back(B.store(Place, B.unknown()));
   return B.sequence(Steps);
 }
 
-Lowering::Node Lowering::destroyStandard(Node Place, QualType T) {
+Node StandardClasses::destroyStandard(Node Place, QualType T) {
   const QualType Element = elementType(T);
   switch (shapeOf(T)) {
   case Shape::Sequence:
   case Shape::Array:
-    return forEach(Place, T, [&](Node Slot) { return destroy(Slot, Element); });
+    return forEach(Place, T,
+                   [&](Node Slot) { return Dtors.destroy(Slot, Element); });
   case Shape::Optional:
     return B.branch(B.load(B.field(Place, EngagedField)),
-                    destroy(B.field(Place, ValueField), Element));
+                    Dtors.destroy(B.field(Place, ValueField), Element));
   case Shape::Pointer:
     break;
   default:
@@ -216,8 +216,8 @@ Lowering::Node Lowering::destroyStandard(Node Place, QualType T) {
     const CXXMethodDecl *Operator = callOperatorOf(*Functor);
     return B.branch(Pointer,
                     B.branch(Deleter, CallDeleter,
-                             Operator ? invoke(*Operator, B.make(Op::New),
-                                               B.argument(Pointer))
+                             Operator ? Calls.invoke(*Operator, B.make(Op::New),
+                                                     B.argument(Pointer))
                                       : B.make(Op::Escape, Pointer)));
   }
   const bool IsDefault =
@@ -225,18 +225,20 @@ Lowering::Node Lowering::destroyStandard(Node Place, QualType T) {
   if (!IsDefault)
     return B.branch(Pointer, CallDeleter);
   // A shared_ptr calls its deleter even on a null pointer.
-  return B.branch(Deleter, CallDeleter, deleteObject(Pointer, Element));
+  return B.branch(Deleter, CallDeleter, Dtors.deleteObject(Pointer, Element));
 }
 
-std::optional<Lowering::Result> Lowering::sequenceMethod(const Call &C,
-                                                         Node Object) {
+std::optional<Result> StandardClasses::sequenceMethod(const Call &C,
+                                                      Node Object) {
   const QualType T = C.ObjectType, Element = elementType(T);
   const auto Slot = [&](Node Key) { return B.index(Object, Key); };
   const auto Length = [&] { return lengthOf(Object, T); };
-  const auto Last = [&] { return operation(BO_Sub, Length(), B.integer(1)); };
-  const Expressions Given = C.Arguments;
+  const auto Last = [&] {
+    return Exprs.operation(BO_Sub, Length(), B.integer(1));
+  };
+  const ExprList Given = C.Arguments;
   if ((C.Operator == OO_Subscript || C.Name == "at") && Given.size() == 1)
-    return address(Slot(value(*Given[0])));
+    return address(Slot(Exprs.value(*Given[0])));
   if (shapeOf(T) == Shape::Map)
     return std::nullopt;
   if (C.Name == "front")
@@ -246,7 +248,7 @@ std::optional<Lowering::Result> Lowering::sequenceMethod(const Call &C,
   if (C.Name == "size")
     return Result{Length()};
   if (C.Name == "empty")
-    return Result{operation(BO_EQ, Length(), B.integer(0))};
+    return Result{Exprs.operation(BO_EQ, Length(), B.integer(0))};
   if (isOneOf(C.Name, {"reserve", "shrink_to_fit"}))
     return Result{B.nothing()};
   const bool IsContiguous = shapeOf(T) == Shape::Array ||
@@ -259,26 +261,28 @@ std::optional<Lowering::Result> Lowering::sequenceMethod(const Call &C,
   if (isOneOf(C.Name, {"push_back", "emplace_back", "push"}) ||
       (C.Name == "insert" && Given.size() == 1))
     return address(B.let(B.append(Object), [&](Node Added) {
-      return B.sequence({construct(Added, Element, Given), Added});
+      return B.sequence({Ctors.construct(Added, Element, Given), Added});
     }));
   if (isOneOf(C.Name, {"pop_back", "pop"}))
-    return Result{B.sequence(
-        {destroy(Slot(Last()), Element), B.store(B.size(Object), Last())})};
+    return Result{B.sequence({Dtors.destroy(Slot(Last()), Element),
+                              B.store(B.size(Object), Last())})};
   if (C.Name == "clear")
     return Result{
-        B.sequence({destroy(Object, T), B.store(Object, B.integer(0))})};
-  if (C.Name == "resize" && Given.size() == 1 && !needsDestroying(Element))
-    return Result{B.store(B.size(Object), value(*Given[0]))};
+        B.sequence({Dtors.destroy(Object, T), B.store(Object, B.integer(0))})};
+  if (C.Name == "resize" && Given.size() == 1 &&
+      !Dtors.needsDestroying(Element))
+    return Result{B.store(B.size(Object), Exprs.value(*Given[0]))};
   return std::nullopt;
 }
 
-std::optional<Lowering::Result> Lowering::pointerMethod(const Call &C,
-                                                        Node Object) {
+std::optional<Result> StandardClasses::pointerMethod(const Call &C,
+                                                     Node Object) {
   const Node Slot = B.field(Object, PointerField);
   if (C.Operator == OO_Star)
     return address(B.load(Slot));
   if (C.Operator == OO_Subscript)
-    return address(operation(BO_Add, B.load(Slot), value(*C.Arguments[0])));
+    return address(
+        Exprs.operation(BO_Add, B.load(Slot), Exprs.value(*C.Arguments[0])));
   if (C.Operator == OO_Arrow || C.Name == "get" ||
       isa_and_present<CXXConversionDecl>(C.Target))
     return Result{B.load(Slot)};
@@ -289,18 +293,19 @@ std::optional<Lowering::Result> Lowering::pointerMethod(const Call &C,
   if (C.Name != "reset")
     return std::nullopt;
   if (C.Arguments.size() == 2)
-    return Result{B.sequence({destroy(Object, C.ObjectType),
+    return Result{B.sequence({Dtors.destroy(Object, C.ObjectType),
                               constructPointer(Object, C.Arguments)})};
   const bool Empties =
       C.Arguments.empty() || isa<CXXDefaultArgExpr>(C.Arguments[0]);
-  return Result{
-      B.let(Empties ? B.integer(0) : value(*C.Arguments[0]), [&](Node Next) {
-        return B.sequence({destroy(Object, C.ObjectType), B.store(Slot, Next)});
-      })};
+  return Result{B.let(Empties ? B.integer(0) : Exprs.value(*C.Arguments[0]),
+                      [&](Node Next) {
+                        return B.sequence({Dtors.destroy(Object, C.ObjectType),
+                                           B.store(Slot, Next)});
+                      })};
 }
 
-std::optional<Lowering::Result> Lowering::optionalMethod(const Call &C,
-                                                         Node Object) {
+std::optional<Result> StandardClasses::optionalMethod(const Call &C,
+                                                      Node Object) {
   const Node Held = B.field(Object, ValueField);
   const Node Engaged = B.field(Object, EngagedField);
   if (C.Operator == OO_Star || C.Name == "value")
@@ -311,25 +316,26 @@ std::optional<Lowering::Result> Lowering::optionalMethod(const Call &C,
     return Result{B.load(Engaged)};
   if (C.Name == "reset")
     return Result{B.sequence(
-        {destroy(Object, C.ObjectType), B.store(Engaged, B.integer(0))})};
+        {Dtors.destroy(Object, C.ObjectType), B.store(Engaged, B.integer(0))})};
   if (C.Name == "emplace")
-    return address(
-        B.sequence({destroy(Object, C.ObjectType),
-                    construct(Held, elementType(C.ObjectType), C.Arguments),
-                    B.store(Engaged, B.integer(1)), Held}));
+    return address(B.sequence(
+        {Dtors.destroy(Object, C.ObjectType),
+         Ctors.construct(Held, elementType(C.ObjectType), C.Arguments),
+         B.store(Engaged, B.integer(1)), Held}));
   return std::nullopt;
 }
 
-std::optional<Lowering::Result> Lowering::scalarMethod(const Call &C,
-                                                       Node Object) {
+std::optional<Result> StandardClasses::scalarMethod(const Call &C,
+                                                    Node Object) {
   const bool IsReference = isClassNamed(C.ObjectType, "reference_wrapper");
   const bool Converts = isa_and_present<CXXConversionDecl>(C.Target);
   if (C.Operator == OO_Call) {
     Call Through = C;
     Through.Target = nullptr;
-    const unsigned Flags = callFlags(C);
-    return Result{B.call(C.Name, B.load(Object), arguments(Through), Flags),
-                  (Flags & ir::ByReference) != 0};
+    const unsigned Flags = Calls.callFlags(C);
+    return Result{
+        B.call(C.Name, B.load(Object), Calls.arguments(Through), Flags),
+        (Flags & ir::ByReference) != 0};
   }
   if (Converts || isOneOf(C.Name, {"c_str", "load", "get", "base"}))
     return Result{B.load(Object), IsReference};
@@ -342,22 +348,23 @@ std::optional<Lowering::Result> Lowering::scalarMethod(const Call &C,
     return Result{B.load(Object)};
   case OO_PlusPlus:
   case OO_MinusMinus:
-    return step(Object, C.Operator == OO_PlusPlus, !C.Arguments.empty());
+    return Exprs.step(Object, C.Operator == OO_PlusPlus, !C.Arguments.empty());
   case OO_Plus:
   case OO_Minus:
-    return Result{operation(C.Operator == OO_Plus ? BO_Add : BO_Sub,
-                            B.load(Object), value(*C.Arguments[0]))};
+    return Result{Exprs.operation(C.Operator == OO_Plus ? BO_Add : BO_Sub,
+                                  B.load(Object),
+                                  Exprs.value(*C.Arguments[0]))};
   default:
     return std::nullopt;
   }
 }
 
-Lowering::Result Lowering::standardMethod(const Call &C) {
+Result StandardClasses::standardMethod(const Call &C) {
   if (C.Operator == OO_Equal && shapeOf(C.ObjectType) != Shape::Inert) {
     // What is assigned through std::tie is not followed.
     const QualType First = typeArgument(C.ObjectType, 0);
     if (First.isNull() || !First->isReferenceType())
-      return address(assign(C.Object, C.ObjectType, *C.Arguments[0]));
+      return address(Ctors.assign(C.Object, C.ObjectType, *C.Arguments[0]));
   }
   bool IsAddress = false;
   const Node Code = B.let(C.Object, [&](Node Object) -> Node {
@@ -386,18 +393,18 @@ Lowering::Result Lowering::standardMethod(const Call &C) {
     ir::Nodes Steps;
     const bool Stores = Kind != Shape::Scalar && C.Operator != OO_LessLess;
     if (!Stores)
-      return library(Bound);
+      return Calls.library(Bound);
     for (const Expr *Given : C.Arguments)
       Steps.push_back(Given->isLValue() && !Given->getType().isConstQualified()
-                          ? B.make(Op::Escape, place(*Given))
-                          : B.make(Op::Escape, value(*Given)));
+                          ? B.make(Op::Escape, Exprs.place(*Given))
+                          : B.make(Op::Escape, Exprs.value(*Given)));
     Bound.Arguments.clear();
     Bound.Target = nullptr;
     const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Target);
     const bool Inspects = Method && Method->isConst() &&
                           !C.Whole->isGLValue() &&
                           C.Whole->getType()->isArithmeticType();
-    Steps.push_back(Inspects ? B.unknown() : library(Bound));
+    Steps.push_back(Inspects ? B.unknown() : Calls.library(Bound));
     return B.sequence(Steps);
   });
   return {Code, IsAddress};

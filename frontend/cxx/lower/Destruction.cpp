@@ -1,6 +1,3 @@
-/// \file
-/// Lowers the end of objects: destructors, written or implicit, and `delete`.
-
 #include "frontend/cxx/lower/Lowering.h"
 
 using namespace clang;
@@ -10,7 +7,7 @@ namespace gpu_tidy::cxx {
 
 using ir::Op;
 
-bool Lowering::needsDestroying(QualType T) {
+bool Destruction::needsDestroying(QualType T) {
   if (T.isNull() || T->isReferenceType())
     return false;
   if (T->isArrayType())
@@ -52,22 +49,22 @@ bool Lowering::needsDestroying(QualType T) {
   return NeedsDestroying[Key] = Needs;
 }
 
-ir::Function &Lowering::addMethod(const CXXRecordDecl &Record) {
-  ir::Function &Method = addFunction(Record);
+ir::Function &Destruction::addMethod(const CXXRecordDecl &Record) {
+  ir::Function &Method = Decls.addFunction(Record);
   Method.Parameters.push_back({ir::ThisVariable, true, false});
   return Method;
 }
 
-ir::Function &Lowering::destructorOf(const CXXRecordDecl &Record) {
+ir::Function &Destruction::destructorOf(const CXXRecordDecl &Record) {
   if (ir::Function *Known = Destructors.lookup(&Record))
     return *Known;
   ir::Function &Whole = addMethod(Record);
   Destructors[&Record] = &Whole;
-  Whole.Owner = &classOf(Record);
+  Whole.Owner = &Decls.classOf(Record);
   const CXXDestructorDecl *Written = Record.getDestructor();
   if (Written && !Written->isUserProvided())
     Written = nullptr;
-  if (!isVisible(Record))
+  if (!Decls.isVisible(Record))
     return Whole;
 
   const SaveAndRestore InBody(Current, Body(Whole));
@@ -83,30 +80,31 @@ ir::Function &Lowering::destructorOf(const CXXRecordDecl &Record) {
                         : destroyLater(Slot, Field->getType()));
   }
   if (Written)
-    Steps.push_back(invoke(*Written, This));
+    Steps.push_back(Calls.invoke(*Written, This));
   Whole.Body = B.make(Op::Scope, Steps);
   return Whole;
 }
 
-Lowering::Node Lowering::destroy(Node Place, QualType T) {
+Node Destruction::destroy(Node Place, QualType T) {
   if (!needsDestroying(T))
     return B.nothing();
   if (T->isArrayType())
-    return forEach(Place, T, [&](Node Element) {
+    return StdClasses.forEach(Place, T, [&](Node Element) {
       return destroy(Element, elementType(T));
     });
   if (shapeOf(T) != Shape::Own)
-    return destroyStandard(Place, T);
+    return StdClasses.destroyStandard(Place, T);
   const CXXRecordDecl &Record = *recordOf(T);
-  return B.call(nameOf(Record), B.function(destructorOf(Record)), self(Place));
+  return B.call(nameOf(Record), B.function(destructorOf(Record)),
+                Calls.self(Place));
 }
 
-Lowering::Node Lowering::destroyLater(Node Place, QualType T, unsigned Flags) {
+Node Destruction::destroyLater(Node Place, QualType T, unsigned Flags) {
   return needsDestroying(T) ? B.make(Op::Defer, destroy(Place, T), Flags)
                             : B.nothing();
 }
 
-Lowering::Node Lowering::deleteObject(Node Pointer, QualType T) {
+Node Destruction::deleteObject(Node Pointer, QualType T) {
   const CXXRecordDecl *Record = recordOf(T);
   return B.let(Pointer, [&](Node Object) -> Node {
     if (isUnknown(T) || (!Record && T->isRecordType()) ||
@@ -117,7 +115,8 @@ Lowering::Node Lowering::deleteObject(Node Pointer, QualType T) {
                                 : B.nothing();
     const Node Destructor =
         B.named(Op::Method, "~", {Object, B.function(destructorOf(*Record))});
-    return B.branch(Object, B.call(nameOf(*Record), Destructor, self(Object)));
+    return B.branch(Object,
+                    B.call(nameOf(*Record), Destructor, Calls.self(Object)));
   });
 }
 

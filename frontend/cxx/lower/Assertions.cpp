@@ -1,6 +1,3 @@
-/// \file
-/// Lowers the macros and functions of the test frameworks.
-
 #include "frontend/cxx/lower/Lowering.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -13,7 +10,7 @@ using ir::Op;
 using Macro = FrameworkMacro;
 
 /// The condition that an assertion macro holds its operands to.
-Lowering::Node Lowering::asserted(const Stmt &S, const Macro &M) {
+Node Assertions::asserted(const Stmt &S, const Macro &M) {
   const SmallVector<const Stmt *> Operands = Macros.operands(S, M);
   const auto Operand = [&](size_t I) -> Node {
     const auto *E = I < Operands.size() ? dyn_cast<Expr>(Operands[I]) : nullptr;
@@ -21,11 +18,11 @@ Lowering::Node Lowering::asserted(const Stmt &S, const Macro &M) {
       return B.unknown();
     const SaveAndRestore Unused(Current.Unused,
                                 E->IgnoreImplicit()->IgnoreParenCasts());
-    return value(*E);
+    return Exprs.value(*E);
   };
   const auto Compare = [&](BinaryOperatorKind Kind) {
     const Node Left = Operand(0);
-    return operation(Kind, Left, Operand(1));
+    return Exprs.operation(Kind, Left, Operand(1));
   };
   if (M.Does == Macro::Compares)
     return Compare(M.Comparison);
@@ -49,14 +46,14 @@ Lowering::Node Lowering::asserted(const Stmt &S, const Macro &M) {
   return M.Does == Macro::IsFalse ? B.negate(Holds) : Holds;
 }
 
-Lowering::Node Lowering::frameworkStatement(const Stmt &S, const Macro &M) {
+Node Assertions::frameworkStatement(const Stmt &S, const Macro &M) {
   const auto Assert = [&](Node Holds) {
     return B.make(Op::Assert, Holds, M.Leaves);
   };
-  const auto Statements = [&] {
+  const auto Operands = [&] {
     ir::Nodes Steps;
     for (const Stmt *Operand : Macros.operands(S, M))
-      Steps.push_back(statement(Operand));
+      Steps.push_back(Stmts.statement(Operand));
     return B.make(Op::Scope, Steps);
   };
   switch (M.Does) {
@@ -65,8 +62,8 @@ Lowering::Node Lowering::frameworkStatement(const Stmt &S, const Macro &M) {
     // Some macros, such as CHECKED_IF, head a statement of the user's.
     if (const auto *If = dyn_cast<IfStmt>(&S);
         If && !Macros.owner(If->getThen()->getBeginLoc()))
-      return B.branch(B.unknown(), statement(If->getThen()),
-                      statement(If->getElse()));
+      return B.branch(B.unknown(), Stmts.statement(If->getThen()),
+                      Stmts.statement(If->getElse()));
     return B.nothing();
   case Macro::Evaluates:
     return B.make(Op::Scope, asserted(S, M));
@@ -76,12 +73,12 @@ Lowering::Node Lowering::frameworkStatement(const Stmt &S, const Macro &M) {
   case Macro::Asserts:
     return B.make(Op::Scope, Assert(asserted(S, M)));
   case Macro::ExpectsThrow:
-    return B.make(Op::Try, {Statements(), B.nothing()}, ir::ExpectsThrow);
+    return B.make(Op::Try, {Operands(), B.nothing()}, ir::ExpectsThrow);
   case Macro::ExpectsNoThrow:
-    return B.make(Op::Try, {Statements(), Assert(B.integer(0))});
+    return B.make(Op::Try, {Operands(), Assert(B.integer(0))});
   case Macro::ExpectsNoFatalFailure:
     return B.sequence(
-        {Statements(),
+        {Operands(),
          Assert(B.negate(B.numbered(Op::Stopped, ir::FatallyFailed)))});
   case Macro::Fails:
     return Assert(B.integer(0));
@@ -89,13 +86,13 @@ Lowering::Node Lowering::frameworkStatement(const Stmt &S, const Macro &M) {
     return B.make(Op::Skip, {}, M.Leaves);
   case Macro::Section:
     if (const auto *If = dyn_cast<IfStmt>(&S))
-      return B.make(Op::Section, statement(If->getThen()));
+      return B.make(Op::Section, Stmts.statement(If->getThen()));
     return B.nothing();
   }
   llvm_unreachable("unknown kind of macro");
 }
 
-Lowering::Node Lowering::generate(const Expr &E, const Macro &M) {
+Node Assertions::generate(const Expr &E, const Macro &M) {
   constexpr size_t MostChoices = 8;
   ir::Nodes Choices;
   for (const Stmt *Operand : Macros.operands(E, M)) {
@@ -104,12 +101,12 @@ Lowering::Node Lowering::generate(const Expr &E, const Macro &M) {
     if (!Option || shapeOf(Option->getType()) == Shape::Inert ||
         Option->isTypeDependent() || Choices.size() == MostChoices)
       return B.make(Op::Choice, B.unknown());
-    Choices.push_back(value(*Option));
+    Choices.push_back(Exprs.value(*Option));
   }
   return B.make(Op::Choice, Choices.empty() ? ir::Nodes{B.unknown()} : Choices);
 }
 
-std::optional<Lowering::Result> Lowering::frameworkCall(const Call &C) {
+std::optional<Result> Assertions::frameworkCall(const Call &C) {
   if (C.Target ? !isFramework(*C.Target) : !C.Arguments.empty())
     return std::nullopt;
   if (C.Name == "GetParam")
@@ -130,7 +127,7 @@ std::optional<Lowering::Result> Lowering::frameworkCall(const Call &C) {
   // A fixture's members are not the framework's to change.
   Call Detached = C;
   Detached.Object = nullptr;
-  return Result{library(Detached)};
+  return Result{Calls.library(Detached)};
 }
 
 } // namespace gpu_tidy::cxx

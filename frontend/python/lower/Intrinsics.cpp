@@ -1,6 +1,3 @@
-/// \file
-/// Lowers the functions of other packages that no summary can express.
-
 #include "frontend/python/lower/Lowering.h"
 
 using namespace llvm;
@@ -9,7 +6,7 @@ namespace gpu_tidy::python {
 
 using namespace ir;
 
-Code Lowering::importedValue(StringRef Path) {
+Code Intrinsics::importedValue(StringRef Path) {
   if (Path == "_model.ACTS_ON_CURRENT_CONTEXT") {
     // cuda.core left `experimental` long before its devices acted on
     // themselves.
@@ -23,14 +20,14 @@ Code Lowering::importedValue(StringRef Path) {
     return B.ask(Path);
   if (const std::optional<BoundFunction> F = findBoundFunction(Path);
       F && F->Row)
-    return boundValue(*F);
+    return Driver.boundValue(*F);
   Path.consume_back(".value");
   const std::optional<int64_t> Number = valueOfConstant(Path);
   return Number ? B.integer(*Number) : B.ask(lastPart(Path));
 }
 
 /// The module `_model`, which only summaries can import.
-Code Lowering::callIntrinsic(StringRef Name, const Arguments &With) {
+Code Intrinsics::callIntrinsic(StringRef Name, const Arguments &With) {
   Nodes Values;
   Nodes Steps;
   for (const Arguments::One &A : With.Given)
@@ -48,7 +45,7 @@ Code Lowering::callIntrinsic(StringRef Name, const Arguments &With) {
   if (Name == "unseen")
     return B.unseen("", Values);
   if (Name == "in_child")
-    return B.make(Op::Process, callValue(Values[0], "", nullptr, {}));
+    return B.make(Op::Process, Calls.callValue(Values[0], "", nullptr, {}));
   assert(Name == "share" || Name == "forget" || Name == "unknown");
   for (const Held Value : Values)
     Steps.push_back(Name == "share"
@@ -59,7 +56,7 @@ Code Lowering::callIntrinsic(StringRef Name, const Arguments &With) {
   return B.after(Steps, B.unknown());
 }
 
-Code Lowering::isInstance(Held Object, Syntax Class) {
+Code Intrinsics::isInstance(Held Object, Syntax Class) {
   if (Class.is("Tuple")) {
     Code Any = B.integer(0);
     for (const Syntax Each : Class.list("elts"))
@@ -82,14 +79,15 @@ Code Lowering::isInstance(Held Object, Syntax Class) {
              : Unsure;
 }
 
-Code Lowering::callBuiltin(Syntax Call, StringRef Name, const Arguments &With) {
+Code Intrinsics::callBuiltin(Syntax Call, StringRef Name,
+                             const Arguments &With) {
   if (With.Given.empty())
     return nullptr;
   const Held First = With.Given.front().Value;
   if (Name == "len")
     return B.length(First);
   if (Name == "int")
-    return asHandle(First);
+    return Driver.asHandle(First);
   if (Name == "bool")
     return B.truth(B.truthy(First));
   if (Name == "isinstance")
@@ -113,7 +111,7 @@ Code Lowering::callBuiltin(Syntax Call, StringRef Name, const Arguments &With) {
   });
 }
 
-Code Lowering::callFramework(StringRef Path, const Arguments &With) {
+Code Intrinsics::callFramework(StringRef Path, const Arguments &With) {
   const Arguments::One *First =
       With.Given.empty() ? nullptr : With.Given.data();
   if (Path == "pytest.skip" || Path == "pytest.xfail")
@@ -138,7 +136,7 @@ Code Lowering::callFramework(StringRef Path, const Arguments &With) {
                              "ctypes.byref", "ctypes.c_void_p", "ctypes.cast",
                              "numpy.ctypeslib.as_array", "numpy.frombuffer"},
                             Path))
-    return asHandle(First->Value);
+    return Driver.asHandle(First->Value);
   return nullptr;
 }
 
@@ -149,16 +147,16 @@ static bool readsArrays(StringRef Path) {
                       "builtins.any", "builtins.bytes", "builtins.sum"});
 }
 
-Code Lowering::callImported(Syntax Call, StringRef Path) {
-  const Arguments With = argumentsOf(Call);
+Code Intrinsics::callImported(Syntax Call, StringRef Path) {
+  const Arguments With = Calls.argumentsOf(Call);
   const auto [Module, Name] = Path.rsplit('.');
   Code Called = nullptr;
   if (Module == "_model" && Here->File.Source.IsSummary)
     Called = callIntrinsic(Name, With);
   else if (const std::optional<BoundFunction> F = findBoundFunction(Path))
-    Called = callBound(Name, *F, With);
+    Called = Driver.callBound(Name, *F, With);
   else if (isCuda(Path))
-    Called = makeStructure(Call, Name, With);
+    Called = Driver.makeStructure(Call, Name, With);
   else if (Module == "builtins")
     Called = callBuiltin(Call, Name, With);
   if (!Called)
@@ -170,11 +168,12 @@ Code Lowering::callImported(Syntax Call, StringRef Path) {
       Values.push_back(A.Value);
     Called = B.ask(Path, Values, readsArrays(Path) ? ReadsArguments : 0);
   }
-  return B.after(With.Steps, Called ? Called : callUnseen(Path, nullptr, With));
+  return B.after(With.Steps,
+                 Called ? Called : Calls.callUnseen(Path, nullptr, With));
 }
 
 /// Whether a call or an assignment replaces part of CUDA, or of a helper.
-bool Lowering::mocksApi(Syntax S) {
+bool Intrinsics::mocksApi(Syntax S) {
   SyntaxList Replaced;
   const Syntax Callee = S["func"];
   if (Callee.lastName() == "patch" || Callee["value"].lastName() == "patch" ||
@@ -208,7 +207,16 @@ bool Lowering::mocksApi(Syntax S) {
   return Found;
 }
 
-Code Lowering::mockingBy(const Scope &Decorated) {
+void Intrinsics::noteModuleMocks() {
+  bool IsMocked = false;
+  Main.Node.walk([&](Syntax S) {
+    IsMocked |= mocksApi(S);
+    return !S.isFunction() && !S.is("ClassDef", "Lambda");
+  });
+  Inert.Initialiser = B.store(inert(), B.integer(IsMocked));
+}
+
+Code Intrinsics::mockingBy(const Scope &Decorated) {
   const SaveAndRestore Outside(Here, Decorated.Parent);
   return any_of(Decorated.Node.list("decorator_list"),
                 [&](Syntax Decorator) { return mocksApi(Decorator); })

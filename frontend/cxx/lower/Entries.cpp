@@ -1,6 +1,3 @@
-/// \file
-/// Finds the main file's functions, and builds the runs of its fixtures.
-
 #include "frontend/cxx/lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
@@ -13,32 +10,13 @@ namespace gpu_tidy::cxx {
 
 using ir::Op;
 
-Lowering::Lowering(ASTContext &Context, const UnitOptions &Options,
-                   Locator &Places, ir::Module &Unit)
-    : Context(Context), Sources(Context.getSourceManager()), Options(Options),
-      Places(Places), Unit(Unit), B(Unit), Macros(Context),
-      TestParameter(Unit.addGlobal()) {}
-
-SaveAndRestore<ir::Location> Lowering::at(SourceLocation Point) {
-  return {B.Where, Places.locate(Point, B.Where)};
-}
-
-SaveAndRestore<ir::Location> Lowering::within(SourceRange Statement,
-                                              SourceLocation Point) {
-  return {B.Where, Places.locate(Point, Statement)};
-}
-
-bool Lowering::inMainFile(const Decl &D) const {
-  return Sources.isWrittenInMainFile(Sources.getExpansionLoc(D.getLocation()));
-}
-
-void Lowering::collect(const DeclContext &Scope) {
+void Entries::collect(const DeclContext &Scope) {
   // What a precompiled header holds is not the main file's.
   for (const Decl *D : Scope.noload_decls())
     collect(*D);
 }
 
-void Lowering::collect(const Decl &D) {
+void Entries::collect(const Decl &D) {
   if (!inMainFile(D) || D.isImplicit())
     return;
   if (isa<NamespaceDecl, LinkageSpecDecl>(D))
@@ -63,7 +41,7 @@ void Lowering::collect(const Decl &D) {
   }
 }
 
-void Lowering::collect(const FunctionDecl &F) {
+void Entries::collect(const FunctionDecl &F) {
   if (!F.doesThisDeclarationHaveABody() && !F.hasSkippedBody())
     return;
   HoldsTests |= isTestBody(F);
@@ -78,7 +56,7 @@ static bool isGoogleTestFixture(const CXXRecordDecl &Record) {
   });
 }
 
-void Lowering::collect(const CXXRecordDecl &Record) {
+void Entries::collect(const CXXRecordDecl &Record) {
   if (!Record.isThisDeclarationADefinition() || Record.isLambda())
     return;
   const SmallVector<const CXXRecordDecl *> Lineage = lineageOf(Record);
@@ -92,25 +70,26 @@ void Lowering::collect(const CXXRecordDecl &Record) {
   for (const FieldDecl *Field : Record.fields())
     if (isDescriptor(Field->getType()) && Field->hasInClassInitializer() &&
         !Field->isReferenced() && !Record.isTemplated() && !Options.IsHeader)
-      Startup.push_back(initialiseMember(B.make(Op::New), *Field, nullptr));
+      Startup.push_back(
+          Ctors.initialiseMember(B.make(Op::New), *Field, nullptr));
   collect(static_cast<const DeclContext &>(Record));
 }
 
-void Lowering::collect(const VarDecl &Variable) {
+void Entries::collect(const VarDecl &Variable) {
   if (!Variable.isThisDeclarationADefinition() || Variable.isTemplated() ||
       Macros.owner(Variable.getLocation()))
     return;
   const auto Statement =
       within(Variable.getSourceRange(), Variable.getLocation());
   if (isDescriptor(Variable.getType()) && !Options.IsHeader)
-    Startup.push_back(B.global(global(Variable)));
+    Startup.push_back(B.global(Decls.global(Variable)));
   else if (Variable.hasInit() && !Macros.owner(Variable.getEndLoc()) &&
            !Variable.getType()->isArrayType() &&
            !containsDescriptor(Variable.getType()))
-    Startup.push_back(initialise(B.make(Op::New), Variable));
+    Startup.push_back(Decls.initialiseVariable(B.make(Op::New), Variable));
 }
 
-bool Lowering::isTestBody(const FunctionDecl &F) {
+bool Entries::isTestBody(const FunctionDecl &F) {
   if (nameOf(F) == "TestBody")
     return true;
   const auto IsTestMacro = [&](StringRef Name) {
@@ -122,8 +101,8 @@ bool Lowering::isTestBody(const FunctionDecl &F) {
           F.getReturnType()->isVoidType());
 }
 
-void Lowering::addEntry(StringRef Name, ir::EntryKind Kind, Node Code,
-                        SourceLocation End) {
+void Entries::addEntry(StringRef Name, ir::EntryKind Kind, Node Code,
+                       SourceLocation End) {
   ir::Function &Entry = Unit.addFunction();
   Entry.Name = Unit.save(Name);
   Entry.Kind = Kind;
@@ -133,9 +112,9 @@ void Lowering::addEntry(StringRef Name, ir::EntryKind Kind, Node Code,
 }
 
 /// Calls the first of these methods that the fixture has.
-Lowering::Node Lowering::callHook(const CXXRecordDecl &Fixture, Node Object,
-                                  ArrayRef<StringRef> Names,
-                                  ArrayRef<std::string> Configured) {
+Node Entries::callHook(const CXXRecordDecl &Fixture, Node Object,
+                       ArrayRef<StringRef> Names,
+                       ArrayRef<std::string> Configured) {
   SmallVector<StringRef> Candidates(Configured);
   append_range(Candidates, Names);
   for (const StringRef Name : Candidates) {
@@ -145,13 +124,13 @@ Lowering::Node Lowering::callHook(const CXXRecordDecl &Fixture, Node Object,
     // Lower-case names are hooks by convention only, when they are virtual.
     if (isUppercase(Name.front()) || Hook->isVirtual() ||
         is_contained(Configured, Name))
-      return invoke(*Hook, Hook->isStatic() ? nullptr : Object);
+      return Calls.invoke(*Hook, Hook->isStatic() ? nullptr : Object);
   }
   return B.nothing();
 }
 
-void Lowering::addFixtureRun(const CXXRecordDecl &Fixture,
-                             const CXXMethodDecl *Test) {
+void Entries::addFixtureRun(const CXXRecordDecl &Fixture,
+                            const CXXMethodDecl *Test) {
   // The framework makes these calls, so they are nowhere in the source.
   const SaveAndRestore Nowhere(B.Where, ir::Location());
   const bool IsGoogleTest = !Test || nameOf(*Test) == "TestBody";
@@ -171,22 +150,23 @@ void Lowering::addFixtureRun(const CXXRecordDecl &Fixture,
     const Node Hooked = UnlessStopped(
         {Later(callHook(Fixture, Object, TearDown, Options.TearDownMethods)),
          callHook(Fixture, Object, SetUp, Options.SetUpMethods),
-         UnlessStopped(Test ? invoke(*Test, Object) : B.nothing())});
+         UnlessStopped(Test ? Calls.invoke(*Test, Object) : B.nothing())});
     return B.make(
         Op::Scope,
         {Later(callHook(Fixture, nullptr,
                         {"TearDownTestSuite", "TearDownTestCase"}, {})),
          callHook(Fixture, nullptr, {"SetUpTestSuite", "SetUpTestCase"}, {}),
-         UnlessStopped({constructByDefault(Object, Fixture),
-                        Later(B.call("", B.function(destructorOf(Fixture)),
-                                     self(Object))),
-                        Hooked})});
+         UnlessStopped(
+             {Ctors.constructByDefault(Object, Fixture),
+              Later(B.call("", B.function(Dtors.destructorOf(Fixture)),
+                           Calls.self(Object))),
+              Hooked})});
   });
   addEntry(nameOf(Fixture), ir::EntryKind::Test, Run,
            Test ? Test->getBody()->getEndLoc() : Fixture.getEndLoc());
 }
 
-void Lowering::addRoot(const FunctionDecl &F) {
+void Entries::addRoot(const FunctionDecl &F) {
   if (F.hasAttr<CUDAGlobalAttr>() ||
       (F.hasAttr<CUDADeviceAttr>() && !F.hasAttr<CUDAHostAttr>()))
     return;
@@ -194,9 +174,9 @@ void Lowering::addRoot(const FunctionDecl &F) {
   if (Method && Method->isInstance() && isTestBody(F))
     return addFixtureRun(*Method->getParent(), Method);
 
-  ir::Function &Root = function(F);
+  ir::Function &Root = Decls.function(F);
   if (Method && Method->isInstance())
-    addSiblings(*Method->getParent());
+    Decls.addSiblings(*Method->getParent());
   if (F.isMain())
     Root.Kind = ir::EntryKind::Main;
   else if (isTestBody(F) ||
@@ -205,7 +185,7 @@ void Lowering::addRoot(const FunctionDecl &F) {
   Unit.Roots.push_back(&Root);
 }
 
-void Lowering::run() {
+void Entries::run() {
   const auto Defines = [&](StringRef Macro) {
     return Context.Idents.get(Macro).hadMacroDefinition();
   };
@@ -228,11 +208,7 @@ void Lowering::run() {
   for (const Node Step : Startup)
     addEntry("the namespace scope", ir::EntryKind::Main, Step, {});
 
-  while (!Undefined.empty()) {
-    const auto [Into, Definition] = Undefined.back();
-    Undefined.pop_back();
-    define(*Into, *Definition);
-  }
+  Decls.defineAll();
   Unit.Roots.insert(Unit.Roots.begin(), Lambdas.begin(), Lambdas.end());
 }
 

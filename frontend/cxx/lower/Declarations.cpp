@@ -1,6 +1,3 @@
-/// \file
-/// Lowers functions, classes, variables and lambdas.
-
 #include "frontend/cxx/lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
@@ -16,7 +13,7 @@ static bool isGputest(const Decl &D) {
   return outermostNamespace(D) == "gputest";
 }
 
-bool Lowering::isVisible(const Decl &D) const {
+bool Declarations::isVisible(const Decl &D) const {
   if (isGputest(D))
     return true;
   return !Sources.isInSystemHeader(Sources.getExpansionLoc(D.getLocation())) &&
@@ -24,7 +21,7 @@ bool Lowering::isVisible(const Decl &D) const {
          !is_contained({"thrust", "cub"}, outermostNamespace(D));
 }
 
-const FunctionDecl *Lowering::definitionOf(const FunctionDecl &F) {
+const FunctionDecl *Declarations::definitionOf(const FunctionDecl &F) {
   const FunctionDecl *Definition = nullptr;
   if (F.getBody(Definition))
     return Definition;
@@ -81,7 +78,7 @@ static bool mayWrite(const FunctionDecl &Kernel, const ParmVarDecl &Parameter) {
   return Count.All == 0 || Count.Reads != Count.All;
 }
 
-void Lowering::addParameters(ir::Function &Into, const FunctionDecl &F) {
+void Declarations::addParameters(ir::Function &Into, const FunctionDecl &F) {
   for (const ParmVarDecl *Parameter : F.parameters()) {
     // The caller makes and destroys an object that is passed by value.
     const QualType T = Parameter->getType();
@@ -92,7 +89,7 @@ void Lowering::addParameters(ir::Function &Into, const FunctionDecl &F) {
   }
 }
 
-ir::Function &Lowering::addFunction(const NamedDecl &For) {
+ir::Function &Declarations::addFunction(const NamedDecl &For) {
   ir::Function &New = Unit.addFunction();
   New.Name = nameOf(For);
   New.InHeader = Options.IsHeader || !inMainFile(For);
@@ -102,7 +99,7 @@ ir::Function &Lowering::addFunction(const NamedDecl &For) {
   return New;
 }
 
-ir::Function &Lowering::function(const FunctionDecl &F) {
+ir::Function &Declarations::function(const FunctionDecl &F) {
   const FunctionDecl *Definition = isVisible(F) ? definitionOf(F) : nullptr;
   const FunctionDecl &Described = Definition ? *Definition : F;
   if (ir::Function *Known = Functions.lookup(Described.getCanonicalDecl()))
@@ -120,27 +117,36 @@ ir::Function &Lowering::function(const FunctionDecl &F) {
   return New;
 }
 
-void Lowering::define(ir::Function &Into, const FunctionDecl &F) {
+void Declarations::define(ir::Function &Into, const FunctionDecl &F) {
   const SaveAndRestore InBody(Current, Body(Into));
   const auto Statement = within({}, F.getLocation());
   ir::Nodes Steps;
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&F))
-    Steps.push_back(constructMembers(*Constructor->getParent(), Constructor));
-  Steps.push_back(statement(F.getBody()));
+    Steps.push_back(
+        Ctors.constructMembers(*Constructor->getParent(), Constructor));
+  Steps.push_back(Stmts.statement(F.getBody()));
   Into.Body = B.make(Op::Scope, Steps);
   Into.End = Places.locate(F.getBody()->getEndLoc());
   Extents.emplace_back(SourceRange(F.getBeginLoc(), F.getBody()->getEndLoc()),
                        &Into);
 }
 
-std::string Lowering::overrideKey(const CXXMethodDecl &Method) {
+void Declarations::defineAll() {
+  while (!Undefined.empty()) {
+    const auto [Into, Definition] = Undefined.back();
+    Undefined.pop_back();
+    define(*Into, *Definition);
+  }
+}
+
+std::string Declarations::overrideKey(const CXXMethodDecl &Method) {
   return isa<CXXDestructorDecl>(Method)
              ? "~"
              : Method.getNameAsString() + "/" +
                    std::to_string(Method.getNumParams());
 }
 
-ir::Class &Lowering::classOf(const CXXRecordDecl &Record) {
+ir::Class &Declarations::classOf(const CXXRecordDecl &Record) {
   if (ir::Class *Known = Classes.lookup(&Record))
     return *Known;
   ir::Class &New = Unit.addClass();
@@ -148,7 +154,7 @@ ir::Class &Lowering::classOf(const CXXRecordDecl &Record) {
   if (!Record.hasDefinition() || !isVisible(Record) ||
       !(Record.isPolymorphic() || Record.hasAnyDependentBases()))
     return New;
-  New.Overriders["~"] = &destructorOf(Record);
+  New.Overriders["~"] = &Dtors.destructorOf(Record);
   for (const CXXRecordDecl *Class : lineageOf(Record))
     for (const CXXMethodDecl *Method : Class->methods())
       if ((Method->isVirtual() || Method->hasAttr<OverrideAttr>()) &&
@@ -160,13 +166,13 @@ ir::Class &Lowering::classOf(const CXXRecordDecl &Record) {
   return New;
 }
 
-void Lowering::addSiblings(const CXXRecordDecl &Record) {
+void Declarations::addSiblings(const CXXRecordDecl &Record) {
   ir::Class &Class = classOf(Record);
   if (!Class.Methods.empty())
     return;
-  Class.Methods.push_back(&destructorOf(Record));
+  Class.Methods.push_back(&Dtors.destructorOf(Record));
   // A derived class may release what this one holds.
-  Class.MayHandOn = Inherited.contains(&Record);
+  Class.MayHandOn = Roots.isInherited(Record);
   for (const CXXRecordDecl *Part : lineageOf(Record)) {
     for (const CXXMethodDecl *Method : Part->methods()) {
       if (!Method->isUserProvided() || isFramework(*Method))
@@ -180,7 +186,7 @@ void Lowering::addSiblings(const CXXRecordDecl &Record) {
   }
 }
 
-const ir::Global &Lowering::global(const VarDecl &Variable) {
+const ir::Global &Declarations::global(const VarDecl &Variable) {
   if (const ir::Global *Known = Globals.lookup(Variable.getCanonicalDecl()))
     return *Known;
   ir::Global &New = Unit.addGlobal();
@@ -189,7 +195,7 @@ const ir::Global &Lowering::global(const VarDecl &Variable) {
   New.Name = nameOf(Variable);
   New.IsMutable = !T.isConstant(Context);
   New.OwnsContents =
-      Variable.isStaticLocal() || needsDestroying(T) ||
+      Variable.isStaticLocal() || Dtors.needsDestroying(T) ||
       (Variable.isExternallyVisible() && !Variable.isStaticDataMember());
 
   const VarDecl *Definition = nullptr;
@@ -201,49 +207,50 @@ const ir::Global &Lowering::global(const VarDecl &Variable) {
   const bool IsStable = !New.IsMutable || T->isFunctionPointerType() ||
                         (recordOf(T) && recordOf(T)->isLambda());
   const bool IsKnown =
-      containsDescriptor(T) || (IsStable && !needsDestroying(T));
+      containsDescriptor(T) || (IsStable && !Dtors.needsDestroying(T));
   if (!Definition || !isVisible(*Definition) || !IsKnown)
     return New;
   const SaveAndRestore InBody(Current, Body());
   const auto Statement =
       within(Definition->getSourceRange(), Definition->getLocation());
   New.OwnsContents |= Definition->hasInit();
-  New.Initialiser = B.make(Op::Scope, initialise(B.global(New), *Definition));
+  New.Initialiser =
+      B.make(Op::Scope, initialiseVariable(B.global(New), *Definition));
   return New;
 }
 
-ir::VariableId Lowering::idOf(const void *Declaration) {
+ir::VariableId Declarations::idOf(const void *Declaration) {
   ir::VariableId &Id = Ids[Declaration];
   if (Id == 0)
     Id = Unit.addId();
   return Id;
 }
 
-Lowering::Node Lowering::variable(const ValueDecl &Variable) {
+Node Declarations::variable(const ValueDecl &Variable) {
   Current.Named.insert(&Variable);
   return B.variable(idOf(&Variable));
 }
 
-Lowering::Node Lowering::initialise(Node Place, const VarDecl &Variable) {
+Node Declarations::initialiseVariable(Node Place, const VarDecl &Variable) {
   const SaveAndRestore Named(Current.Initialising,
                              Subject{nameOf(Variable), Variable.getLocation()});
   const QualType T = Variable.getType();
   const Expr *Init = Variable.getInit();
   if (T->isReferenceType())
-    return B.store(Place, Init ? value(*Init) : B.unknown());
+    return B.store(Place, Init ? Exprs.value(*Init) : B.unknown());
   if (!Init && recordOf(T) && T->isDependentType())
-    return construct(Place, T, {});
-  const auto *Construction = dyn_cast_if_present<CXXConstructExpr>(Init);
-  const bool Trivially = Construction && Construction->getNumArgs() == 0 &&
-                         Construction->getConstructor()->isTrivial() &&
-                         !Construction->requiresZeroInitialization();
+    return Ctors.construct(Place, T, {});
+  const auto *Constructed = dyn_cast_if_present<CXXConstructExpr>(Init);
+  const bool Trivially = Constructed && Constructed->getNumArgs() == 0 &&
+                         Constructed->getConstructor()->isTrivial() &&
+                         !Constructed->requiresZeroInitialization();
   if (!Init || Trivially)
-    return B.store(
-        Place,
-        Variable.isInvalidDecl() || isUnknown(T)
-            ? B.unknown()
-            : blank(Variable.hasGlobalStorage() ? Op::Zero : Op::Uninitialised,
-                    T));
+    return B.store(Place, Variable.isInvalidDecl() || isUnknown(T)
+                              ? B.unknown()
+                              : Ctors.blank(Variable.hasGlobalStorage()
+                                                ? Op::Zero
+                                                : Op::Uninitialised,
+                                            T));
 
   // These are constructor arguments that Clang could not match to one.
   const bool IsDirect = Variable.getInitStyle() != VarDecl::CInit;
@@ -251,20 +258,20 @@ Lowering::Node Lowering::initialise(Node Place, const VarDecl &Variable) {
       (IsDirect && isa<RecoveryExpr, InitListExpr>(Init) &&
        (Init->isTypeDependent() || Init->getType()->isVoidType() ||
         Variable.isInvalidDecl() || isa<RecoveryExpr>(Init)))) {
-    return construct(Place, Variable.isInvalidDecl() ? QualType() : T,
-                     childrenOf(*Init));
+    return Ctors.construct(Place, Variable.isInvalidDecl() ? QualType() : T,
+                           childrenOf(*Init));
   }
-  return initialise(Place, *Init);
+  return Ctors.initialise(Place, *Init);
 }
 
-Lowering::Node Lowering::declare(const VarDecl &Variable) {
+Node Declarations::declare(const VarDecl &Variable) {
   const auto Declared = at(Variable.getLocation());
   const QualType T = Variable.getType();
   if (Variable.hasGlobalStorage()) {
     const ir::Global &Static = global(Variable);
     if (Static.Initialiser || !Variable.hasInit())
       return B.global(Static);
-    return initialise(B.global(Static), Variable);
+    return initialiseVariable(B.global(Static), Variable);
   }
 
   const ir::VariableId Id = idOf(&Variable);
@@ -277,15 +284,16 @@ Lowering::Node Lowering::declare(const VarDecl &Variable) {
     const SaveAndRestore Named(
         Current.Initialising,
         Subject{nameOf(Variable), Variable.getLocation()});
-    Steps.push_back(B.bind(Id, place(*Init)));
+    Steps.push_back(B.bind(Id, Exprs.place(*Init)));
   } else {
-    Steps = {B.bind(Id, B.make(Op::New)), initialise(B.variable(Id), Variable),
-             destroyLater(B.variable(Id), T)};
+    Steps = {B.bind(Id, B.make(Op::New)),
+             initialiseVariable(B.variable(Id), Variable),
+             Dtors.destroyLater(B.variable(Id), T)};
     if (const auto *Cleanup = Variable.getAttr<CleanupAttr>())
-      Steps.push_back(
-          B.make(Op::Defer, B.call(nameOf(*Cleanup->getFunctionDecl()),
-                                   reference(*Cleanup->getFunctionDecl()).Code,
-                                   B.argument(B.variable(Id), ir::Writable))));
+      Steps.push_back(B.make(
+          Op::Defer, B.call(nameOf(*Cleanup->getFunctionDecl()),
+                            Exprs.reference(*Cleanup->getFunctionDecl()).Code,
+                            B.argument(B.variable(Id), ir::Writable))));
     // Whatever is put into an object of a missing class is in its hands.
     if (Variable.isInvalidDecl() || isUnknown(T))
       Steps.push_back(B.make(Op::Defer, B.make(Op::Escape, B.variable(Id))));
@@ -295,7 +303,7 @@ Lowering::Node Lowering::declare(const VarDecl &Variable) {
   return B.sequence(Steps);
 }
 
-Lowering::Node Lowering::decompose(const DecompositionDecl &Whole) {
+Node Declarations::decompose(const DecompositionDecl &Whole) {
   ir::Nodes Steps;
   for (const BindingDecl *Part : Whole.bindings()) {
     if (!Part->getBinding())
@@ -306,7 +314,7 @@ Lowering::Node Lowering::decompose(const DecompositionDecl &Whole) {
   return B.sequence(Steps);
 }
 
-Lowering::Node Lowering::lambda(const LambdaExpr &E) {
+Node Declarations::lambda(const LambdaExpr &E) {
   const FunctionDecl *Operator = E.getCallOperator();
   if (const FunctionTemplateDecl *Generic = E.getDependentCallOperator()) {
     const auto Instances = to_vector(
@@ -340,12 +348,12 @@ Lowering::Node Lowering::lambda(const LambdaExpr &E) {
   SetVector<const ValueDecl *> Named;
   {
     const SaveAndRestore InBody(Current, Body(Code));
-    Code.Body = statement(Operator->getBody());
+    Code.Body = Stmts.statement(Operator->getBody());
     Named = std::move(Current.Named);
   }
   Code.End = Places.locate(E.getEndLoc());
   if (inMainFile(*Operator))
-    Lambdas.push_back(&Code);
+    Roots.addLambda(Code);
 
   // In a template Clang lists no implicit captures, so go by what is named.
   for (const ValueDecl *Outer : Named) {

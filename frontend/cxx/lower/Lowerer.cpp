@@ -1,0 +1,30 @@
+#include "frontend/cxx/lower/Lowering.h"
+
+using namespace clang;
+using namespace llvm;
+
+namespace gpu_tidy::cxx {
+
+Lowerer::Lowerer(Lowering &Whole)
+    : Context(Whole.Context), Sources(Context.getSourceManager()),
+      Options(Whole.Options), Places(Whole.Places), Unit(Whole.Unit),
+      B(Whole.B), Macros(Whole.Macros), Current(Whole.Current),
+      Roots(Whole.Roots), Decls(Whole.Decls), Stmts(Whole.Stmts),
+      Asserts(Whole.Asserts), Exprs(Whole.Exprs), Calls(Whole.Calls),
+      Ctors(Whole.Ctors), Dtors(Whole.Dtors), StdClasses(Whole.StdClasses),
+      StdFunctions(Whole.StdFunctions) {}
+
+SaveAndRestore<ir::Location> Lowerer::at(SourceLocation Point) {
+  return {B.Where, Places.locate(Point, B.Where)};
+}
+
+SaveAndRestore<ir::Location> Lowerer::within(SourceRange Statement,
+                                             SourceLocation Point) {
+  return {B.Where, Places.locate(Point, Statement)};
+}
+
+bool Lowerer::inMainFile(const Decl &D) const {
+  return Sources.isWrittenInMainFile(Sources.getExpansionLoc(D.getLocation()));
+}
+
+} // namespace gpu_tidy::cxx

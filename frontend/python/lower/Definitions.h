@@ -1,0 +1,60 @@
+/// \file
+/// Lowers functions, classes and globals, each when it is first needed.
+
+#ifndef GPU_TIDY_FRONTEND_PYTHON_LOWER_DEFINITIONS_H
+#define GPU_TIDY_FRONTEND_PYTHON_LOWER_DEFINITIONS_H
+
+#include "frontend/python/lower/Lowerer.h"
+
+namespace gpu_tidy::python {
+
+class Definitions : Lowerer {
+public:
+  using Lowerer::Lowerer;
+
+  /// Lowers \p Work in \p In, once the current function is done.
+  void later(Scope &In, std::function<void()> Work);
+  void finishLowering();
+  const ir::Function &thunk(Purpose Of, std::function<Code()> Body);
+  Code addressOf(const Name &N);
+  Code makeLocals(const Scope &S);
+  ir::Function &functionOf(Scope &F);
+  Code closure(Scope &F, Code Receiver = nullptr);
+  Code definition(Syntax S);
+  Code inlineGenerator(Scope &Generator, Held Receiver, const Arguments &With,
+                       Held Yielded, Code Resume);
+  const ir::Class &classOf(Scope &Defined);
+  Code construct(Scope &Class, Held Positional, Held Keywords);
+  Code construct(Scope &Class, const Arguments &With);
+
+  /// The functions so far, in order.
+  const auto &functions() const { return Functions; }
+  /// Whether something refers to \p F, which is then no test.
+  bool isReferenced(const Scope &F) const { return Referenced.contains(&F); }
+  bool isBeingInlined(const Scope &F) const {
+    return llvm::is_contained(Inlining, F.Node.identity());
+  }
+
+private:
+  ir::Function &addFunction(llvm::StringRef Name, bool Opaque);
+  /// The variable of a local name or a captured default.
+  ir::VariableId variableFor(const void *Of);
+  Code initialiserOf(const Name &N);
+  Code keepLocals(const Scope &F);
+  Code prologue(Scope &F, Held Positional, Held Keywords, Code Receiver);
+  ir::Nodes capturesOf(Scope &F);
+  const ir::Function &accessor(Name &Member, bool Sets);
+
+  std::deque<std::pair<Scope *, std::function<void()>>> Pending;
+  llvm::DenseMap<const void *, ir::VariableId> Variables;
+  llvm::DenseMap<const Name *, ir::Global *> Globals;
+  llvm::DenseMap<Purpose, ir::Function *> Thunks, Accessors;
+  llvm::MapVector<Scope *, ir::Function *> Functions;
+  llvm::DenseMap<const Scope *, ir::Class *> Classes;
+  llvm::DenseSet<const Scope *> Referenced;
+  llvm::SmallVector<const void *> Inlining;
+};
+
+} // namespace gpu_tidy::python
+
+#endif // GPU_TIDY_FRONTEND_PYTHON_LOWER_DEFINITIONS_H
