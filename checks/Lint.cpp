@@ -41,9 +41,10 @@ static void printAssumptions(ArrayRef<EntryRun> Runs, raw_ostream &OS) {
 /// Each path to the same finding may need an edit of its own.
 static void merge(Finding &Into, const Finding &Repeat) {
   // What a passing test does says more than what a failing one would.
-  if (Into.OnlyIfStrict && !Repeat.OnlyIfStrict)
-    std::tie(Into.Text, Into.About, Into.Notes, Into.OnlyIfStrict) =
-        std::tie(Repeat.Text, Repeat.About, Repeat.Notes, Repeat.OnlyIfStrict);
+  if (Into.OnlyIfStrict && !Repeat.OnlyIfStrict &&
+      Into.About.key() == Repeat.About.key())
+    std::tie(Into.Text, Into.Notes, Into.OnlyIfStrict) =
+        std::tie(Repeat.Text, Repeat.Notes, Repeat.OnlyIfStrict);
   Into.DependsOnNamed |= Repeat.DependsOnNamed;
   for (const Edit &New : Repeat.Fix)
     if (none_of(Into.Fix, [&](const Edit &Old) {

@@ -14,6 +14,19 @@ inline bool isWordCharacter(char C) { return llvm::isAlnum(C) || C == '_'; }
 bool holdsWord(llvm::StringRef Text, llvm::StringRef Word,
                bool (*IsPart)(char) = isWordCharacter);
 
+template <typename Visitor>
+void forEachWord(llvm::StringRef Text, Visitor Visit) {
+  while (!(Text = Text.drop_until(isWordCharacter)).empty()) {
+    const llvm::StringRef Word = Text.take_while(isWordCharacter);
+    Visit(Word);
+    Text = Text.drop_front(Word.size());
+  }
+}
+/// What follows the last "::" of a name.
+inline llvm::StringRef unqualified(llvm::StringRef Name) {
+  return Name.substr(Name.rfind(':') + 1);
+}
+
 /// \p Text less any byte-order mark.
 llvm::StringRef withoutMark(llvm::StringRef Text);
 /// Why \p Text cannot be read as UTF-8 or its like, or an empty string.

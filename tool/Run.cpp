@@ -145,7 +145,7 @@ void Workspace::noteBlindSpots() {
                     Options.Wrappers.keys().end());
   }
   for (const StringRef Wrapper : Wrappers)
-    if (Wrapper.contains(':') || !Files.mentions(Wrapper))
+    if (!Files.mentions(unqualified(Wrapper)))
       notice("the Wrappers entry '" + Wrapper + "' matches nothing in " +
              Files.Root);
   if (!Files.GitFailure.empty())

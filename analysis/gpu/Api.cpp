@@ -299,27 +299,4 @@ const Descriptor *findDescriptor(StringRef TypeName) {
   return nullptr;
 }
 
-bool isPoolClass(StringRef Name) {
-  Name.consume_front("shared_");
-  return Name == "device_memory_pool" || Name == "pinned_memory_pool";
-}
-
-Features featuresOf(StringRef Identifier) {
-  if (const Api *Row = findApiWithin(Identifier))
-    return Row->features();
-  if (const Descriptor *Known = findDescriptor(Identifier))
-    return Known->Brings;
-  if (isPoolClass(Identifier))
-    return HasPoolProperties;
-  // These two are a macro and a template around a launch with chevrons.
-  return given(Identifier.ends_with("LaunchKernelGGL") ||
-                   Identifier == "cudaLaunchKernelEx",
-               Launches);
-}
-
-Features concernsOf(StringRef Identifier) {
-  const Api *Row = findApiWithin(Identifier);
-  return Row ? Row->concerns() : featuresOf(Identifier);
-}
-
 } // namespace gpu_tidy

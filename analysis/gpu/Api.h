@@ -216,13 +216,7 @@ struct Descriptor : ir::TrackedType {
 const Descriptor &poolProperties();
 llvm::ArrayRef<const Descriptor *> allDescriptors();
 const Descriptor *findDescriptor(llvm::StringRef TypeName);
-/// Whether this is a CCCL class whose constructor creates a pool.
-bool isPoolClass(llvm::StringRef Name);
 
-/// The features that merely mentioning \p Identifier may bring.
-Features featuresOf(llvm::StringRef Identifier);
-/// As Api::concerns(), for any identifier.
-Features concernsOf(llvm::StringRef Identifier);
 /// The feature that stands for acquiring, and so for releasing, any of these.
 Features featuresOf(Resources Kinds);
 

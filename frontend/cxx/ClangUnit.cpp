@@ -94,6 +94,8 @@ ClangUnit::ClangUnit(Preprocessor &PP, const UnitOptions &Options)
   });
 }
 
+ClangUnit::~ClangUnit() = default;
+
 /// Clang drops some statements that have errors without leaving a trace.
 void ClangUnit::findDroppedCalls(ArrayRef<Extent> Lowered) {
   const SourceManager &Sources = Context->getSourceManager();
@@ -150,10 +152,10 @@ void ClangUnit::lower(ASTContext &Parsed) {
   const SourceManager &Sources = Parsed.getSourceManager();
   Main =
       Places.locate(Sources.getLocForStartOfFile(Sources.getMainFileID())).In;
-  Lowering Whole{Parsed, Options, Places, Code};
-  Whole.Roots.run();
+  Whole = std::make_unique<Lowering>(Parsed, Options, Places, Code);
+  Whole->Roots.run();
   if (Parsed.getDiagnostics().hasErrorOccurred())
-    findDroppedCalls(Whole.Decls.Extents);
+    findDroppedCalls(Whole->Decls.Extents);
 }
 
 } // namespace gpu_tidy::cxx

@@ -15,10 +15,14 @@ class Preprocessor;
 
 namespace gpu_tidy::cxx {
 
+struct Lowering;
+
 class ClangUnit final : public Unit {
 public:
   /// Must be made before parsing starts, to see which API names go by.
   ClangUnit(clang::Preprocessor &PP, const UnitOptions &Options);
+
+  ~ClangUnit() override;
 
   void lower(clang::ASTContext &Parsed);
 
@@ -39,6 +43,8 @@ private:
   clang::Preprocessor &PP;
   const UnitOptions &Options;
   clang::ASTContext *Context = nullptr;
+  /// It owns the models, whose names the code holds.
+  std::unique_ptr<Lowering> Whole;
   std::vector<std::pair<clang::SourceLocation, const Api *>> ApiTokens;
 };
 

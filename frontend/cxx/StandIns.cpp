@@ -96,7 +96,6 @@ IntrusiveRefCntPtr<vfs::FileSystem> fileSystem() {
 static bool isToolkitHeader(StringRef Name) {
   static constexpr std::array Starts = {"cooperative_groups/",
                                         "crt/",
-                                        "cub/",
                                         "cublas",
                                         "cuComplex",
                                         "cuda",
@@ -120,10 +119,13 @@ static bool isToolkitHeader(StringRef Name) {
                                         "nv",
                                         "rccl",
                                         "roc",
-                                        "thrust/",
                                         "vector_functions"};
   return any_of(Starts,
                 [&](StringRef Start) { return Name.starts_with(Start); });
+}
+
+std::string standInOf(const Model &Library) {
+  return ("../" + Library.Path).str();
 }
 
 std::optional<StandIn> standInFor(StringRef Name) {
@@ -155,11 +157,12 @@ std::optional<StandIn> standInFor(StringRef Name) {
   // In these libraries' own trees, the real headers are the project's.
   if (File == "ur_api.h")
     return StandIn{headerOf(Family::UnifiedRuntime).str(), false};
-  if (Name.starts_with("cuda/"))
-    return StandIn{"cuda/cccl.h", false};
-  if (embeddedFiles().contains(("standins/" + Name).str()) &&
-      Name.starts_with("gputest/"))
-    return StandIn{Name.str(), false};
+  if (const Model *Library = modelOfHeader(Name)) {
+    if (!Library->IsFollowed)
+      return StandIn{standInOf(*Library), false};
+    if (embeddedFiles().contains(("standins/" + Name).str()))
+      return StandIn{Name.str(), false};
+  }
   // The processor's intrinsics take longer to parse than any test.
   if (isToolkitHeader(Name) || Name.ends_with("intrin.h") ||
       Name == "arm_neon.h")

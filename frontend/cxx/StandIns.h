@@ -6,6 +6,7 @@
 #define GPU_TIDY_FRONTEND_CXX_STANDINS_H
 
 #include "analysis/gpu/Api.h"
+#include "frontend/Model.h"
 #include "support/Embedded.h"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -36,6 +37,9 @@ llvm::StringRef statusTypeOf(Family F);
 
 /// Declarations of the family's modelled functions, from the API table.
 std::string declareFunctions(Family F);
+
+/// A model's path from StandInFolder.
+std::string standInOf(const Model &Library);
 
 } // namespace gpu_tidy::cxx
 

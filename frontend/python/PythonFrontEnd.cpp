@@ -100,7 +100,7 @@ void Reader::start(const Job &Planned, const PythonParser &Parser) {
     return;
   Run.launch(Main.Path, [&](UnitSink Take) {
     runOnLargeStack([&] {
-      Program Sources(Main, Parser.summaries());
+      Program Sources(Main, Parser.models());
       Sources.DependsOnNamed = [&](ir::Location Where) {
         return Project.Named.contains(Where.In->Path);
       };

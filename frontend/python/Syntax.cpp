@@ -80,7 +80,7 @@ void Syntax::walk(function_ref<bool(Syntax)> Visit) const {
 ParsedFile::ParsedFile(const SourceFile &Source)
     : Source(Source),
       Dump(expectedToOptional(json::parse(Source.Dump)).value_or(nullptr)),
-      Text(Source.Path, Syntax(&Dump).text("text"), !Source.IsSummary) {}
+      Text(Source.Path, Syntax(&Dump).text("text"), !Source.IsModel) {}
 
 const ParsedFile &Program::read(const SourceFile &Source) {
   for (const ParsedFile &Known : Files)
@@ -89,9 +89,9 @@ const ParsedFile &Program::read(const SourceFile &Source) {
   return Files.emplace_back(Source);
 }
 
-const ParsedFile &Program::summary(StringRef Name) {
+const ParsedFile &Program::model(StringRef Name) {
   return read(
-      *find_if(Summaries, [&](const SourceFile &S) { return S.Path == Name; }));
+      *find_if(Models, [&](const SourceFile &S) { return S.Path == Name; }));
 }
 
 const ParsedFile &Program::fileOf(const SourceText &File) const {

@@ -59,7 +59,7 @@ private:
 };
 
 struct SourceFile {
-  /// Absolute, or the bare name of a summary.
+  /// Absolute, or the bare name of a model.
   std::string Path;
   /// The line that dump_syntax.py wrote for it.
   llvm::StringRef Dump;
@@ -68,7 +68,7 @@ struct SourceFile {
   llvm::StringMap<const SourceFile *> Imports;
   /// The conftest.py files that apply to it, the nearest first.
   std::vector<const SourceFile *> Conftests;
-  bool IsSummary = false;
+  bool IsModel = false;
 };
 
 /// A source file whose dump has been read.
@@ -87,14 +87,14 @@ struct ParsedFile {
 /// A main file and whatever it turns out to need.
 class Program final : public Unit {
 public:
-  Program(const SourceFile &Main, llvm::ArrayRef<SourceFile> Summaries)
-      : Summaries(Summaries) {
+  Program(const SourceFile &Main, llvm::ArrayRef<SourceFile> Models)
+      : Models(Models) {
     this->Main = &read(Main).Text;
   }
 
   const ParsedFile &read(const SourceFile &Source);
   const ParsedFile &main() const { return Files.front(); }
-  const ParsedFile &summary(llvm::StringRef Name);
+  const ParsedFile &model(llvm::StringRef Name);
 
   std::vector<Comment> commentsIn(const SourceText &File) override;
   std::string functionAt(ir::Location Where) override;
@@ -102,7 +102,7 @@ public:
 private:
   const ParsedFile &fileOf(const SourceText &File) const;
 
-  llvm::ArrayRef<SourceFile> Summaries;
+  llvm::ArrayRef<SourceFile> Models;
   std::deque<ParsedFile> Files;
 };
 

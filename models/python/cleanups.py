@@ -1,4 +1,5 @@
 # mypy: ignore-errors
+# model: modules contextlib contextlib.* functools functools.* unittest unittest.case
 """The parts of contextlib, functools, unittest and pytest that call something later."""
 
 from _model import forget, is_instance, skip

@@ -1,7 +1,8 @@
 # mypy: ignore-errors
+# model: modules builtins
 """What the built-in types do, as far as GPU objects can pass through them.
 
-Like its neighbours, this file is lowered and never run. LowerIntrinsics.cpp defines `_model`.
+Like its neighbours, this file is lowered and never run. Intrinsics.cpp defines `_model`.
 """
 
 from _model import forget, is_known, is_unset, resize, unknown

@@ -1,4 +1,5 @@
 # mypy: ignore-errors
+# model: modules cuda.core cuda.core.* !*.system*
 """cuda.core, in terms of the driver calls that it makes.
 
 Garbage collection releases all of these objects, so each handle is forgotten as soon as it is

@@ -1,4 +1,5 @@
 # mypy: ignore-errors
+# model: modules multiprocessing multiprocessing.pool multiprocessing.context concurrent.futures
 """multiprocessing and concurrent.futures: the ways in which memory reaches another process."""
 
 from _model import forget, in_child, is_instance, share, unseen

@@ -162,6 +162,9 @@ Result CallSites::call(const Call &C) {
     return StdClasses.standardMethod(C);
   if (const auto Known = systemCall(C))
     return *Known;
+  if (const Node Modelled =
+          C.Target ? Links.call(*C.Target, C.Object, C.Arguments) : nullptr)
+    return {Modelled, C.Target->getReturnType()->isReferenceType()};
 
   const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Target);
   if (Method && C.Operator == OO_Equal && !Method->isUserProvided())
@@ -190,7 +193,7 @@ Result CallSites::call(const Call &C) {
 }
 
 Node CallSites::apiNamed(StringRef Name, const FunctionDecl *Declared) {
-  const Api *Row = Options.Wrappers.lookup(Name);
+  const Api *Row = Links.wrappedBy(Name, Declared);
   // The file's own function of that name is a mock or a lookalike.
   if (!Row && Declared) {
     const FunctionDecl *Definition = Decls.definitionOf(*Declared);
@@ -227,7 +230,7 @@ std::optional<Result> CallSites::gpuCall(const Call &C) {
   const bool IsFree =
       !C.Object && (C.Target || !C.Callee ||
                     isa<RecoveryExpr>(C.Callee->IgnoreParenImpCasts()));
-  if (!IsFree && !Options.Wrappers.contains(C.Name))
+  if (!IsFree && !Links.wrappedBy(C.Name, C.Target))
     return std::nullopt;
   if (const Node Modelled = apiNamed(C.Name, C.Target))
     return Result{B.call(C.Name, Modelled, arguments(C, /*ByValue=*/true))};
@@ -304,6 +307,13 @@ std::optional<Result> CallSites::systemCall(const Call &C) {
   if (!C.Target)
     return C.Name.starts_with("std__") ? std::optional(Result{library(C)})
                                        : std::nullopt;
+  if (outermostNamespace(*C.Target) == "gpu_tidy_model") {
+    assert(C.Name == "forget" && "an intrinsic that is not known");
+    ir::Nodes Steps;
+    for (const Expr *E : C.Arguments)
+      Steps.push_back(B.make(Op::Escape, Exprs.value(*E)));
+    return Result{B.sequence(Steps)};
+  }
   if (C.Target->isNoReturn() &&
       !(Decls.isVisible(*C.Target) && Decls.definitionOf(*C.Target)))
     return Result{B.make(Op::Throw)};

@@ -115,7 +115,7 @@ Node Construction::initialiseList(Node Place, const InitListExpr &Written,
         Steps.push_back(initialiseMember(Place, *Field, nullptr));
     } else if (Init && Field->getType()->isReferenceType()) {
       Steps.push_back(
-          B.store(B.field(Place, nameOf(*Field)), Exprs.place(*Init)));
+          B.store(B.field(Place, cellOf(*Field)), Exprs.place(*Init)));
     } else {
       Add(Exprs.member(Place, *Field).Code, Init);
     }
@@ -148,7 +148,7 @@ Node Construction::initialiseMember(Node Object, const FieldDecl &Field,
                                                         ? Init->getBeginLoc()
                                                         : Field.getLocation()});
   const QualType T = Field.getType();
-  const Node Slot = B.field(Object, nameOf(Field));
+  const Node Slot = B.field(Object, cellOf(Field));
   if (!Init)
     Init = defaultInitialiser(Field);
   if (Field.isAnonymousStructOrUnion() || (!Init && T->isReferenceType()))
@@ -172,7 +172,7 @@ Node Construction::initialiseMember(Node Object, const FieldDecl &Field,
     Steps.push_back(initialise(Slot, *Init));
   else if (Init)
     Steps.push_back(withThis(Object, [&] {
-      return initialise(B.field(B.variable(ir::ThisVariable), nameOf(Field)),
+      return initialise(B.field(B.variable(ir::ThisVariable), cellOf(Field)),
                         *Init);
     }));
   else if (Class && !Class->hasTrivialDefaultConstructor())
@@ -226,7 +226,7 @@ Node Construction::constructMembers(const CXXRecordDecl &Record,
     Steps.push_back(B.setClass(This, Decls.classOf(Record)));
   for (const FieldDecl *Field : Record.fields())
     Steps.append({initialiseMember(This, *Field, Written.lookup(Field)),
-                  Dtors.destroyLater(B.field(This, nameOf(*Field)),
+                  Dtors.destroyLater(B.field(This, cellOf(*Field)),
                                      Field->getType(), ir::Throws)});
   return B.sequence(Steps);
 }
@@ -247,35 +247,6 @@ Node Construction::constructByDefault(Node Place, const CXXRecordDecl &Record) {
     Implicit->Body = B.make(Op::Scope, constructMembers(Record, nullptr));
   }
   return B.call(nameOf(Record), B.function(*Implicit), Calls.self(Place));
-}
-
-/// One of CCCL's pool classes: it creates a pool, and will destroy it.
-Node Construction::constructPool(QualType T, ExprList Arguments) {
-  const CXXRecordDecl *Class = recordOf(T);
-  if (!Class || outermostNamespace(*Class) != "cuda")
-    return nullptr;
-  const auto *Given = find_if(
-      Arguments, [](const Expr *E) { return isDescriptor(E->getType()); });
-  const bool IsGiven =
-      Given != Arguments.end() && !isa<CXXDefaultArgExpr>(*Given);
-  if (nameOf(*Class).ends_with("managed_memory_pool"))
-    return IsGiven ? B.make(Op::Escape, Exprs.value(**Given)) : B.nothing();
-  // Its other constructors adopt a pool, or make none.
-  const bool Adopts =
-      Given == Arguments.end() && any_of(Arguments, [](const Expr *E) {
-        return !E->getType()->isIntegerType() &&
-               !isClassNamed(E->getType(), "device_ref");
-      });
-  if (!isPoolClass(nameOf(*Class)) || Adopts)
-    return nullptr;
-  const Node Properties =
-      IsGiven ? Exprs.place(**Given) : B.temporary(blank(Op::Zero, {}));
-  const Api &Create = *findApi("cuMemPoolCreate");
-  return B.let(B.make(Op::New), [&](Node Handle) {
-    return B.sequence({B.call(nameOf(*Class), B.primitive(Create),
-                              {B.argument(Handle), B.argument(Properties)}),
-                       B.make(Op::Escape, Handle)});
-  });
 }
 
 Node Construction::construct(Node Place, const CXXConstructExpr &E) {
@@ -302,8 +273,8 @@ Node Construction::construct(Node Place, const CXXConstructExpr &E) {
       C.Arguments.pop_back();
     return construct(Place, T, C.Arguments);
   }
-  if (const Node Created = constructPool(T, C.Arguments))
-    return Created;
+  if (const Node Modelled = Links.call(*Constructor, Place, C.Arguments))
+    return Modelled;
   if (!Constructor->isUserProvided() && Constructor->isDefaultConstructor())
     return B.sequence({E.requiresZeroInitialization()
                            ? B.store(Place, blank(Op::Zero, {}))
@@ -347,8 +318,8 @@ Node Construction::construct(Node Place, QualType T, ExprList Arguments) {
                 !Arguments[0]->isLValue());
   if (shapeOf(T) != Shape::Own)
     return StdClasses.constructStandard(Place, T, Arguments);
-  if (const Node Created = constructPool(T, Arguments))
-    return Created;
+  if (const Node Modelled = Links.call(*Record, Place, Arguments))
+    return Modelled;
   if (Arguments.empty())
     return B.sequence({B.store(Place, blank(Op::Zero, {})),
                        constructByDefault(Place, *Record)});
@@ -389,9 +360,9 @@ Node Construction::copy(Node Place, QualType T, Node Source, bool Move) {
       for (const CXXRecordDecl *Part : lineageOf(*Record))
         for (const FieldDecl *Field : Part->fields())
           if (Dtors.needsDestroying(Field->getType()))
-            Steps.push_back(copy(B.field(Place, nameOf(*Field)),
+            Steps.push_back(copy(B.field(Place, cellOf(*Field)),
                                  Field->getType(),
-                                 B.field(From, nameOf(*Field)), Move));
+                                 B.field(From, cellOf(*Field)), Move));
     return B.sequence(Steps);
   });
 }

@@ -33,7 +33,6 @@ private:
   Node initialiseList(Node Place, const clang::InitListExpr &Written,
                       bool IsZeroed);
   Node withThis(Node Object, llvm::function_ref<Node()> Lower);
-  Node constructPool(QualType T, ExprList Arguments);
 
   llvm::DenseMap<const clang::Decl *, ir::Function *> Constructors;
 };

@@ -9,16 +9,15 @@ namespace gpu_tidy::cxx {
 
 using ir::Op;
 
-static bool isGputest(const Decl &D) {
-  return outermostNamespace(D) == "gputest";
+bool Declarations::isFollowedLibrary(const Decl &D) const {
+  const Model *Library = modelOf(D);
+  return Library && (Library->IsFollowed || Library == Links.beingRead());
 }
 
 bool Declarations::isVisible(const Decl &D) const {
-  if (isGputest(D))
-    return true;
-  return !Sources.isInSystemHeader(Sources.getExpansionLoc(D.getLocation())) &&
-         !isStandard(D) && !isFramework(D) &&
-         !is_contained({"thrust", "cub"}, outermostNamespace(D));
+  return isFollowedLibrary(D) ||
+         (!Sources.isInSystemHeader(Sources.getExpansionLoc(D.getLocation())) &&
+          !isStandard(D) && !isFramework(D) && !Links.isInLibrary(D));
 }
 
 const FunctionDecl *Declarations::definitionOf(const FunctionDecl &F) {
@@ -93,7 +92,7 @@ ir::Function &Declarations::addFunction(const NamedDecl &For) {
   ir::Function &New = Unit.addFunction();
   New.Name = nameOf(For);
   New.InHeader = Options.IsHeader || !inMainFile(For);
-  New.Opaque = isGputest(For) && !inMainFile(For);
+  New.Opaque = isFollowedLibrary(For) && !inMainFile(For);
   if (const auto *F = dyn_cast<FunctionDecl>(&For))
     New.ReturnsReference = F->getReturnType()->isReferenceType();
   return New;

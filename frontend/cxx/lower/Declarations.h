@@ -33,6 +33,7 @@ public:
   std::vector<std::pair<clang::SourceRange, ir::Function *>> Extents;
 
 private:
+  bool isFollowedLibrary(const clang::Decl &D) const;
   void define(ir::Function &Into, const clang::FunctionDecl &F);
   void addParameters(ir::Function &Into, const clang::FunctionDecl &F);
 

@@ -74,7 +74,7 @@ ir::Function &Destruction::destructorOf(const CXXRecordDecl &Record) {
   for (const CXXBaseSpecifier &Base : Record.bases())
     Steps.push_back(destroyLater(This, Base.getType()));
   for (const FieldDecl *Field : Record.fields()) {
-    const Node Slot = B.field(This, nameOf(*Field));
+    const Node Slot = B.field(This, cellOf(*Field));
     Steps.push_back(Field->isInvalidDecl() || isUnknown(Field->getType())
                         ? B.make(Op::Defer, B.make(Op::Escape, Slot))
                         : destroyLater(Slot, Field->getType()));

@@ -241,7 +241,7 @@ Result Expressions::member(Node Object, const ValueDecl &Member) {
     return address(Object);
   if (Field->getParent()->isUnion())
     return address(B.field(Object, "$union"));
-  const Node Slot = B.field(Object, nameOf(Member));
+  const Node Slot = B.field(Object, cellOf(*Field));
   return address(Field->getType()->isReferenceType() ? B.load(Slot) : Slot);
 }
 
@@ -384,8 +384,8 @@ Result Expressions::assignment(const Expr &Left, const Expr &Right) {
       ir::Nodes Steps;
       for (const CXXRecordDecl *Part : lineageOf(*Record))
         for (const FieldDecl *Field : Part->fields())
-          Steps.push_back(B.store(B.field(To, nameOf(*Field)),
-                                  B.load(B.field(From, nameOf(*Field)))));
+          Steps.push_back(B.store(B.field(To, cellOf(*Field)),
+                                  B.load(B.field(From, cellOf(*Field)))));
       Steps.push_back(To);
       return B.sequence(Steps);
     });

@@ -9,10 +9,10 @@ Lowerer::Lowerer(Lowering &Whole)
     : Context(Whole.Context), Sources(Context.getSourceManager()),
       Options(Whole.Options), Places(Whole.Places), Unit(Whole.Unit),
       B(Whole.B), Macros(Whole.Macros), Current(Whole.Current),
-      Roots(Whole.Roots), Decls(Whole.Decls), Stmts(Whole.Stmts),
-      Asserts(Whole.Asserts), Exprs(Whole.Exprs), Calls(Whole.Calls),
-      Ctors(Whole.Ctors), Dtors(Whole.Dtors), StdClasses(Whole.StdClasses),
-      StdFunctions(Whole.StdFunctions) {}
+      Links(Whole.Links), Roots(Whole.Roots), Decls(Whole.Decls),
+      Stmts(Whole.Stmts), Asserts(Whole.Asserts), Exprs(Whole.Exprs),
+      Calls(Whole.Calls), Ctors(Whole.Ctors), Dtors(Whole.Dtors),
+      StdClasses(Whole.StdClasses), StdFunctions(Whole.StdFunctions) {}
 
 SaveAndRestore<ir::Location> Lowerer::at(SourceLocation Point) {
   return {B.Where, Places.locate(Point, B.Where)};

@@ -76,6 +76,7 @@ class Declarations;
 class Destruction;
 class Entries;
 class Expressions;
+class Linking;
 class StandardClasses;
 class StandardFunctions;
 class Statements;
@@ -103,6 +104,7 @@ protected:
   Frameworks &Macros;
   Body &Current;
 
+  Linking &Links;
   Entries &Roots;
   Declarations &Decls;
   Statements &Stmts;

@@ -14,6 +14,7 @@
 #include "frontend/cxx/lower/Destruction.h"
 #include "frontend/cxx/lower/Entries.h"
 #include "frontend/cxx/lower/Expressions.h"
+#include "frontend/cxx/lower/Linking.h"
 #include "frontend/cxx/lower/StandardClasses.h"
 #include "frontend/cxx/lower/StandardFunctions.h"
 #include "frontend/cxx/lower/Statements.h"
@@ -25,11 +26,14 @@ struct Lowering {
   const UnitOptions &Options;
   Locator &Places;
   ir::Module &Unit;
+  /// The model that is being lowered, if it is one.
+  const Model *Library = nullptr;
 
   ir::Builder B{Unit};
   Frameworks Macros{Context};
   Body Current = {};
 
+  Linking Links{*this, Library};
   Entries Roots{*this};
   Declarations Decls{*this};
   Statements Stmts{*this};

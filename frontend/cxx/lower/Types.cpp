@@ -54,6 +54,26 @@ StringRef outermostNamespace(const Decl &D) {
   return Name;
 }
 
+const Model *modelOf(const Decl &D) {
+  const StringRef Namespace = outermostNamespace(D);
+  return Namespace.empty() ? nullptr
+                           : modelOfScope(SourceLanguage::Cxx, Namespace);
+}
+
+std::string cellOf(const FieldDecl &Field) {
+  const StringRef Name = nameOf(Field);
+  const auto *Owner = dyn_cast<CXXRecordDecl>(Field.getParent());
+  if (!Owner || !Owner->hasDefinition() || Owner->getNumBases() == 0)
+    return Name.str();
+  const bool Hides =
+      any_of(drop_begin(lineageOf(*Owner)), [&](const CXXRecordDecl *Base) {
+        return any_of(Base->fields(), [&](const FieldDecl *Other) {
+          return nameOf(*Other) == Name;
+        });
+      });
+  return Hides ? (nameOf(*Owner) + "::" + Name).str() : Name.str();
+}
+
 bool isStandard(const Decl &D) {
   for (const DeclContext *Scope = D.getDeclContext(); Scope;
        Scope = Scope->getParent())

@@ -5,6 +5,7 @@
 #define GPU_TIDY_FRONTEND_CXX_LOWER_TYPES_H
 
 #include "analysis/gpu/Api.h"
+#include "frontend/Model.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/Expr.h"
 
@@ -70,6 +71,11 @@ const clang::CXXMethodDecl *findMethod(const clang::CXXRecordDecl &Record,
                                        size_t ArgumentCount);
 /// The only call operator of a class, if it has just one.
 const clang::CXXMethodDecl *callOperatorOf(const clang::CXXRecordDecl &Record);
+
+/// The model of the library whose namespace holds \p D, or null.
+const Model *modelOf(const clang::Decl &D);
+/// The name of a field's cell. One that hides a base's has a cell of its own.
+std::string cellOf(const clang::FieldDecl &Field);
 
 } // namespace gpu_tidy::cxx
 

@@ -72,8 +72,9 @@ void skipMissingIncludes(Preprocessor &PP, std::vector<std::string> &Missing) {
 }
 
 bool canSkipLibraryBody(const Decl &Function) {
+  const Model *Library = modelOf(Function);
   // A framework's templates are what instantiate its typed tests.
-  return outermostNamespace(Function) != "gputest" &&
+  return !(Library && Library->IsFollowed) &&
          !(isFramework(Function) && Function.isTemplated());
 }
 

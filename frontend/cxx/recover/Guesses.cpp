@@ -1,6 +1,7 @@
 #include "frontend/cxx/recover/Guesses.h"
 #include "frontend/cxx/StandIns.h"
 #include "frontend/cxx/flags/Nvcc.h"
+#include "frontend/cxx/scan/Words.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -80,12 +81,10 @@ static std::string guessApis(const Plan &P, const Names &Known,
   if (Known.Mentioned.contains("__global__") &&
       !Known.Macros.contains("__global__") && HasBareCuda)
     Text += include("gpu/language.h");
-  if (any_of(Known.Mentioned,
-             [](StringRef Name) {
-               return isPoolClass(Name) || Name == "memory_pool_properties";
-             }) &&
-      !Known.Declared.contains("memory_pool_properties") && HasBareCuda)
-    Text += include("cuda/cccl.h");
+  for (const StringRef Name : Known.Mentioned)
+    if (const Model *Library = modelDefining(Name);
+        Library && HasBareCuda && !Known.Declared.contains(Name))
+      Text += include(standInOf(*Library));
   return Text;
 }
 

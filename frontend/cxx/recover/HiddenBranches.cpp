@@ -1,4 +1,5 @@
 #include "frontend/cxx/recover/HiddenBranches.h"
+#include "frontend/cxx/scan/Words.h"
 
 using namespace llvm;
 
@@ -18,11 +19,12 @@ HiddenBranches::HiddenBranches(const Plan &P) : P(P) {
         // call the API.
         const Features Through =
             File == P.Files.front() ? P.Concerns.lookup(Name) : 0;
-        return ((concernsOf(Name) | Through) & Cared) != 0;
+        return ((vocabulary().lookup(Name).Concerns | Through) & Cared) != 0;
       };
       // Macros that synchronise in a debug build are common, and hide nothing.
       const auto WrapsCall = [&](const Chunk &Macro) {
-        return (Macro.Has & Cared & ~Synchronises) != 0 && IsNeeded(Macro);
+        return (Macro.bearing().Has & Cared & ~Synchronises) != 0 &&
+               IsNeeded(Macro);
       };
       if ((any_of(B.Mentions, LeadsToCall) &&
            any_of(File->Declarations, IsNeeded)) ||

@@ -1,5 +1,6 @@
 #include "frontend/cxx/scan/Outline.h"
 #include "frontend/cxx/scan/Tokens.h"
+#include "frontend/cxx/scan/Words.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -7,6 +8,15 @@ using namespace clang;
 using namespace llvm;
 
 namespace gpu_tidy::cxx {
+
+Bearing Chunk::bearing() const {
+  if (!Known) {
+    Known.emplace();
+    for (const StringRef Word : Mentions)
+      *Known |= vocabulary().lookup(Word);
+  }
+  return *Known;
+}
 
 const Chunk *Outline::declarationAt(unsigned Offset) const {
   const auto Found = partition_point(

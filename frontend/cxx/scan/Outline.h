@@ -8,7 +8,7 @@
 #ifndef GPU_TIDY_FRONTEND_CXX_SCAN_OUTLINE_H
 #define GPU_TIDY_FRONTEND_CXX_SCAN_OUTLINE_H
 
-#include "analysis/gpu/Api.h"
+#include "frontend/Vocabulary.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <vector>
 
@@ -29,8 +29,6 @@ struct Chunk {
   unsigned Begin = 0, End = 0;
   llvm::SmallVector<llvm::StringRef, 2> Defines;
   std::vector<llvm::StringRef> Mentions;
-  /// Of the API names that it mentions.
-  Features Has = 0, Concerns = 0;
   /// A function's body, if it can be left out when this is not needed.
   unsigned BodyBegin = 0, BodyEnd = 0;
   /// Code can depend on it only by mentioning a name that it defines.
@@ -38,6 +36,12 @@ struct Chunk {
   bool IsMacro = false;
   bool IsObjectMacro = false;
   bool Pastes = false;
+
+  /// Of the known words that it mentions.
+  Bearing bearing() const;
+
+private:
+  mutable std::optional<Bearing> Known;
 };
 
 /// The text that one #if, #elif or #else controls.

@@ -48,8 +48,8 @@ Planner::resolve(Plan &Into, const Include &Directive, StringRef Includer) {
   const auto UseSubstitute = [&]() -> std::optional<std::string> {
     Into.StandIns.insert(Substitute->Name);
     Into.StandInIncludes.try_emplace(Name.str(), Substitute->path());
-    // This is the one library whose code is followed.
-    if (Name.starts_with("gputest/"))
+    if (const Model *Library = modelOfHeader(Name);
+        Library && Library->IsFollowed)
       return Substitute->path();
     return std::nullopt;
   };
@@ -161,7 +161,7 @@ bool Plan::offersGpuCode() const {
                   });
                 }) ||
          any_of(main().Macros, [&](const Chunk &C) {
-           return (C.Concerns & Options.concerns()) != 0;
+           return (C.bearing().Concerns & Options.concerns()) != 0;
          });
 }
 

@@ -4,6 +4,7 @@
 
 #include "frontend/cxx/scan/Plan.h"
 #include "frontend/cxx/scan/Tokens.h"
+#include "frontend/cxx/scan/Words.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
@@ -31,6 +32,7 @@ private:
   void findDeclared();
 
   Plan &P;
+  DenseMap<StringRef, const Api *> Wrappers;
   DenseMap<StringRef, SmallVector<const Chunk *, 1>> Definitions;
   DenseMap<const Chunk *, unsigned> Index;
   std::vector<Vertex> Vertices;
@@ -42,6 +44,8 @@ private:
 } // namespace
 
 MentionGraph::MentionGraph(Plan &P) : P(P) {
+  for (const auto &[Name, Row] : P.Options.Wrappers)
+    Wrappers[unqualified(Name)] = Row;
   for (const std::shared_ptr<const Outline> &File : P.Files) {
     for (const Chunk &C :
          concat<const Chunk>(File->Declarations, File->Macros)) {
@@ -55,14 +59,12 @@ MentionGraph::MentionGraph(Plan &P) : P(P) {
 unsigned MentionGraph::vertexOf(const Chunk &C) {
   const auto [Slot, IsNew] = Index.try_emplace(&C, Vertices.size());
   if (IsNew)
-    Vertices.push_back({&C, C.Has, C.Concerns, {}, {}});
+    Vertices.push_back({&C, C.bearing().Has, C.bearing().Concerns, {}, {}});
   return Slot->second;
 }
 
 void MentionGraph::link(unsigned From, StringRef Name) {
-  if (const Api *Wrapped = P.Options.Wrappers.empty()
-                               ? nullptr
-                               : P.Options.Wrappers.lookup(Name)) {
+  if (const Api *Wrapped = Wrappers.lookup(Name)) {
     Vertices[From].Has |= Wrapped->features();
     Vertices[From].Concerns |= Wrapped->concerns();
   }
@@ -102,8 +104,7 @@ void MentionGraph::linkPastedNames(unsigned From) {
     append_range(Targets, Definitions.keys());
     for (const Api &Row : allApis())
       Targets.emplace_back(Row.Name);
-    for (const Descriptor *Known : allDescriptors())
-      append_range(Targets, Known->TypeNames);
+    append_range(Targets, vocabulary().words());
     sort(Targets);
   }
   DenseSet<StringRef> Pieces;
@@ -114,8 +115,8 @@ void MentionGraph::linkPastedNames(unsigned From) {
          It != Targets.end() && It->starts_with(First); ++It) {
       if (!isMadeOf(It->drop_front(First.size()), Pieces))
         continue;
-      Vertices[From].Has |= featuresOf(*It);
-      Vertices[From].Concerns |= concernsOf(*It);
+      Vertices[From].Has |= vocabulary().lookup(*It).Has;
+      Vertices[From].Concerns |= vocabulary().lookup(*It).Concerns;
       link(From, *It);
     }
   }

@@ -16,7 +16,7 @@ static std::vector<StringRef> namesIn(ArrayRef<RawToken> Tokens) {
     // A function can be looked up by its name.
     if (T.is(tok::string_literal))
       Name = Name.trim('"');
-    if ((T.isWord() || T.is(tok::numeric_constant) ||
+    if ((T.isWord() || T.isOneOf(tok::numeric_constant, tok::lesslessless) ||
          (T.is(tok::string_literal) && findApi(Name))) &&
         Seen.insert(Name).second)
       Names.push_back(Name);
@@ -26,17 +26,8 @@ static std::vector<StringRef> namesIn(ArrayRef<RawToken> Tokens) {
 
 void addMentions(Chunk &Into, ArrayRef<RawToken> Tokens) {
   Into.Mentions = namesIn(Tokens);
-  for (const StringRef Name : Into.Mentions) {
-    Into.Has |= featuresOf(Name);
-    Into.Concerns |= concernsOf(Name);
-  }
-  for (const RawToken &T : Tokens) {
-    Into.Pastes |= T.is(tok::hashhash);
-    if (T.is(tok::lesslessless)) {
-      Into.Has |= Launches;
-      Into.Concerns |= Launches;
-    }
-  }
+  Into.Pastes =
+      any_of(Tokens, [](const RawToken &T) { return T.is(tok::hashhash); });
 }
 
 namespace {

@@ -63,7 +63,7 @@ Code Bindings::argumentFor(const Api &Row, const ApiParameter &P, Held Value) {
 
 Code Bindings::callRow(const Api &Row, bool Raises,
                        ArrayRef<Arguments::One> Inputs) {
-  const bool HasNames = !Here->File.Source.IsSummary;
+  const bool HasNames = !Here->File.Source.IsModel;
   Nodes Steps;
   Nodes Operands;
   SmallVector<Arguments::One> Results;

@@ -150,7 +150,7 @@ Code CallSites::callMethod(Syntax Call) {
   // A device from an unseen fixture gives itself away by these methods.
   if ((Method == "set_current" || Method == "create_stream") &&
       Here->File.text().contains("cuda.core") && !Names.mayMock()) {
-    Scope &Device = Names.summaryClass(summaryOf("cuda.core"), "Device");
+    Scope &Device = Names.modelClass("core.py", "Device");
     Callee = B.branch(
         B.is(Receiver, UnknownShape),
         Defs.closure(*Names.resolve(*Device.find(Method)).Body, Receiver),

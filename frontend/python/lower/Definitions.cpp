@@ -158,7 +158,7 @@ Code Definitions::prologue(Scope &F, Held Positional, Held Keywords,
 Function &Definitions::functionOf(Scope &F) {
   if (Function *Known = Functions.lookup(&F))
     return *Known;
-  Function &Made = addFunction(F.name(), F.File.Source.IsSummary);
+  Function &Made = addFunction(F.name(), F.File.Source.IsModel);
   Functions[&F] = &Made;
   Made.End = F.File.at(F.Node.end() - 1);
   later(F, [this, &F, &Made] {
@@ -310,7 +310,7 @@ const Class &Definitions::classOf(Scope &Defined) {
   if (Slot)
     return *Slot;
   Class &Made = *(Slot = &Unit.addClass());
-  Made.IsImmutable = Defined.File.Source.Path == summaryOf("cuda.core");
+  Made.IsImmutable = Defined.File.Source.Path == "core.py";
   const Function &Mark = thunk({}, [this] { return B.nothing(); });
   StringMap<StringRef> LastOwner;
   for (const Scope *Ancestor : Names.ancestryOf(Defined).Classes) {
@@ -351,7 +351,7 @@ Code Definitions::construct(Scope &Class, const Arguments &With) {
   Nodes Steps;
   const auto [Positional, Keywords] = Calls.pack(Steps, With);
   const bool IsDictOfKeywords =
-      &Class == &Names.summaryClass("containers.py", "dict") &&
+      &Class == &Names.modelClass("containers.py", "dict") &&
       none_of(With.Given, [](const auto &A) { return A.Keyword.empty(); });
   return B.after(Steps, IsDictOfKeywords
                             ? Keywords

@@ -161,9 +161,8 @@ Code Expressions::arithmetic(StringRef Operator, Code LeftCode,
 Code Expressions::sequenceOf(StringRef Class, ArrayRef<Arguments::One> Items) {
   Nodes Steps;
   const Held Made = B.hold(
-      Steps,
-      B.instance(Defs.classOf(Names.summaryClass("containers.py", Class)),
-                 B.unknown()));
+      Steps, B.instance(Defs.classOf(Names.modelClass("containers.py", Class)),
+                        B.unknown()));
   const ArrayRef Plain =
       Items.take_until([](const Arguments::One &A) { return A.IsStarred; });
   for (const auto &[I, Item] : enumerate(Plain))
@@ -192,9 +191,8 @@ Code Expressions::dictOf(ArrayRef<Arguments::One> Items) {
                         : B.load(Item.Value);
   }
   const Held Made = B.hold(
-      Steps,
-      B.instance(Defs.classOf(Names.summaryClass("containers.py", "dict")),
-                 Contents ? Contents : B.unset()));
+      Steps, B.instance(Defs.classOf(Names.modelClass("containers.py", "dict")),
+                        Contents ? Contents : B.unset()));
   Steps.push_back(B.store(B.size(Made), B.unknown()));
   for (const Arguments::One &Item : Items)
     if (!Item.IsStarred)

@@ -26,7 +26,7 @@ Code Intrinsics::importedValue(StringRef Path) {
   return Number ? B.integer(*Number) : B.ask(lastPart(Path));
 }
 
-/// The module `_model`, which only summaries can import.
+/// The module `_model`, which only models can import.
 Code Intrinsics::callIntrinsic(StringRef Name, const Arguments &With) {
   Nodes Values;
   Nodes Steps;
@@ -151,7 +151,7 @@ Code Intrinsics::callImported(Syntax Call, StringRef Path) {
   const Arguments With = Calls.argumentsOf(Call);
   const auto [Module, Name] = Path.rsplit('.');
   Code Called = nullptr;
-  if (Module == "_model" && Here->File.Source.IsSummary)
+  if (Module == "_model" && Here->File.Source.IsModel)
     Called = callIntrinsic(Name, With);
   else if (const std::optional<BoundFunction> F = findBoundFunction(Path))
     Called = Driver.callBound(Name, *F, With);

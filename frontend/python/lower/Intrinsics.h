@@ -1,5 +1,5 @@
 /// \file
-/// Lowers the functions of other packages that no summary can express.
+/// Lowers the functions of other packages that no model can express.
 
 #ifndef GPU_TIDY_FRONTEND_PYTHON_LOWER_INTRINSICS_H
 #define GPU_TIDY_FRONTEND_PYTHON_LOWER_INTRINSICS_H

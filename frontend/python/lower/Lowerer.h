@@ -5,7 +5,7 @@
 #define GPU_TIDY_FRONTEND_PYTHON_LOWER_LOWERER_H
 
 #include "frontend/UnitOptions.h"
-#include "frontend/python/Vocabulary.h"
+#include "frontend/python/Names.h"
 #include "frontend/python/lower/Objects.h"
 #include "frontend/python/lower/Scopes.h"
 #include "llvm/Support/SaveAndRestore.h"

@@ -1,5 +1,5 @@
 #include "frontend/python/lower/Objects.h"
-#include "frontend/python/Vocabulary.h"
+#include "frontend/python/Names.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;

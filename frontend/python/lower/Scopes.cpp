@@ -1,6 +1,8 @@
 #include "frontend/python/lower/Scopes.h"
-#include "frontend/python/Vocabulary.h"
+#include "frontend/Model.h"
+#include "frontend/python/Names.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -140,8 +142,8 @@ Scope &Scopes::copyOf(const Scope &Original) {
   return open(Original.Node, Original.Parent, Original.File);
 }
 
-Scope &Scopes::summaryClass(StringRef File, StringRef Class) {
-  return *resolve(*moduleOf(Sources.summary(File)).find(Class)).Body;
+Scope &Scopes::modelClass(StringRef File, StringRef Class) {
+  return *resolve(*moduleOf(Sources.model(File)).find(Class)).Body;
 }
 
 bool Scopes::mayMock() const {
@@ -250,9 +252,12 @@ Meaning Scopes::member(const Meaning &Owner, StringRef Text) {
   if (Scope *Module = visibleModule(Owner)) {
     if (std::optional<Meaning> Found = exported(*Module, Text))
       return std::move(*Found);
-  } else if (const StringRef File = summaryOf(Owner.Path); !File.empty()) {
-    // What a summary imports is its own business.
-    if (Name *Found = moduleOf(Sources.summary(File)).find(Text);
+  } else if (const Model *Library =
+                 modelOfScope(SourceLanguage::Python, Owner.Path)) {
+    // What a model imports is its own business.
+    if (Name *Found =
+            moduleOf(Sources.model(sys::path::filename(Library->Path)))
+                .find(Text);
         Found && !Found->Definitions.front().Statement.is("ImportFrom"))
       return resolve(*Found);
   }
@@ -306,7 +311,7 @@ Meaning Scopes::resolve(Syntax Expression, Scope &From) {
 
 Ancestry Scopes::ancestryOf(Scope &Class) {
   Ancestry Result{{&Class}};
-  Scope &Root = summaryClass("containers.py", "object");
+  Scope &Root = modelClass("containers.py", "object");
   if (&Class == &Root || !Open.insert(&Class).second)
     return Result;
   const scope_exit Close([&] { Open.erase(&Class); });

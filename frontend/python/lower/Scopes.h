@@ -98,8 +98,8 @@ public:
   Scope &inner(Syntax Node, Scope &Parent);
   /// The same with names of its own, for one of several copies in a frame.
   Scope &copyOf(const Scope &Original);
-  /// A class of one of the summaries.
-  Scope &summaryClass(llvm::StringRef File, llvm::StringRef Class);
+  /// A class of one of the models.
+  Scope &modelClass(llvm::StringRef File, llvm::StringRef Class);
 
   /// The name that \p Text refers to in \p From, unless it is a built-in or
   /// comes from a star import.

@@ -76,7 +76,7 @@ Code Statements::assignment(Syntax S) {
   const SyntaxList Parts = Targets.front().list("elts");
   const Syntax Named = Parts.empty() ? Targets.front() : Parts.back();
   const SaveAndRestore Target(
-      TargetName, Here->File.Source.IsSummary ? "" : Named.lastName());
+      TargetName, Here->File.Source.IsModel ? "" : Named.lastName());
 
   Code Assigned = Exprs.value(S["value"]);
   if (S.is("AugAssign"))
@@ -98,7 +98,7 @@ Code Statements::forEach(Syntax Iterable, Builder::Continuation Body) {
   const Scope *Callee = resolve(Iterable["func"]).Body;
   const SyntaxList Bounds = Iterable.list("args");
   const int64_t Step = Bounds.size() == 3 ? Bounds[2].integer().value_or(0) : 1;
-  if (!Callee || !Callee->File.Source.IsSummary || Callee->name() != "range" ||
+  if (!Callee || !Callee->File.Source.IsModel || Callee->name() != "range" ||
       Bounds.empty() || Step == 0)
     return B.iterate(Exprs.value(Iterable), Body);
   if (Bounds.size() == 1)

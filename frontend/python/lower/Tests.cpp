@@ -96,7 +96,7 @@ Held Tests::request(Harness &H, StringRef Name, Held Finalisers) {
     return Known;
   if (Name == "request") {
     const Held Request = B.hold(
-        H.Steps, Defs.construct(Names.summaryClass(Cleanups, "_Request"), {}));
+        H.Steps, Defs.construct(Names.modelClass(Cleanups, "_Request"), {}));
     H.Steps.push_back(B.store(B.slot(Request, "_cleanups"), Finalisers));
     return B.hold(H.Steps, B.temporary(Request));
   }
@@ -126,7 +126,7 @@ Arguments Tests::argumentsFor(Harness &H, const Scope &F, Held Finalisers) {
 
 Held Tests::addCleanups(Harness &H) {
   return B.hold(H.Steps,
-                Defs.construct(Names.summaryClass(Cleanups, "ExitStack"), {}));
+                Defs.construct(Names.modelClass(Cleanups, "ExitStack"), {}));
 }
 
 Held Tests::setUp(Harness &H, Scope &Body) {
@@ -192,7 +192,7 @@ Code Tests::aroundHooks(Harness &H, bool OfSuite, Code Inside) {
 
 static bool isTestCase(const Ancestry &Bases) {
   return any_of(Bases.Classes, [](const Scope *Class) {
-    return Class->File.Source.IsSummary && Class->name() == "TestCase";
+    return Class->File.Source.IsModel && Class->name() == "TestCase";
   });
 }
 

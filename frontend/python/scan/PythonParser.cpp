@@ -1,7 +1,9 @@
 #include "frontend/python/scan/PythonParser.h"
+#include "frontend/Model.h"
 #include "support/Embedded.h"
 #include "support/Programs.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/VersionTuple.h"
 
@@ -17,14 +19,11 @@ static constexpr StringLiteral Starter =
 
 Error PythonParser::parse(ArrayRef<Script *> Scripts, unsigned SecondsEach) {
   std::vector<StringRef> Sources;
-  for (const auto &Embedded : embeddedFiles()) {
-    if (StringRef Name = Embedded.first();
-        Name.consume_front("models/python/")) {
-      SourceFile &Summary = Summaries.emplace_back();
-      Summary.Path = Name;
-      Summary.IsSummary = true;
-      Sources.push_back(Embedded.second);
-    }
+  for (const Model &Each : allModels(SourceLanguage::Python)) {
+    SourceFile &Own = Models.emplace_back();
+    Own.Path = sys::path::filename(Each.Path);
+    Own.IsModel = true;
+    Sources.push_back(Each.Text);
   }
   for (const Script *S : Scripts)
     Sources.emplace_back(S->Text);
@@ -53,8 +52,8 @@ Error PythonParser::parse(ArrayRef<Script *> Scripts, unsigned SecondsEach) {
   if (Lines.size() != Sources.size() + 1)
     return Failure("gave no syntax trees");
   ArrayRef Dumps = ArrayRef(Lines).drop_front();
-  for (SourceFile &Summary : Summaries)
-    Summary.Dump = Dumps.consume_front();
+  for (SourceFile &Own : Models)
+    Own.Dump = Dumps.consume_front();
   for (Script *S : Scripts)
     S->Dump = Dumps.consume_front();
   return Error::success();

@@ -1,5 +1,6 @@
 #include "frontend/python/scan/PythonSources.h"
-#include "frontend/python/Vocabulary.h"
+#include "frontend/Model.h"
+#include "frontend/python/Names.h"
 #include "support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -27,15 +28,12 @@ const Script::Mentions &Script::mentions() const {
   const bool HasPlainWords =
       ImportsCuda && (All.contains("cuda.core") ||
                       All.contains("import core") || All.contains("_v2"));
-  for (StringRef Rest = All;
-       !(Rest = Rest.drop_until(isWordCharacter)).empty();) {
-    const StringRef Word = Rest.take_while(isWordCharacter);
+  forEachWord(All, [&](StringRef Word) {
     const std::optional<Features> Brings = featuresOfName(Word, HasPlainWords);
     if (Brings && !Found.First)
       Found.First = Word.data() - All.data();
     Found.Has |= Brings.value_or(0);
-    Rest = Rest.drop_front(Word.size());
-  }
+  });
   if (Found.First && All.contains("-ok"))
     Found.Has |= HasMarker;
   return Found;
@@ -149,7 +147,8 @@ Script *PythonSources::find(StringRef Module, StringRef Importer,
                             const UnitOptions &Options) {
   const StringRef Package = Module.split('.').first;
   if (Module == "cuda" || isCuda(Module) || isHarmless(Module) ||
-      !summaryOf(Package).empty() || !all_of(Module, [](char C) {
+      modelOfScope(SourceLanguage::Python, Package) ||
+      !all_of(Module, [](char C) {
         return isWordCharacter(C) || C == '.' || !isASCII(C);
       }))
     return nullptr;

@@ -2,8 +2,8 @@
 /// What is known about the names in other people's packages. A path is a name
 /// with its modules, such as "cuda.bindings.driver.cuCtxCreate".
 
-#ifndef GPU_TIDY_FRONTEND_PYTHON_VOCABULARY_H
-#define GPU_TIDY_FRONTEND_PYTHON_VOCABULARY_H
+#ifndef GPU_TIDY_FRONTEND_PYTHON_NAMES_H
+#define GPU_TIDY_FRONTEND_PYTHON_NAMES_H
 
 #include "analysis/gpu/Api.h"
 
@@ -44,8 +44,6 @@ bool isPoolName(llvm::StringRef Name);
 /// cuda.core and the v2 layer count only with \p PlainWords.
 std::optional<Features> featuresOfName(llvm::StringRef Name, bool PlainWords);
 
-/// The file in summaries/ that describes the module, or an empty string.
-llvm::StringRef summaryOf(llvm::StringRef Module);
 /// Whether a function neither keeps its arguments nor touches a GPU.
 bool isHarmless(llvm::StringRef Path);
 /// The same, for a method of an object that is not known.
@@ -53,4 +51,4 @@ bool isHarmlessMethod(llvm::StringRef Name);
 
 } // namespace gpu_tidy::python
 
-#endif // GPU_TIDY_FRONTEND_PYTHON_VOCABULARY_H
+#endif // GPU_TIDY_FRONTEND_PYTHON_NAMES_H

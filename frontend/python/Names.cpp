@@ -1,5 +1,7 @@
-#include "frontend/python/Vocabulary.h"
+#include "frontend/python/Names.h"
 #include "analysis/ir/IR.h"
+#include "frontend/Model.h"
+#include "frontend/Vocabulary.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -147,40 +149,43 @@ bool isPoolName(StringRef Name) {
          Name == "DeviceMemoryResource" || Name == "PinnedMemoryResource";
 }
 
-std::optional<Features> featuresOfName(StringRef Name, bool PlainWords) {
-  constexpr Features OfBuffers = ChoosesDevice | Copies | CopiesAsynchronously;
-  if (isPoolName(Name))
-    return HasPoolProperties | OfBuffers;
-  if (isExport(Name))
-    return OfBuffers;
-  if (const Api *Row = findApi(Name))
-    return Row->features();
-  if (!PlainWords)
-    return std::nullopt;
-  if (isAmong(Name, "allocate copy_from copy_to from_allocation_handle "
-                    "from_ipc_descriptor peer_accessible_by"))
-    return OfBuffers | GrantsAccess;
-  if (Name == "set_current")
-    return SetsDevice | ChoosesDevice;
-  for (const StringRef Prefix : {"cu", "cuda"})
-    if (const Api *Row = findSnakeCase(Prefix, Name); Row && Name.contains('_'))
-      return Row->features();
-  return std::nullopt;
+static const Api *findRow(StringRef Name) {
+  if (const Api *Row = findApi(Name); Row || !Name.contains('_'))
+    return Row;
+  const Api *OfDriver = findSnakeCase("cu", Name);
+  return OfDriver ? OfDriver : findSnakeCase("cuda", Name);
 }
 
-StringRef summaryOf(StringRef Module) {
-  if (Module == "builtins")
-    return "containers.py";
-  if (isWithinAny(Module, {"contextlib", "functools"}) ||
-      isAmong(Module, "unittest unittest.case"))
-    return "cleanups.py";
-  if (isAmong(Module, "multiprocessing multiprocessing.pool "
-                      "multiprocessing.context concurrent.futures"))
-    return "processes.py";
-  // cuda.core.system has a Device of its own.
-  if (isWithin(Module, "cuda.core") && !Module.contains(".system"))
-    return "core.py";
-  return "";
+/// Each function of the models. A class goes by what its constructor does.
+static std::vector<Vocabulary::Definition> modelDefinitions() {
+  std::vector<Vocabulary::Definition> All;
+  for (const Model &Each : allModels(SourceLanguage::Python)) {
+    StringRef Class, Before;
+    All.emplace_back();
+    forEachWord(Each.Text, [&](StringRef Word) {
+      if (Before == "class")
+        Class = Word;
+      if (Before == "def" || Before == "class")
+        All.push_back({{Word == "__init__" ? Class : Word}, {}});
+      else
+        All.back().Mentions.push_back(Word);
+      Before = Word;
+    });
+  }
+  return All;
+}
+
+std::optional<Features> featuresOfName(StringRef Name, bool PlainWords) {
+  static const Vocabulary Words(findRow, modelDefinitions());
+  if (isPoolName(Name))
+    return HasPoolProperties | shareIntrinsic().features() |
+           CopiesAsynchronously;
+  if (isExport(Name))
+    return shareIntrinsic().features() | CopiesAsynchronously;
+  if (!PlainWords && !findApi(Name))
+    return std::nullopt;
+  const Features Has = Words.lookup(Name).Has;
+  return Has != 0 || findRow(Name) ? std::optional(Has) : std::nullopt;
 }
 
 bool isHarmless(StringRef Path) {

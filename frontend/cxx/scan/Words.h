@@ -1,0 +1,18 @@
+/// \file
+/// What the words of C and C++ source may bring.
+
+#ifndef GPU_TIDY_FRONTEND_CXX_SCAN_WORDS_H
+#define GPU_TIDY_FRONTEND_CXX_SCAN_WORDS_H
+
+#include "frontend/Model.h"
+#include "frontend/Vocabulary.h"
+
+namespace gpu_tidy::cxx {
+
+const Vocabulary &vocabulary();
+/// The model that defines \p Word as something that bears on a check, or null.
+const Model *modelDefining(llvm::StringRef Word);
+
+} // namespace gpu_tidy::cxx
+
+#endif // GPU_TIDY_FRONTEND_CXX_SCAN_WORDS_H

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(frontend_tests ${sources})
+target_link_libraries(frontend_tests PRIVATE gpu-tidy-cxx gpu-tidy-models GTest::gmock GTest::gtest_main)
+target_compile_options(frontend_tests PRIVATE -O0)
+add_test(NAME frontend COMMAND frontend_tests)

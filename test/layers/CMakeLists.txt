@@ -1,0 +1,1 @@
+gpu_tidy_add_python_test(layers test_layers.py)
