@@ -9,12 +9,16 @@ namespace gpu_tidy {
 
 void UnitOptions::setFile(StringRef AbsolutePath, StringRef Fallback) {
   IsHeader = isHeader(AbsolutePath);
+  IsTestPath = isTestPath(AbsolutePath, Fallback);
+}
+
+bool UnitOptions::isTestPath(StringRef AbsolutePath, StringRef Fallback) const {
   const StringRef WorkTree = workTreeOf(AbsolutePath);
   const StringRef Relative =
       relativeTo(WorkTree.empty() ? Fallback : WorkTree, AbsolutePath)
           .value_or(sys::path::filename(AbsolutePath));
-  IsTestPath =
-      !TestPaths.empty() && Regex(TestPaths, Regex::IgnoreCase).match(Relative);
+  return !TestPaths.empty() &&
+         Regex(TestPaths, Regex::IgnoreCase).match(Relative);
 }
 
 bool UnitOptions::matters(Features Has) const {

@@ -25,6 +25,7 @@ struct UnitOptions {
   /// Notes what follows from the path of the file to analyse. Outside a git
   /// work tree, \p Fallback stands for the repository.
   void setFile(llvm::StringRef AbsolutePath, llvm::StringRef Fallback);
+  bool isTestPath(llvm::StringRef AbsolutePath, llvm::StringRef Fallback) const;
 
   /// Whether code with these features can make an enabled check fire.
   bool matters(Features Has) const;

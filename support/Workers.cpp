@@ -5,7 +5,9 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/time.h>
@@ -22,6 +24,18 @@ static constexpr rlim_t MemoryLimit = rlim_t{4} << 30;
 /// A job that is blocked uses no processor time. No load is this heavy.
 static constexpr unsigned LongestWait = 6 * 60 * 60;
 
+/// A job's heap only grows. By default each page of it would cost a system call
+/// and a fault.
+static void growHeapInLargeSteps() {
+  constexpr int Step = 24 << 20;
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, Step);
+  mallopt(M_MMAP_THRESHOLD, Step + 1);
+  void *FirstStep = aligned_alloc(getpagesize(), Step / 2);
+  madvise(FirstStep, Step, MADV_HUGEPAGE);
+  free(FirstStep);
+}
+
 [[noreturn]] static void runChild(Workers::Job Work, int Pipe, unsigned Seconds,
                                   pid_t Parent) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -34,6 +48,7 @@ static constexpr unsigned LongestWait = 6 * 60 * 60;
   setitimer(ITIMER_PROF, &CpuTime, nullptr);
   alarm(Seconds == 0 ? 0 : std::max(Seconds, LongestWait));
   dup2(Pipe, STDOUT_FILENO);
+  growHeapInLargeSteps();
   raw_fd_ostream Result(Pipe, /*shouldClose=*/false);
   Work(Result);
   Result.flush();

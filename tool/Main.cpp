@@ -212,8 +212,8 @@ static int printPluginPath(const char *Command) {
 }
 
 static Expected<Verdict> judge(RunRequest Request, const Baseline &Accepted) {
-  Progress Bar;
-  if (errs().has_colors() && !Request.Verbose && !Request.Debug)
+  Progress Bar(errs(), errs().has_colors());
+  if (!Request.Verbose && !Request.Debug)
     Request.OnProgress = [&](unsigned Done, unsigned All) {
       Bar.update(Done, All);
     };

@@ -1,8 +1,8 @@
 #include "tool/Progress.h"
 #include "llvm/ADT/Twine.h"
-#include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
+using namespace std::chrono_literals;
 
 namespace gpu_tidy {
 
@@ -10,22 +10,26 @@ static constexpr StringLiteral WipeLine = "\r\x1b[K";
 
 Progress::~Progress() {
   if (IsShown)
-    errs() << WipeLine;
+    OS << WipeLine;
 }
 
-void Progress::update(unsigned Done, unsigned All) {
-  // A quick run shows no bar at all.
-  constexpr std::chrono::milliseconds Interval(100);
-  if (Clock::now() - LastDrawn < Interval || Done > All || All == 0)
+void Progress::update(unsigned Done, unsigned All, Clock::time_point Now) {
+  // A quick run shows nothing at all.
+  if (Now - LastDrawn < (IsTerminal ? 100ms : 10s) || Done > All || All == 0)
     return;
-  LastDrawn = Clock::now();
+  LastDrawn = Now;
+  if (!IsTerminal) {
+    OS << ("gpu-tidy: at file " + Twine(Done) + " of " + Twine(All) + "\n")
+              .str();
+    return;
+  }
   IsShown = true;
   constexpr size_t Width = 30;
   const size_t Filled = Width * Done / All;
-  errs() << (WipeLine + "[" + std::string(Filled, '=') +
-             std::string(Width - Filled, ' ') + "] " + Twine(Done) + "/" +
-             Twine(All) + " files")
-                .str();
+  OS << (WipeLine + "[" + std::string(Filled, '=') +
+         std::string(Width - Filled, ' ') + "] " + Twine(Done) + "/" +
+         Twine(All) + " files")
+            .str();
 }
 
 } // namespace gpu_tidy

@@ -88,8 +88,9 @@ std::optional<Plan> Reader::plan(StringRef File) {
   if (!Options)
     return std::nullopt;
   Expected<std::optional<CompileFlags>> Flags = flagsFor(File);
-  Expected<Plan> P =
-      Flags ? Plans.plan(File, std::move(*Flags), *Options) : Flags.takeError();
+  Expected<Plan> P = Flags ? Plans.plan(File, std::move(*Flags), *Options,
+                                        !Request.TakesShortcuts)
+                           : Flags.takeError();
   if (P)
     return std::move(*P);
   Run.fail(P.takeError());

@@ -34,10 +34,10 @@ static std::string declare(const Api &Row, bool InCxx, bool Typed) {
       .str();
 }
 
-std::string declareFunctions(Family F) {
+static std::string declareFunctions(Family F, RowFilter IsWanted) {
   std::string InCxx, InC;
   for (const Api &Row : allApis()) {
-    if (Row.From != F)
+    if (Row.From != F || !IsWanted(Row))
       continue;
     InCxx += declare(Row, /*InCxx=*/true, /*Typed=*/false);
     if (!Row.has(Overload))
@@ -53,6 +53,16 @@ std::string declareFunctions(Family F) {
       InCxx += declare(Row, /*InCxx=*/true, /*Typed=*/true);
   }
   return "#ifdef __cplusplus\n" + InCxx + "#else\n" + InC + "#endif\n";
+}
+
+std::map<std::string, std::string> apiHeaders(RowFilter IsWanted) {
+  std::map<std::string, std::string> Headers;
+  for (const auto &[F, Prefix] :
+       {std::pair(Family::Driver, "cu"), std::pair(Family::Runtime, "cuda"),
+        std::pair(Family::Hip, "hip"), std::pair(Family::UnifiedRuntime, "ur")})
+    Headers[(StandInFolder + "/gpu/" + Prefix + "_functions.inc").str()] =
+        declareFunctions(F, IsWanted);
+  return Headers;
 }
 
 namespace {
@@ -79,12 +89,9 @@ IntrusiveRefCntPtr<vfs::FileSystem> fileSystem() {
     for (const auto &File : embeddedFiles())
       Memory->addFile(VirtualRoot + "/" + File.getKey(), 0,
                       MemoryBuffer::getMemBuffer(File.getValue()));
-    for (const auto &[F, Prefix] :
-         {std::pair(Family::Driver, "cu"), std::pair(Family::Runtime, "cuda"),
-          std::pair(Family::Hip, "hip"),
-          std::pair(Family::UnifiedRuntime, "ur")})
-      Memory->addFile(StandInFolder + "/gpu/" + Prefix + "_functions.inc", 0,
-                      MemoryBuffer::getMemBufferCopy(declareFunctions(F)));
+    for (const auto &[Path, Text] :
+         apiHeaders([](const Api &) { return true; }))
+      Memory->addFile(Path, 0, MemoryBuffer::getMemBufferCopy(Text));
     auto Overlay = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
         makeIntrusiveRefCnt<RegularFiles>());
     Overlay->pushOverlay(std::move(Memory));

@@ -10,6 +10,7 @@
 #include "support/Embedded.h"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include "llvm/Support/VirtualFileSystem.h"
+#include <map>
 
 namespace gpu_tidy::cxx {
 
@@ -35,8 +36,9 @@ std::optional<StandIn> standInFor(llvm::StringRef Name);
 llvm::StringRef headerOf(Family F);
 llvm::StringRef statusTypeOf(Family F);
 
-/// Declarations of the family's modelled functions, from the API table.
-std::string declareFunctions(Family F);
+using RowFilter = llvm::function_ref<bool(const Api &)>;
+/// The headers that declare functions of the API table, by their paths.
+std::map<std::string, std::string> apiHeaders(RowFilter IsWanted);
 
 /// A model's path from StandInFolder.
 std::string standInOf(const Model &Library);

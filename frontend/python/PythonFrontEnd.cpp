@@ -22,6 +22,8 @@ private:
     const UnitOptions &Options;
     /// The file to lower, then those that it needs.
     SetVector<Script *> Files;
+    /// Whether its words show that a check can fire.
+    bool Matters = false;
   };
 
   void plan(StringRef File);
@@ -73,12 +75,16 @@ void Reader::plan(StringRef File) {
   const auto IsNamed = [&](const Script *S) {
     return Project.Named.contains(S->Path);
   };
-  if (!Run.isGiven(File) && none_of(Planned.Files, IsNamed))
+  Planned.Matters =
+      isCythonFile(File)
+          ? Main.mentions().First.has_value()
+          : !Main.Problem.empty() ||
+                Options->matters(featuresOf(Planned.Files.getArrayRef()));
+  if (!Run.isGiven(File) &&
+      !(Planned.Matters && any_of(Planned.Files, IsNamed)))
     return;
-  const bool Matters = isCythonFile(File)
-                           ? Main.mentions().First.has_value()
-                           : !Planned.Files.empty() || !Main.Problem.empty();
-  if (!Run.claim(File, Matters))
+  if (!Run.claim(File, Planned.Matters ||
+                           (!Request.TakesShortcuts && isPythonFile(File))))
     return;
   if (!Main.Problem.empty())
     refuse(Main, Main, {}, Main.Problem);
@@ -93,7 +99,7 @@ void Reader::start(const Job &Planned, const PythonParser &Parser) {
   const Script &Main = *Planned.Files.front();
   for (const Script *S : Planned.Files)
     if (const auto Why = Parser.syntaxErrorIn(*S);
-        Why && (S == &Main || S->mentions().First))
+        Why && Planned.Matters && (S == &Main || S->mentions().First))
       refuse(Main, *S, Why->first, Why->second,
              "if it is meant for a newer Python, name that in GPU_TIDY_PYTHON");
   if (Parser.syntaxErrorIn(Main))
@@ -132,7 +138,7 @@ void Reader::read(ArrayRef<StringRef> Given) {
   for (const Job &Planned : Jobs)
     if (Failure.empty())
       start(Planned, Parser);
-    else
+    else if (Planned.Matters)
       refuse(*Planned.Files.front(), *Planned.Files.front(), {}, Failure,
              "put Python 3.9 or later on the PATH as 'python3', or name it in "
              "GPU_TIDY_PYTHON");

@@ -108,18 +108,33 @@ std::vector<Comment> Program::commentsIn(const SourceText &File) {
   return Comments;
 }
 
+static std::string qualifiedName(ArrayRef<Syntax> Nested) {
+  return join(map_range(Nested, [](Syntax S) { return S.text("name"); }), ".");
+}
+
 std::string Program::functionAt(ir::Location Where) {
-  const ParsedFile &In = fileOf(*Where.In);
-  const uint32_t Offset = Where.Offset;
-  SmallVector<StringRef> Names;
-  In.tree().walk([&](Syntax S) {
-    if (S.end() != 0 && (Offset < S.begin() || Offset >= S.end()))
-      return false;
-    if (S.isFunction() || S.is("ClassDef"))
-      Names.push_back(S.text("name"));
-    return true;
-  });
-  return join(Names, ".");
+  const auto [Slot, IsNew] = Definitions.try_emplace(Where.In);
+  auto &Known = Slot->second;
+  if (IsNew) {
+    SmallVector<Syntax> Open;
+    const auto CloseBefore = [&](uint32_t Offset) {
+      while (!Open.empty() && Open.back().end() <= Offset) {
+        const uint32_t End = Open.pop_back_val().end();
+        Known[End] = qualifiedName(Open);
+      }
+    };
+    fileOf(*Where.In).tree().walk([&](Syntax S) {
+      if (S.isFunction() || S.is("ClassDef")) {
+        CloseBefore(S.begin());
+        Open.push_back(S);
+        Known[S.begin()] = qualifiedName(Open);
+      }
+      return true;
+    });
+    CloseBefore(~0U);
+    Known.try_emplace(0);
+  }
+  return std::prev(Known.upper_bound(Where.Offset))->second;
 }
 
 } // namespace gpu_tidy::python

@@ -6,6 +6,7 @@
 
 #include "frontend/Unit.h"
 #include "llvm/Support/JSON.h"
+#include <map>
 
 namespace gpu_tidy::python {
 
@@ -104,6 +105,8 @@ private:
 
   llvm::ArrayRef<SourceFile> Models;
   std::deque<ParsedFile> Files;
+  /// For each file, the innermost definition from each offset on.
+  std::map<const SourceText *, std::map<uint32_t, std::string>> Definitions;
 };
 
 } // namespace gpu_tidy::python

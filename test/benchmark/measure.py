@@ -6,7 +6,6 @@ import argparse
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,8 +18,10 @@ BUILD = Path(__file__).resolve().parents[2] / "build"
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    """CPU time, that of child processes included."""
     megabytes: float
     """The peak of the largest single process."""
+    output: str
 
 
 def option_parser(description: str | None) -> argparse.ArgumentParser:
@@ -49,17 +50,16 @@ def sources_in(root: Path, paths: Sequence[str]) -> list[str]:
 
 def cost_of(command: Sequence[str], folder: Path, cache: Path, allowed: Sequence[int]) -> Cost:
     environment = {**os.environ, "XDG_CACHE_HOME": str(cache)}
-    quiet = subprocess.DEVNULL
-    start = time.perf_counter()
     with subprocess.Popen(
-        command, cwd=folder, env=environment, stdout=quiet, stderr=quiet
+        command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
     ) as child:
+        assert child.stdout
+        output = child.stdout.read().decode(errors="replace")
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
-    seconds = time.perf_counter() - start
     if child.returncode not in allowed:
         sys.exit(f"exit status {child.returncode} from: {' '.join(command)[:500]}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
 
 
 def median_of(repeats: int, measure: Callable[[], Cost]) -> Cost:

@@ -62,9 +62,9 @@ TEST(OutlineTest, BracketsThatNestTooDeeplyAreRefused) {
 TEST(RewriterTest, AnUnknownQualifiedNameBecomesOneWordInPlace) {
   const Outline File = read("void f() { lib::box<int> b; }");
   std::string Text = File.Text->getBuffer().str();
-  Rewriter Respell;
-  Respell.noteUnknownName(File, Text.find("lib"));
-  EXPECT_TRUE(Respell.takeNews());
+  Rewriter Respell({});
+  EXPECT_TRUE(
+      Respell.noteUnknownName(Text, Text.find("lib"), /*IsStart=*/false));
   Respell.rewrite(File, Text);
   EXPECT_EQ(Text, "void f() { lib__box      b; }");
 }

@@ -42,6 +42,8 @@ void Entries::collect(const Decl &D) {
 }
 
 void Entries::collect(const FunctionDecl &F) {
+  if (F.instantiationIsPending() && !F.doesThisDeclarationHaveABody())
+    HaveSparedInstances.insert(F.getTemplateInstantiationPattern());
   if (!F.doesThisDeclarationHaveABody() && !F.hasSkippedBody())
     return;
   HoldsTests |= isTestBody(F);
@@ -200,7 +202,8 @@ void Entries::run() {
       Instantiated.insert(F->getTemplateInstantiationPattern());
   for (const FunctionDecl *F :
        SetVector<const FunctionDecl *>(from_range, Defined))
-    if (!Instantiated.contains(F))
+    if (!Instantiated.contains(F) ||
+        (HaveSparedInstances.contains(F) && isTestBody(*F)))
       addRoot(*F);
   for (const CXXRecordDecl *Fixture : Fixtures)
     if (!Inherited.contains(Fixture))

@@ -42,6 +42,7 @@ private:
   /// What runs before main: initialisers at namespace scope.
   ir::Nodes Startup;
   bool HoldsTests = false;
+  llvm::DenseSet<const clang::FunctionDecl *> HaveSparedInstances;
 };
 
 } // namespace gpu_tidy::cxx

@@ -5,6 +5,7 @@
 #include "frontend/cxx/recover/Guesses.h"
 #include "frontend/cxx/recover/HiddenBranches.h"
 #include "frontend/cxx/recover/MissingDeclarations.h"
+#include "frontend/cxx/recover/OmittedNames.h"
 #include "frontend/cxx/recover/Rewriter.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -15,6 +16,7 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "llvm/Support/Path.h"
 
@@ -38,6 +40,7 @@ public:
 
   bool isSkipped(SourceLocation At);
   bool shouldSkip(const Decl &Function);
+  bool shouldInstantiate(const FunctionDecl &Instance);
   void noteInactive(SourceRange Range);
   void lowerUnit(ASTContext &Context);
 
@@ -55,6 +58,8 @@ private:
   const Outline *outlineOf(FileID File);
   const Chunk *declarationAt(SourceLocation At);
   bool isActive(const Outline &File, unsigned Begin, unsigned End);
+  bool isWorthReparsing(const Chunk *Damaged) const;
+  void noteUnknownName(const Diagnostic &Error);
   void findDroppedLoops(ASTContext &Context);
 
   const Plan &P;
@@ -67,6 +72,7 @@ private:
   const SourceManager *Sources = nullptr;
   std::optional<ClangUnit> Lowered;
   DenseMap<FileID, const Outline *> Outlines;
+  DenseSet<const FunctionDecl *> InstantiatedOnce;
   /// For each reading of a file, the offsets between which it was skipped.
   DenseMap<FileID, SmallVector<std::pair<unsigned, unsigned>>> Inactive;
 
@@ -94,7 +100,16 @@ private:
 class LowerConsumer final : public SemaConsumer {
 public:
   explicit LowerConsumer(LowerAction &Action) : Action(Action) {}
-  void InitializeSema(Sema &S) override { declareMissingNames(S); }
+  void InitializeSema(Sema &S) override {
+    Analyser = &S;
+    declareMissingNames(S);
+  }
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl *Instance) override {
+    auto &Pending = Analyser->PendingInstantiations;
+    if (!Pending.empty() && Pending.back().first == Instance &&
+        !Action.shouldInstantiate(*Instance))
+      Pending.pop_back();
+  }
   bool shouldSkipFunctionBody(Decl *Function) override {
     return Action.shouldSkip(*Function);
   }
@@ -104,6 +119,7 @@ public:
 
 private:
   LowerAction &Action;
+  Sema *Analyser = nullptr;
 };
 
 } // namespace
@@ -142,6 +158,19 @@ bool LowerAction::shouldSkip(const Decl &Function) {
                            !Function.hasAttr<CUDAHostAttr>());
 }
 
+/// What is not instantiated is lowered from its template.
+bool LowerAction::shouldInstantiate(const FunctionDecl &Instance) {
+  const FunctionDecl *Pattern = Instance.getTemplateInstantiationPattern();
+  if (NeedsRewriting)
+    return false;
+  if (!Pattern || Sources->isInSystemHeader(
+                      Sources->getExpansionLoc(Pattern->getLocation())))
+    return !Request.TakesShortcuts ||
+           !canSkipLibraryBody(Pattern ? *Pattern : Instance);
+  // With most of their types unknown, the instances are much alike.
+  return P.Abridged.empty() || InstantiatedOnce.insert(Pattern).second;
+}
+
 void LowerAction::noteInactive(SourceRange Range) {
   const auto [File, Begin] = Sources->getDecomposedLoc(Range.getBegin());
   if (const auto Reading = Inactive.find(File); Reading != Inactive.end())
@@ -177,6 +206,21 @@ static bool isUnknownName(const Diagnostic &Error) {
       Error.getID());
 }
 
+/// Beside a large library, errors are everywhere, and most do no harm.
+bool LowerAction::isWorthReparsing(const Chunk *Damaged) const {
+  return P.Abridged.empty() || P.LeadToCalls.contains(Damaged);
+}
+
+void LowerAction::noteUnknownName(const Diagnostic &Error) {
+  const Chunk *Damaged = declarationAt(Error.getLocation());
+  const auto [File, Offset] =
+      Sources->getDecomposedSpellingLoc(Error.getLocation());
+  if (outlineOf(File) && (P.Abridged.empty() || P.Declared.contains(Damaged)) &&
+      Respell->noteUnknownName(Sources->getBufferData(File), Offset,
+                               Error.getID() == diag::err_expected_class_name))
+    NeedsRewriting |= isWorthReparsing(Damaged);
+}
+
 void LowerAction::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                    const Diagnostic &Info) {
   if (Level < DiagnosticsEngine::Error)
@@ -190,12 +234,8 @@ void LowerAction::HandleDiagnostic(DiagnosticsEngine::Level Level,
   if (!Lowered)
     return;
   Lowered->Errors.emplace_back(Info.getLocation(), Text);
-  if (Respell && Info.getLocation().isValid() && isUnknownName(Info)) {
-    const auto [File, Offset] =
-        Sources->getDecomposedSpellingLoc(Info.getLocation());
-    if (const Outline *In = outlineOf(File))
-      Respell->noteUnknownName(*In, Offset);
-  }
+  if (Respell && Info.getLocation().isValid() && isUnknownName(Info))
+    noteUnknownName(Info);
   const auto StopsAt = [&](const char *Why, const char *Cure) {
     Gap &Stop = Lowered->Gaps.emplace_back();
     Stop.Where = Lowered->Places.locate(Info.getLocation());
@@ -248,21 +288,20 @@ void LowerAction::findDroppedLoops(ASTContext &Context) {
     Broken.insert(outlineOf(Sources->getFileID(Sources->getFileLoc(Error))));
   Broken.erase(nullptr);
   for (const Outline *File : Broken)
-    Respell->noteRangeLoops(*File, [&](unsigned Offset) {
-      return P.Needed.contains(File->declarationAt(Offset)) &&
+    NeedsRewriting |= Respell->noteRangeLoops(*File, [&](unsigned Offset) {
+      const Chunk *Around = File->declarationAt(Offset);
+      return P.Needed.contains(Around) && isWorthReparsing(Around) &&
              !Kept.contains({File, Offset}) && isActive(*File, Offset, Offset);
     });
 }
 
 void LowerAction::lowerUnit(ASTContext &Context) {
   WasParsed = true;
-  if (Respell && !Lowered->Errors.empty()) {
-    // Loops come second, as respelling the names brings most of them back.
-    NeedsRewriting =
-        Respell->takeNews() || (findDroppedLoops(Context), Respell->takeNews());
-    if (NeedsRewriting)
-      return;
-  }
+  // Loops come second, as respelling the names brings most of them back.
+  if (Respell && !NeedsRewriting && !Lowered->Errors.empty())
+    findDroppedLoops(Context);
+  if (NeedsRewriting)
+    return;
   Lowered->lower(Context);
   Take(*Lowered);
 
@@ -278,31 +317,43 @@ void LowerAction::lowerUnit(ASTContext &Context) {
 /// Makes the plan's includes findable, as one-line headers that name them.
 static std::map<std::string, std::string>
 mapIncludes(const Plan &P, HeaderSearchOptions &Search) {
-  std::map<std::string, std::string> Forwarders;
-  const auto Mount = [&](StringRef Folder, const auto &Includes) {
-    for (const auto &[Spelled, Target] : Includes) {
-      SmallString<128> Path{Folder, Spelled};
-      sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-      Forwarders[std::string(Path)] = "#include \"" + Target + "\"\n";
-    }
-  };
-  const auto MountAndSearch = [&](StringRef Name,
-                                  frontend::IncludeDirGroup Group,
-                                  const auto &Includes) {
+  const auto Searched = [&](StringRef Name, frontend::IncludeDirGroup Group) {
     // The depth leaves room for includes that start with "../".
-    const std::string Folder =
-        (VirtualRoot + "/" + Name + "/1/2/3/4/5/6/").str();
-    Mount(Folder, Includes);
+    std::string Folder = (VirtualRoot + "/" + Name + "/1/2/3/4/5/6/").str();
     Search.AddPath(Folder, Group, /*IsFramework=*/false,
                    /*IgnoreSysRoot=*/true);
+    return Folder;
   };
-  Mount("", P.ReplacedFiles);
-  MountAndSearch("quoted", P.Flags ? frontend::Angled : frontend::Quoted,
-                 P.QuotedIncludes);
-  MountAndSearch("angled", frontend::Angled, P.AngledIncludes);
-  // With a compile command, the real headers come first.
-  MountAndSearch("replaced", P.Flags ? frontend::After : frontend::Angled,
-                 P.StandInIncludes);
+  const std::string Quoted = Searched("quoted", P.Flags ? frontend::Angled
+                                                        : frontend::Quoted),
+                    Angled = Searched("angled", frontend::Angled),
+                    // With a compile command, the real headers come first.
+      Replaced =
+          Searched("replaced", P.Flags ? frontend::After : frontend::Angled);
+
+  std::map<std::string, std::string> Forwarders;
+  const auto Mount = [&](StringRef Folder, StringRef Spelled,
+                         const std::string &Target) {
+    SmallString<128> Path{Folder, Spelled};
+    sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+    Forwarders.try_emplace(std::string(Path),
+                           Target.empty() ? ""
+                                          : "#include \"" + Target + "\"\n");
+  };
+  for (const std::shared_ptr<const Outline> &File : P.Files) {
+    for (const Inclusion &Each : P.inclusionsOf(*File)) {
+      const bool IsUnread = P.Unread.contains(Each.Header.get());
+      if (Each.Substitute)
+        Mount(Replaced, Each.Directive->Name, Each.Substitute->path());
+      if (Each.Substitute && !Each.Replaced.empty())
+        Mount("", Each.Replaced, Each.Substitute->path());
+      if (!Each.Unlisted.empty())
+        Mount(Each.Directive->IsAngled ? Angled : Quoted, Each.Directive->Name,
+              IsUnread ? "" : Each.Unlisted);
+      if (IsUnread)
+        Mount("", Each.Header->Path, "");
+    }
+  }
   return Forwarders;
 }
 
@@ -312,8 +363,11 @@ std::vector<std::string> lowerFile(const Plan &P, const Toolchain &T,
   constexpr unsigned MostConfigurations = 4, MostRewrites = 4;
   const std::string Context = guessMissingContext(P, T.HasBareCuda);
   std::vector<std::string> Missing;
+  const auto Apis = apiHeaders([&](const Api &Row) {
+    return !Request.TakesShortcuts || P.Apis.contains(Row.Name);
+  });
   HiddenBranches Hidden(P);
-  Rewriter Respell;
+  Rewriter Respell(findOmittedNames(P));
   unsigned Rewrites = 0;
   for (unsigned Configuration = 0; Configuration != MostConfigurations;) {
     const std::string Guesses = Hidden.definitions() + Context;
@@ -325,8 +379,10 @@ std::vector<std::string> lowerFile(const Plan &P, const Toolchain &T,
       std::string &Text = Rewritten.emplace_back();
       if (File->Problem.empty()) {
         Text = File->Text->getBuffer();
-        if (Request.TakesShortcuts)
-          blankSpareText(*File, P, Text);
+        blankSpareText(*File, P, Request.TakesShortcuts, Text);
+        if (File == P.Files.front())
+          for (const Chunk *Test : Hidden.unaffectedTests())
+            blankBody(*Test, Text);
         Respell.rewrite(*File, Text);
       }
       if (File->IsRepaired || Text != File->Text->getBuffer())
@@ -349,6 +405,7 @@ std::vector<std::string> lowerFile(const Plan &P, const Toolchain &T,
                        Missing);
     const auto Forwarders = mapIncludes(P, Invocation->getHeaderSearchOpts());
     append_range(Virtual, Forwarders);
+    append_range(Virtual, Apis);
     compile(Invocation, withFiles(T.Files, Virtual), Action, Action);
     if (!Action.WasParsed)
       reportFatalUsageError("Clang could not start on '" +

@@ -22,7 +22,8 @@ Names::Names(const Plan &P) {
       Macros.insert(Macro.Defines.front());
     for (const Chunk &C :
          concat<const Chunk>(File->Declarations, File->Macros)) {
-      Declared.insert_range(C.Defines);
+      if (!P.omits(*File, C))
+        Declared.insert_range(C.Defines);
       if (P.Needed.contains(&C))
         Mentioned.insert_range(C.Mentions);
     }
@@ -72,8 +73,7 @@ static std::string guessApis(const Plan &P, const Names &Known,
     return Text;
   for (const Family F :
        {Family::Driver, Family::Runtime, Family::Hip, Family::UnifiedRuntime}) {
-    const bool IsMissing =
-        Used.contains(F) && !P.StandIns.contains(headerOf(F).str());
+    const bool IsMissing = Used.contains(F) && !P.usesStandIn(headerOf(F));
     if ((IsMissing || (IsImplied && F == Implied)) &&
         !Known.Declared.contains(statusTypeOf(F)) && (!P.Flags || F == Implied))
       Text += include(headerOf(F));
@@ -81,6 +81,8 @@ static std::string guessApis(const Plan &P, const Names &Known,
   if (Known.Mentioned.contains("__global__") &&
       !Known.Macros.contains("__global__") && HasBareCuda)
     Text += include("gpu/language.h");
+  for (const Model *Library : P.Models)
+    Text += include(standInOf(*Library));
   for (const StringRef Name : Known.Mentioned)
     if (const Model *Library = modelDefining(Name);
         Library && HasBareCuda && !Known.Declared.contains(Name))
@@ -96,7 +98,7 @@ static StringRef guessFramework(const Plan &P, const Names &Known) {
     });
   };
   const auto Includes = [&](const char *StandIn) {
-    return P.StandIns.contains(StandIn);
+    return P.usesStandIn(StandIn);
   };
   if (Includes("gtest/gtest.h") || Includes("catch2/catch.hpp") ||
       Includes("doctest/doctest.h") ||

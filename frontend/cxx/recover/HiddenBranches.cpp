@@ -125,6 +125,24 @@ bool HiddenBranches::update(ActivityTest IsActive, DefinitionTest IsDefined) {
   return Defined != Before || !Candidates.empty();
 }
 
+std::vector<const Chunk *> HiddenBranches::unaffectedTests() const {
+  if (IsFirstParse)
+    return {};
+  DenseSet<const Chunk *> Affected;
+  for (const auto &[File, B] : Remaining)
+    P.addDependants(*File, B->Begin, B->End, Affected);
+  // One test may release what another leaves in a variable or a fixture.
+  const Outline &Main = P.main();
+  for (const Chunk &C : Main.Declarations)
+    if (C.BodyEnd == 0)
+      P.addDependants(Main, C.Begin, C.End, Affected);
+  std::vector<const Chunk *> Tests;
+  for (const Chunk &C : Main.Declarations)
+    if (C.Defines.empty() && !Affected.contains(&C))
+      Tests.push_back(&C);
+  return Tests;
+}
+
 std::string HiddenBranches::definitions() const {
   std::string Text;
   for (const auto &[Name, Value] : Defined)

@@ -25,6 +25,9 @@ public:
   /// Those that the last update() has chosen to reveal, or left for later.
   llvm::ArrayRef<Hidden> remaining() const { return Remaining; }
 
+  /// The tests that the next parse can show nothing new of.
+  std::vector<const Chunk *> unaffectedTests() const;
+
 private:
   /// What it takes to enter a branch.
   struct Demands {

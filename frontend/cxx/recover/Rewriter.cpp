@@ -7,28 +7,33 @@ using namespace llvm;
 
 namespace gpu_tidy::cxx {
 
-void Rewriter::noteUnknownName(const Outline &File, unsigned Offset) {
-  const StringRef Text = File.Text->getBuffer();
+bool Rewriter::noteUnknownName(StringRef Text, unsigned Offset, bool IsStart) {
+  const auto IsInName = [](char C) { return isWordCharacter(C) || C == ':'; };
   const size_t End =
-      Offset + Text.substr(Offset).take_while(isWordCharacter).size();
+      Offset + Text.substr(Offset)
+                   .take_while(IsStart ? +IsInName : isWordCharacter)
+                   .size();
   size_t Begin = Offset;
-  while (Begin != 0 &&
-         (isWordCharacter(Text[Begin - 1]) || Text[Begin - 1] == ':'))
+  while (Begin != 0 && IsInName(Text[Begin - 1]))
     --Begin;
-  const StringRef Name = Text.slice(Begin, End).ltrim(':'),
-                  After = Text.substr(End);
-  if (End != Offset && (Name.contains("::") || After.starts_with("::") ||
-                        After.starts_with("<")))
-    HasNews |= UnknownNames.insert(Name).second;
+  const StringRef Name = Text.slice(Begin, End), After = Text.substr(End);
+  // The end of `a<b>::c` says nothing of any other `c`.
+  if (End == Offset ||
+      (Name.starts_with(":") && Text.take_front(Begin).ends_with(">")))
+    return false;
+  return (Name.contains("::") || After.starts_with("::") ||
+          After.starts_with("<")) &&
+         UnknownNames.insert(Name.trim(':')).second;
 }
 
-void Rewriter::noteRangeLoops(const Outline &File,
+bool Rewriter::noteRangeLoops(const Outline &File,
                               function_ref<bool(unsigned)> WasDropped) {
   const StringRef Text = File.Text->getBuffer();
   const std::vector<RawToken> Tokens = lex(Text);
   const auto OffsetOf = [&](size_t I) {
     return static_cast<unsigned>(Tokens[I].Text.data() - Text.data());
   };
+  bool IsNew = false;
   for (size_t For = 0; For != Tokens.size(); ++For) {
     if (Tokens[For].Text != "for" || !WasDropped(OffsetOf(For)))
       continue;
@@ -41,25 +46,51 @@ void Rewriter::noteRangeLoops(const Outline &File,
         Colon = I;
     }
     if (Colon != 0 && I < Tokens.size())
-      HasNews |=
-          Ranges[&File].insert({OffsetOf(Colon) + 1, OffsetOf(I)}).second;
+      IsNew |= Ranges[&File].insert({OffsetOf(Colon) + 1, OffsetOf(I)}).second;
   }
+  return IsNew;
 }
 
-void blankSpareText(const Outline &File, const Plan &P, std::string &Text) {
-  const StringRef Original = File.Text->getBuffer();
-  const auto Blank = [&](unsigned Begin, unsigned End) {
-    std::replace_if(
-        &Text[Begin], &Text[End],
-        [](char Byte) { return Byte != '\n' && Byte != '\r'; }, ' ');
-  };
+static void blank(std::string &Text, unsigned Begin, unsigned End) {
+  std::replace_if(
+      &Text[Begin], &Text[End],
+      [](char Byte) { return Byte != '\n' && Byte != '\r'; }, ' ');
+}
+
+void blankBody(const Chunk &Function, std::string &Text) {
+  if (!StringRef(Text)
+           .slice(Function.BodyBegin, Function.BodyEnd)
+           .contains('#'))
+    blank(Text, Function.BodyBegin, Function.BodyEnd);
+}
+
+void blankSpareText(const Outline &File, const Plan &P, bool TakesShortcuts,
+                    std::string &Text) {
+  if (!TakesShortcuts && !P.Abridged.contains(&File))
+    return;
+  if (P.isMereMacros(File))
+    blank(Text, 0, Text.size());
   for (const Chunk &C : File.Declarations) {
     if (!P.Declared.contains(&C))
-      Blank(C.Begin, C.End);
-    else if (!P.Needed.contains(&C) &&
-             !Original.slice(C.BodyBegin, C.BodyEnd).contains('#'))
-      Blank(C.BodyBegin, C.BodyEnd);
+      blank(Text, C.Begin, C.End);
+    else if (!P.Needed.contains(&C))
+      blankBody(C, Text);
   }
+  for (const StringRef Directive : File.Directives)
+    copy(Directive, &Text[Directive.data() - File.Text->getBufferStart()]);
+}
+
+/// An unknown template's arguments may end in the middle of a `>>`.
+static std::vector<RawToken> splitAngles(ArrayRef<RawToken> Tokens) {
+  std::vector<RawToken> Split;
+  for (const RawToken &T : Tokens) {
+    if (!T.isOneOf(tok::greatergreater, tok::greatergreatergreater))
+      Split.push_back(T);
+    else
+      for (const char &Angle : T.Text)
+        Split.push_back({{&Angle, 1}, tok::greater});
+  }
+  return Split;
 }
 
 void Rewriter::rewrite(const Outline &File, std::string &Result) const {
@@ -78,7 +109,7 @@ void Rewriter::rewrite(const Outline &File, std::string &Result) const {
         C = With;
   };
 
-  const std::vector<RawToken> Tokens = lex(Text);
+  const std::vector<RawToken> Tokens = splitAngles(lex(Text));
   for (size_t First = 0, Last = 0; First < Tokens.size(); First = Last + 1) {
     Last = First;
     if (!Tokens[First].isWord())
@@ -98,8 +129,9 @@ void Rewriter::rewrite(const Outline &File, std::string &Result) const {
       continue;
     Overwrite(Begin, Tokens[Last].Text.end(), '_', /*KeepsWords=*/true);
     Overwrite(Tokens[Last].Text.end(), Tokens[End - 1].Text.end(), ' ', false);
-    if (First != 0 && (Tokens[First - 1].is(tok::coloncolon) ||
-                       Tokens[First - 1].Text == "typename"))
+    if (First != 0 &&
+        (Tokens[First - 1].is(tok::coloncolon) ||
+         is_contained({"typename", "template"}, Tokens[First - 1].Text)))
       Overwrite(Tokens[First - 1].Text.begin(), Begin, ' ', false);
     Last = End - 1;
   }

@@ -19,18 +19,23 @@ namespace gpu_tidy::cxx {
 
 /// Blanks the declarations and the bodies that the plan has no use for, so that
 /// not even the preprocessor spends time on them.
-void blankSpareText(const Outline &File, const Plan &P, std::string &Text);
+void blankSpareText(const Outline &File, const Plan &P, bool TakesShortcuts,
+                    std::string &Text);
+
+void blankBody(const Chunk &Function, std::string &Text);
 
 class Rewriter {
 public:
-  /// Clang did not know the name at this offset.
-  void noteUnknownName(const Outline &File, unsigned Offset);
+  explicit Rewriter(llvm::StringSet<> UnknownNames)
+      : UnknownNames(std::move(UnknownNames)) {}
+
+  /// Clang did not know the word at this offset, or if \p IsStart the qualified
+  /// name that starts there. Returns whether that is news.
+  bool noteUnknownName(llvm::StringRef Text, unsigned Offset, bool IsStart);
   /// \p WasDropped says whether the `for` at an offset is missing from the AST.
-  void noteRangeLoops(const Outline &File,
+  bool noteRangeLoops(const Outline &File,
                       llvm::function_ref<bool(unsigned)> WasDropped);
 
-  /// Whether anything was noted since the last call.
-  bool takeNews() { return std::exchange(HasNews, false); }
   /// Respells \p Text, which is a copy of the file's.
   void rewrite(const Outline &File, std::string &Result) const;
 
@@ -40,7 +45,6 @@ private:
   /// The offsets between which the ranges of dropped loops lie.
   std::map<const Outline *, llvm::DenseSet<std::pair<unsigned, unsigned>>>
       Ranges;
-  bool HasNews = false;
 };
 
 } // namespace gpu_tidy::cxx

@@ -62,6 +62,7 @@ private:
   }
   bool opensScope(size_t Brace) const;
   size_t readDeclaration(size_t First);
+  void addDeclaration(Chunk New, ArrayRef<RawToken> Own);
   void addNames(Chunk &Into, size_t First, size_t End) const;
   void addOperandTypes(Chunk &Into, size_t Opening) const;
   bool isRemovable(size_t First, size_t End) const;
@@ -213,6 +214,20 @@ bool Outliner::isRemovable(size_t First, size_t End) const {
   return true;
 }
 
+void Outliner::addDeclaration(Chunk New, ArrayRef<RawToken> Own) {
+  New.Begin = offsetOf(Own.front().Text.begin());
+  New.End = offsetOf(Own.back().Text.end());
+  New.IsRemovable &=
+      !File.Text->getBuffer().slice(New.Begin, New.End).contains('#');
+  addMentions(New, Own);
+  New.IsSelfContained =
+      none_of(ArrayRef(New.Mentions).take_front(4), [](StringRef Word) {
+        return Word.contains_insensitive("namespace");
+      });
+  File.Weight += New.Weight;
+  File.Declarations.push_back(std::move(New));
+}
+
 size_t Outliner::readDeclaration(size_t First) {
   Chunk New;
   bool IsClass = false, IsOperator = false, Prints = false, IsConstant = false;
@@ -220,8 +235,13 @@ size_t Outliner::readDeclaration(size_t First) {
   for (; I < Tokens.size() && !at(I).is(tok::semi); ++I) {
     const RawToken &T = Tokens[I];
     AtNamespaceScope[I] = true;
-    if (opensScope(I) || T.is(tok::r_brace))
+    if (opensScope(I) || T.is(tok::r_brace)) {
+      // Macros that open or close a namespace, or that name one.
+      if (const ArrayRef Head = Tokens.slice(First, I - First);
+          any_of(Head, isInCapitals))
+        addDeclaration(std::move(New), Head);
       return I + 1;
+    }
     if (T.Text == "template") {
       I = skipTemplateArguments(Tokens, I + 1) - 1;
     } else if (T.isWord()) {
@@ -250,19 +270,13 @@ size_t Outliner::readDeclaration(size_t First) {
     }
   }
   const size_t End = std::min(I + 1, Tokens.size());
-  const ArrayRef Own = Tokens.slice(First, End - First);
-  New.Begin = offsetOf(Own.front().Text.begin());
-  New.End = offsetOf(Own.back().Text.end());
   // An operator that prints is never followed, so nothing needs it.
   if (Prints)
     New.Defines.clear();
   else
     addNames(New, First, End);
-  New.IsRemovable =
-      (Prints || (!New.Defines.empty() && isRemovable(First, End))) &&
-      !File.Text->getBuffer().slice(New.Begin, New.End).contains('#');
-  addMentions(New, Own);
-  File.Declarations.push_back(std::move(New));
+  New.IsRemovable = Prints || (!New.Defines.empty() && isRemovable(First, End));
+  addDeclaration(std::move(New), Tokens.slice(First, End - First));
   return I + 1;
 }
 
@@ -385,6 +399,7 @@ static Outline outline(StringRef Path, std::unique_ptr<MemoryBuffer> Text,
       if (Word.isWord() && Next.isOneOf(tok::l_paren, tok::l_brace, tok::colon))
         Whole.Defines.push_back(Word.Text);
     File.Declarations.assign(1, Whole);
+    File.Weight = Whole.Weight;
   }
   return File;
 }

@@ -28,11 +28,17 @@ struct Include {
 struct Chunk {
   unsigned Begin = 0, End = 0;
   llvm::SmallVector<llvm::StringRef, 2> Defines;
+  /// Those after the first \p Unbound are only ever named as members.
   std::vector<llvm::StringRef> Mentions;
+  unsigned Unbound = 0;
+  /// A guess at what it costs to parse, in tokens of plain code.
+  unsigned Weight = 0;
   /// A function's body, if it can be left out when this is not needed.
   unsigned BodyBegin = 0, BodyEnd = 0;
   /// Code can depend on it only by mentioning a name that it defines.
   bool IsRemovable = false;
+  /// It neither opens nor closes a namespace, nor brings in one's names.
+  bool IsSelfContained = false;
   bool IsMacro = false;
   bool IsObjectMacro = false;
   bool Pastes = false;
@@ -85,6 +91,8 @@ struct Outline {
   std::vector<Chunk> Macros;
   std::vector<Branch> Branches;
   std::vector<MacroUse> MacroUses;
+  std::vector<llvm::StringRef> Directives, Namespaces;
+  size_t Weight = 0;
   bool HasChevrons = false;
   bool NeedsCxx20 = false;
 

@@ -1,6 +1,6 @@
 #include "frontend/cxx/scan/Plan.h"
-#include "frontend/cxx/StandIns.h"
 #include "support/Files.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -10,8 +10,6 @@ namespace path = llvm::sys::path;
 namespace gpu_tidy::cxx {
 
 Expected<std::shared_ptr<const Outline>> Planner::read(StringRef Path) {
-  if (std::shared_ptr<const Outline> Known = Headers.lookup(Path))
-    return Known;
   // Volatile, so that a file which is cut short meanwhile cannot fault.
   auto Text =
       Path.starts_with(StandInFolder)
@@ -41,15 +39,15 @@ static bool isLibraryCopy(StringRef Path) {
 }
 
 /// Returns the header to outline for an include, if it has one.
-std::optional<std::string>
-Planner::resolve(Plan &Into, const Include &Directive, StringRef Includer) {
+std::optional<std::string> Planner::resolve(Inclusion &Into,
+                                            const CompileFlags *Flags,
+                                            StringRef Includer) {
+  const Include &Directive = *Into.Directive;
   const StringRef Name = Directive.Name;
   const std::optional<StandIn> Substitute = standInFor(Name);
   const auto UseSubstitute = [&]() -> std::optional<std::string> {
-    Into.StandIns.insert(Substitute->Name);
-    Into.StandInIncludes.try_emplace(Name.str(), Substitute->path());
-    if (const Model *Library = modelOfHeader(Name);
-        Library && Library->IsFollowed)
+    Into.Substitute = Substitute;
+    if (Into.Library && Into.Library->IsFollowed)
       return Substitute->path();
     return std::nullopt;
   };
@@ -58,14 +56,14 @@ Planner::resolve(Plan &Into, const Include &Directive, StringRef Includer) {
       path::is_absolute(Name) ? realFile(Name) : std::nullopt;
   if (!Found && !Directive.IsAngled)
     Found = realFile(path::parent_path(Includer) + "/" + Name);
-  if (Into.Flags)
-    for (const std::string &Folder : Into.Flags->IncludeFolders)
+  if (Flags)
+    for (const std::string &Folder : Flags->IncludeFolders)
       if (!Found)
         Found = realFile(Folder + "/" + Name);
   const bool Wins = Substitute && Substitute->Wins;
   if (Found && Wins && (Directive.IsAngled || isLibraryCopy(*Found))) {
-    if (!Into.Flags)
-      Into.ReplacedFiles[*Found] = Substitute->path();
+    if (!Flags)
+      Into.Replaced = *Found;
     return UseSubstitute();
   }
   if (Found)
@@ -76,15 +74,56 @@ Planner::resolve(Plan &Into, const Include &Directive, StringRef Includer) {
   const auto Holds = [&](const std::string &Folder) {
     return realFile(Folder + "/" + Name).has_value();
   };
-  if (!Into.Flags || none_of(Into.Flags->SystemFolders, Holds))
+  if (!Flags || none_of(Flags->SystemFolders, Holds))
     Found = Project.findHeader(Name, Includer);
-  const bool MayBeInstalled = Directive.IsAngled && (Into.Flags || !Substitute);
+  const bool MayBeInstalled = Directive.IsAngled && (Flags || !Substitute);
   if (Found && !(MayBeInstalled && IsSystemHeader(Name))) {
-    (Directive.IsAngled ? Into.AngledIncludes : Into.QuotedIncludes)
-        .try_emplace(Name.str(), *Found);
+    Into.Unlisted = *Found;
     return realFile(*Found);
   }
   return Substitute ? UseSubstitute() : std::nullopt;
+}
+
+Expected<Inclusions> Planner::resolveAll(const Outline &Includer,
+                                         const CompileFlags *Flags) {
+  std::vector<Inclusion> All;
+  for (const Include &Directive : Includer.Includes) {
+    Inclusion &Each = All.emplace_back(&Directive);
+    Each.Library = modelOfHeader(Directive.Name);
+    const std::optional<std::string> Path = resolve(Each, Flags, Includer.Path);
+    if (!Path)
+      continue;
+    std::shared_ptr<const Outline> &Header = Headers[*Path];
+    if (!Header) {
+      if (Error Unreadable = read(*Path).moveInto(Header))
+        return Unreadable;
+      Defined.add(*Header);
+    }
+    Each.Header = Header;
+  }
+  return std::make_shared<const std::vector<Inclusion>>(std::move(All));
+}
+
+/// The tests' own headers are those that they reach by way of such alone.
+void Planner::findLibraryHeaders(Plan &P) {
+  auto &ByPath = TestHeaders[P.Options.TestPaths];
+  const auto IsTests = [&](const Outline &Header) {
+    const auto [Slot, IsNew] = ByPath.try_emplace(&Header);
+    if (IsNew)
+      Slot->second = P.Options.isTestPath(Header.Path, Project.Root);
+    return Slot->second ||
+           (!P.Options.IsHeader &&
+            path::parent_path(Header.Path) == path::parent_path(P.main().Path));
+  };
+  SetVector<const Outline *> Own;
+  Own.insert(&P.main());
+  for (size_t I = 0; I != Own.size(); ++I)
+    for (const Inclusion &Each : P.inclusionsOf(*Own[I]))
+      if (P.Includes.contains(Each.Header.get()) && IsTests(*Each.Header))
+        Own.insert(Each.Header.get());
+  for (const std::shared_ptr<const Outline> &File : P.Files)
+    if (!Own.contains(File.get()) && !File->Path.empty())
+      P.LibraryHeaders.push_back(File.get());
 }
 
 /// The macros of the command line, as if they were in a header.
@@ -101,31 +140,74 @@ static std::shared_ptr<const Outline> outlineOf(const CompileFlags &Flags) {
 }
 
 Expected<Plan> Planner::plan(StringRef Path, std::optional<CompileFlags> Flags,
-                             UnitOptions Options) {
-  Plan Result;
-  Result.Flags = std::move(Flags);
-  Result.Options = std::move(Options);
-  if (Error Unreadable = read(Path).moveInto(Result.Files.emplace_back()))
-    return Unreadable;
-  if (Result.Flags)
-    Result.Files.push_back(outlineOf(*Result.Flags));
+                             UnitOptions Options, bool IsAlwaysParsed) {
+  Plan P;
+  P.Flags = std::move(Flags);
+  P.Options = std::move(Options);
+  std::shared_ptr<const Outline> Main = Headers.lookup(Path);
+  if (!Main)
+    if (Error Unreadable = read(Path).moveInto(Main))
+      return Unreadable;
+  P.Files.push_back(Main);
+  if (P.Flags)
+    P.Files.push_back(outlineOf(*P.Flags));
+  const size_t Own = P.Files.size();
 
-  StringSet<> Seen{Path};
-  for (size_t I = 0; I != Result.Files.size(); ++I) {
-    const Outline &Includer = *Result.Files[I];
-    for (const Include &Directive : Includer.Includes) {
-      const std::optional<std::string> Header =
-          resolve(Result, Directive, Includer.Path);
-      if (!Header || !Seen.insert(*Header).second)
-        continue;
-      if (Error Unreadable =
-              read(*Header).moveInto(Result.Files.emplace_back()))
+  auto &Known =
+      Resolved[P.Flags ? join(P.Flags->IncludeFolders, "\n") + "\n\n" +
+                             join(P.Flags->SystemFolders, "\n")
+                       : ""];
+  Sight Seen(Defined);
+  for (size_t I = 0; I != P.Files.size(); ++I) {
+    const Outline &Includer = *P.Files[I];
+    Seen.Files.insert(&Includer);
+    Inclusions &Found = P.Includes[&Includer] =
+        I < Own ? nullptr : Known.lookup(&Includer);
+    if (!Found)
+      if (Error Unreadable = resolveAll(Includer, P.Flags ? &*P.Flags : nullptr)
+                                 .moveInto(Found))
         return Unreadable;
-      Headers[*Header] = Result.Files.back();
-    }
+    if (I >= Own)
+      Known[&Includer] = Found;
+    for (const Inclusion &Each : *Found)
+      if (Each.Header && Each.Header->Path != Path &&
+          Seen.Files.insert(Each.Header.get()).second)
+        P.Files.push_back(Each.Header);
   }
-  findWhatMatters(Result, Project.Named);
-  return Result;
+
+  findLibraryHeaders(P);
+
+  // A source is in the index only for its own plan.
+  SmallVector<std::shared_ptr<const Outline>, 2> Passing(
+      ArrayRef(P.Files).take_front(Own).drop_front(
+          Headers.lookup(Path) == Main ? 1 : 0));
+  for (const auto &File : Passing)
+    Defined.add(*File);
+  findWhatMatters(P, Seen, Project.Named, IsAlwaysParsed);
+  for (const auto &File : reverse(Passing))
+    Defined.remove(*File);
+  return P;
+}
+
+void Plan::addDependants(const Outline &File, unsigned Begin, unsigned End,
+                         DenseSet<const Chunk *> &Into) const {
+  SmallVector<const Chunk *> Work;
+  for (const Chunk &C : concat<const Chunk>(File.Declarations, File.Macros))
+    if (C.Begin < End && Begin < C.End)
+      Work.push_back(&C);
+  while (!Work.empty()) {
+    const auto Reached = Users.find(Work.pop_back_val());
+    if (Reached != Users.end() && Into.insert(Reached->first).second)
+      Work.append(Reached->second);
+  }
+}
+
+bool Plan::usesStandIn(StringRef Name) const {
+  return any_of(Files, [&](const auto &File) {
+    return any_of(inclusionsOf(*File), [&](const Inclusion &Each) {
+      return Each.Substitute && Each.Substitute->Name == Name;
+    });
+  });
 }
 
 std::vector<StringRef> Planner::possibleIncluders(ArrayRef<StringRef> Headers) {

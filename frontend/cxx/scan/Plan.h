@@ -5,8 +5,9 @@
 #define GPU_TIDY_FRONTEND_CXX_SCAN_PLAN_H
 
 #include "frontend/UnitOptions.h"
+#include "frontend/cxx/StandIns.h"
 #include "frontend/cxx/flags/Flags.h"
-#include "frontend/cxx/scan/Outline.h"
+#include "frontend/cxx/scan/Index.h"
 #include "support/Repository.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
@@ -14,17 +15,41 @@
 
 namespace gpu_tidy::cxx {
 
+/// What is read for one #include.
+struct Inclusion {
+  const Include *Directive = nullptr;
+  /// Null if it is not the project's.
+  std::shared_ptr<const Outline> Header = {};
+  /// The header, if Clang would not find it by itself.
+  std::string Unlisted = {};
+  std::optional<StandIn> Substitute = {};
+  /// The library's copy in the tree that the stand-in takes the place of.
+  std::string Replaced = {};
+  /// The model that claims such includes.
+  const Model *Library = nullptr;
+};
+using Inclusions = std::shared_ptr<const std::vector<Inclusion>>;
+
 struct Plan {
   /// The main file, then the project's headers that it may include.
   std::vector<std::shared_ptr<const Outline>> Files;
+  llvm::DenseMap<const Outline *, Inclusions> Includes;
   std::optional<CompileFlags> Flags;
   UnitOptions Options;
 
-  /// What to read for includes that Clang would not find, or should not.
-  std::map<std::string, std::string> QuotedIncludes, AngledIncludes,
-      StandInIncludes, ReplacedFiles;
-  /// The stand-ins that its includes name.
-  llvm::StringSet<> StandIns;
+  /// The headers of the code under test, as against the tests' own.
+  std::vector<const Outline *> LibraryHeaders;
+  /// The same, if they are too many to read whole. Otherwise it is empty.
+  llvm::DenseSet<const Outline *> Abridged;
+  /// Then, of all headers: those that supply more than macros, and those that
+  /// are included but taken to be empty.
+  llvm::DenseSet<const Outline *> Supplying, Unread;
+  /// The models that stand in for the rest.
+  llvm::SmallSetVector<const Model *, 2> Models;
+  /// Of the names that are mentioned: those that something read defines, and
+  /// those that only the rest does.
+  llvm::DenseSet<llvm::StringRef> Supplied, Omitted;
+  llvm::DenseSet<llvm::StringRef> Namespaces;
 
   /// Whether an enabled check can fire.
   bool Matters = false;
@@ -32,14 +57,34 @@ struct Plan {
   llvm::DenseSet<const Chunk *> Needed;
   /// Those and the others that must be there, with or without their bodies.
   llvm::DenseSet<const Chunk *> Declared;
+  /// The API functions that they name.
+  llvm::DenseSet<llvm::StringRef> Apis;
+  /// The declarations that can lead to a call that some check needs.
+  llvm::DenseSet<const Chunk *> LeadToCalls;
   /// The concerns of the calls that each declared name can lead to.
   llvm::StringMap<Features> Concerns;
+  /// Those that mention each, among all that the main file reaches.
+  llvm::DenseMap<const Chunk *, llvm::SmallVector<const Chunk *, 2>> Users;
   /// The declarations that mention something of a named header, at any remove.
   llvm::DenseSet<const Chunk *> DependOnNamed;
   /// Whether an enabled check can fire in one of those.
   bool NamedMatter = false;
 
   const Outline &main() const { return *Files.front(); }
+  llvm::ArrayRef<Inclusion> inclusionsOf(const Outline &File) const {
+    return *Includes.at(&File);
+  }
+  /// Whether a declaration is left out even with no shortcuts.
+  bool omits(const Outline &File, const Chunk &C) const {
+    return Abridged.contains(&File) && !C.IsMacro && !Declared.contains(&C);
+  }
+  bool isMereMacros(const Outline &File) const {
+    return !Abridged.empty() && &File != &main() && !Supplying.contains(&File);
+  }
+  /// Adds the chunks that overlap a span of \p File, and all that use them.
+  void addDependants(const Outline &File, unsigned Begin, unsigned End,
+                     llvm::DenseSet<const Chunk *> &Into) const;
+  bool usesStandIn(llvm::StringRef Name) const;
   /// Whether the main file has code that can bear on an includer's findings.
   bool offersGpuCode() const;
   /// Whether what matters in the main file uses GPU code in \p Header.
@@ -47,7 +92,8 @@ struct Plan {
 };
 
 /// Fills in what matters and what is needed, given the files.
-void findWhatMatters(Plan &P, const llvm::StringSet<> &Named);
+void findWhatMatters(Plan &P, const Sight &Seen, const llvm::StringSet<> &Named,
+                     bool IsAlwaysParsed);
 
 /// Finds the headers of each file, reading each of them once.
 class Planner {
@@ -60,7 +106,7 @@ public:
 
   llvm::Expected<Plan> plan(llvm::StringRef Path,
                             std::optional<CompileFlags> Flags,
-                            UnitOptions Options);
+                            UnitOptions Options, bool IsAlwaysParsed);
   /// The sources that may include one of \p Headers, going by file names alone.
   std::vector<llvm::StringRef>
   possibleIncluders(llvm::ArrayRef<llvm::StringRef> Headers);
@@ -68,13 +114,21 @@ public:
 private:
   llvm::Expected<std::shared_ptr<const Outline>> read(llvm::StringRef Path);
   std::optional<std::string> realFile(const llvm::Twine &Path);
-  std::optional<std::string> resolve(Plan &Into, const Include &Directive,
+  std::optional<std::string> resolve(Inclusion &Into, const CompileFlags *Flags,
                                      llvm::StringRef Includer);
+  llvm::Expected<Inclusions> resolveAll(const Outline &Includer,
+                                        const CompileFlags *Flags);
+  void findLibraryHeaders(Plan &P);
 
   Repository &Project;
   SystemLookup IsSystemHeader;
   llvm::StringMap<std::shared_ptr<const Outline>> Headers;
   llvm::StringMap<std::optional<std::string>> RealFiles;
+  Index Defined;
+  /// For each list of include folders.
+  llvm::StringMap<llvm::DenseMap<const Outline *, Inclusions>> Resolved;
+  /// For each TestPaths.
+  llvm::StringMap<llvm::DenseMap<const Outline *, bool>> TestHeaders;
 };
 
 } // namespace gpu_tidy::cxx

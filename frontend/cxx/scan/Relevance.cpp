@@ -2,10 +2,12 @@
 /// Follows mentions from declaration to declaration, to find which of them can
 /// reach a modelled call and which others those depend on.
 
+#include "frontend/cxx/scan/Library.h"
 #include "frontend/cxx/scan/Plan.h"
 #include "frontend/cxx/scan/Tokens.h"
 #include "frontend/cxx/scan/Words.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace llvm;
 
@@ -14,112 +16,111 @@ namespace {
 
 class MentionGraph {
 public:
-  explicit MentionGraph(Plan &P);
+  MentionGraph(Plan &P, const Sight &Seen, Library &UnderTest);
   void run();
+  void findDeclared();
   void findDependants(const StringSet<> &Named);
 
 private:
   struct Vertex {
-    const Chunk *Text;
+    Definition Is;
     Features Has, Concerns;
     SmallVector<unsigned, 4> Uses, UsedBy;
   };
 
-  unsigned vertexOf(const Chunk &C);
-  void link(unsigned From, StringRef Name);
+  unsigned vertexOf(const Definition &D);
+  void link(unsigned From, StringRef Name, const Definition &To);
   void linkPastedNames(unsigned From);
   void propagate();
-  void findDeclared();
+  void findNamespaces();
+  bool isSpareHelper(const Definition &D);
+  bool admits(StringRef Name, const Definition &D, const Definition &User);
 
   Plan &P;
+  const Sight &Seen;
+  Library &UnderTest;
   DenseMap<StringRef, const Api *> Wrappers;
-  DenseMap<StringRef, SmallVector<const Chunk *, 1>> Definitions;
   DenseMap<const Chunk *, unsigned> Index;
   std::vector<Vertex> Vertices;
-  bool AnyMacroPastes = false;
-  /// Every name that leads somewhere, sorted. Made only if tokens are pasted.
-  std::vector<StringRef> Targets;
 };
 
 } // namespace
 
-MentionGraph::MentionGraph(Plan &P) : P(P) {
+MentionGraph::MentionGraph(Plan &P, const Sight &Seen, Library &UnderTest)
+    : P(P), Seen(Seen), UnderTest(UnderTest) {
   for (const auto &[Name, Row] : P.Options.Wrappers)
     Wrappers[unqualified(Name)] = Row;
-  for (const std::shared_ptr<const Outline> &File : P.Files) {
-    for (const Chunk &C :
-         concat<const Chunk>(File->Declarations, File->Macros)) {
-      AnyMacroPastes |= C.Pastes;
-      for (const StringRef Name : C.Defines)
-        Definitions[Name].push_back(&C);
-    }
-  }
 }
 
-unsigned MentionGraph::vertexOf(const Chunk &C) {
-  const auto [Slot, IsNew] = Index.try_emplace(&C, Vertices.size());
-  if (IsNew)
-    Vertices.push_back({&C, C.bearing().Has, C.bearing().Concerns, {}, {}});
+unsigned MentionGraph::vertexOf(const Definition &D) {
+  const auto [Slot, IsNew] = Index.try_emplace(D.Text, Vertices.size());
+  if (!IsNew)
+    return Slot->second;
+  Bearing Own = D.Text->bearing();
+  for (const auto &[Name, Wrapped] : Wrappers)
+    if (is_contained(D.Text->Mentions, Name))
+      Own |= Bearing::of(*Wrapped);
+  Vertices.push_back({D, Own.Has, Own.Concerns, {}, {}});
   return Slot->second;
 }
 
-void MentionGraph::link(unsigned From, StringRef Name) {
-  if (const Api *Wrapped = Wrappers.lookup(Name)) {
-    Vertices[From].Has |= Wrapped->features();
-    Vertices[From].Concerns |= Wrapped->concerns();
-  }
-  const auto Found = Definitions.find(Name);
-  if (Found == Definitions.end())
-    return;
-  for (const Chunk *Definition : Found->second) {
-    const unsigned To = vertexOf(*Definition);
-    Vertices[From].Uses.push_back(To);
-    Vertices[To].UsedBy.push_back(From);
-  }
+bool MentionGraph::admits(StringRef Name, const Definition &D,
+                          const Definition &User) {
+  // A library does not depend on its tests.
+  if (!User.Text->IsMacro && P.Abridged.contains(User.File))
+    return P.Abridged.contains(D.File);
+  return UnderTest.admits(Name, D);
 }
 
-static bool isMadeOf(StringRef Name, const DenseSet<StringRef> &Pieces) {
-  SmallVector<bool, 64> Reached(Name.size() + 1, false);
-  Reached[0] = true;
-  for (size_t Begin = 0; Begin != Name.size(); ++Begin)
-    for (size_t End = Begin + 1; Reached[Begin] && End <= Name.size(); ++End)
-      Reached[End] |= Pieces.contains(Name.slice(Begin, End));
-  return Reached.back();
+/// Beside a large library, a large helper that reaches no GPU call is as good
+/// as unseen: its work is all in calls to the library.
+bool MentionGraph::isSpareHelper(const Definition &D) {
+  if (P.Abridged.empty() || D.Text->IsMacro || D.File == &P.main())
+    return false;
+  const auto Reached = Index.find(D.Text);
+  return (Reached == Index.end() || Vertices[Reached->second].Concerns == 0) &&
+         !UnderTest.isSmallHelper(D);
+}
+
+void MentionGraph::link(unsigned From, StringRef Name, const Definition &To) {
+  if (!admits(Name, To, Vertices[From].Is))
+    return;
+  const unsigned Used = vertexOf(To);
+  Vertices[From].Uses.push_back(Used);
+  Vertices[Used].UsedBy.push_back(From);
 }
 
 /// Where a macro pastes tokens, any name that can be put together from those
 /// in sight may be meant.
 void MentionGraph::linkPastedNames(unsigned From) {
   SmallSetVector<const Chunk *, 8> InSight;
-  InSight.insert(Vertices[From].Text);
+  bool Pastes = false;
+  InSight.insert(Vertices[From].Is.Text);
   for (size_t I = 0; I != InSight.size(); ++I)
-    for (const StringRef Name : InSight[I]->Mentions)
-      if (const auto Found = Definitions.find(Name); Found != Definitions.end())
-        InSight.insert_range(make_filter_range(
-            Found->second, [](const Chunk *C) { return C->IsMacro; }));
-  if (none_of(InSight, [](const Chunk *C) { return C->Pastes; }))
+    Seen.forEachUsed(*InSight[I], [&](StringRef /*Name*/, const Definition &D) {
+      // The macros of a large library run deep, and paste names of its own.
+      if (D.Text->IsMacro && P.Abridged.contains(D.File))
+        Pastes |= !D.Text->IsObjectMacro;
+      else if (D.Text->IsMacro)
+        InSight.insert(D.Text);
+    });
+  if (!Pastes && none_of(InSight, [](const Chunk *C) { return C->Pastes; }))
     return;
 
-  if (Targets.empty()) {
-    append_range(Targets, Definitions.keys());
-    for (const Api &Row : allApis())
-      Targets.emplace_back(Row.Name);
-    append_range(Targets, vocabulary().words());
-    sort(Targets);
-  }
   DenseSet<StringRef> Pieces;
   for (const Chunk *C : InSight)
     Pieces.insert_range(C->Mentions);
-  for (const StringRef First : Pieces) {
-    for (auto It = upper_bound(Targets, First);
-         It != Targets.end() && It->starts_with(First); ++It) {
-      if (!isMadeOf(It->drop_front(First.size()), Pieces))
-        continue;
-      Vertices[From].Has |= vocabulary().lookup(*It).Has;
-      Vertices[From].Concerns |= vocabulary().lookup(*It).Concerns;
-      link(From, *It);
-    }
-  }
+  Seen.All.forEachPasted(Pieces, [&](StringRef Name) {
+    const Api *Wrapped = Wrappers.lookup(Name);
+    const Bearing Brings =
+        Wrapped ? Bearing::of(*Wrapped) : vocabulary().lookup(Name);
+    if (const Api *Row = findApi(Name))
+      P.Apis.insert(Row->Name);
+    Vertices[From].Has |= Brings.Has;
+    Vertices[From].Concerns |= Brings.Concerns;
+    Seen.forEachDefinition(Name,
+                           [&](const Definition &D) { link(From, Name, D); });
+  });
 }
 
 void MentionGraph::propagate() {
@@ -136,35 +137,83 @@ void MentionGraph::propagate() {
   }
 }
 
+void MentionGraph::findNamespaces() {
+  for (const std::shared_ptr<const Outline> &File : P.Files) {
+    if (!P.isMereMacros(*File))
+      P.Namespaces.insert_range(File->Namespaces);
+    for (const Chunk &Macro : File->Macros)
+      if (P.Declared.contains(&Macro) &&
+          is_contained(Macro.Mentions, "namespace"))
+        P.Namespaces.insert_range(Macro.Mentions);
+  }
+}
+
 void MentionGraph::findDeclared() {
-  P.Declared = P.Needed;
-  SmallVector<const Chunk *> Work;
-  const auto Keep = [&](const Chunk *C) {
-    if (P.Declared.insert(C).second)
-      Work.push_back(C);
+  std::vector<Definition> Work;
+  const auto Keep = [&](const Definition &D) {
+    if (P.Declared.insert(D.Text).second)
+      Work.push_back(D);
   };
+  const auto Supply = [&](const Outline &File) {
+    if (!P.Supplying.insert(&File).second)
+      return;
+    for (const Chunk &C : File.Declarations)
+      if (!C.IsRemovable && !(C.IsSelfContained && isSpareHelper({&File, &C})))
+        Keep({&File, &C});
+  };
+  for (const Vertex &V : Vertices)
+    if (P.Needed.contains(V.Is.Text))
+      Keep(V.Is);
   for (const std::shared_ptr<const Outline> &File : P.Files)
-    for (const Chunk &C : File->Declarations)
-      if (!C.IsRemovable)
-        Keep(&C);
+    if (P.Abridged.empty() || File == P.Files.front() ||
+        (!P.Abridged.contains(File.get()) &&
+         any_of(File->Declarations,
+                [](const Chunk &C) { return !C.IsSelfContained; })))
+      Supply(*File);
   // A fix checks that the cap's names are declared.
   for (const RawToken &Word : lex(P.Options.FixValue))
-    for_each(Definitions.lookup(Word.Text), Keep);
-  DenseSet<StringRef> Seen;
-  while (!Work.empty())
-    for (const StringRef Name : Work.pop_back_val()->Mentions)
-      if (Seen.insert(Name).second)
-        for_each(Definitions.lookup(Name), Keep);
+    Seen.forEachDefinition(Word.Text, [&](const Definition &D) {
+      if (UnderTest.admits(Word.Text, D))
+        Keep(D);
+    });
+
+  while (!Work.empty()) {
+    const Definition User = Work.back();
+    Work.pop_back();
+    if (!User.Text->IsMacro)
+      Supply(*User.File);
+    P.Apis.insert_range(make_filter_range(User.Text->Mentions, findApi));
+    Seen.forEachUsed(*User.Text, [&](StringRef Name, const Definition &D) {
+      const bool IsAdmitted = admits(Name, D, User) && !isSpareHelper(D);
+      if (IsAdmitted)
+        Keep(D);
+      // A macro's other names are guesses.
+      if (!P.Abridged.empty() &&
+          (!D.Text->IsMacro || D.Text->Defines.front() == Name ||
+           !P.Abridged.contains(D.File)))
+        (IsAdmitted ? P.Supplied : P.Omitted).insert(Name);
+    });
+  }
+  for (const Model *Each : P.Models) {
+    const Outline &Read = outlineOf(*Each);
+    for (const Chunk &C : Read.Declarations)
+      P.Supplied.insert_range(C.Defines);
+    P.Namespaces.insert_range(Read.Namespaces);
+  }
+  set_subtract(P.Omitted, P.Supplied);
+  if (!P.Abridged.empty())
+    findNamespaces();
 }
 
 void MentionGraph::run() {
   for (const Chunk &C : P.main().Declarations)
-    vertexOf(C);
+    vertexOf({&P.main(), &C});
   const size_t InMain = Vertices.size();
   for (unsigned I = 0; I != Vertices.size(); ++I) {
-    for (const StringRef Name : Vertices[I].Text->Mentions)
-      link(I, Name);
-    if (AnyMacroPastes && !Vertices[I].Text->IsMacro)
+    const auto [File, Text] = Vertices[I].Is;
+    Seen.forEachUsed(
+        *Text, [&](StringRef Name, const Definition &D) { link(I, Name, D); });
+    if (!Text->IsMacro && !P.Abridged.contains(File))
       linkPastedNames(I);
   }
   propagate();
@@ -182,28 +231,28 @@ void MentionGraph::run() {
   }
   while (!Work.empty()) {
     const Vertex &V = Vertices[Work.pop_back_val()];
-    if (P.Needed.insert(V.Text).second)
+    if (!isSpareHelper(V.Is) && P.Needed.insert(V.Is.Text).second)
       Work.append(V.Uses);
   }
-  for (const Vertex &V : Vertices)
-    if (V.Concerns != 0)
-      for (const StringRef Name : V.Text->Defines)
-        P.Concerns[Name] |= V.Concerns;
-  if (P.Matters)
-    findDeclared();
+  for (const Vertex &V : Vertices) {
+    if (V.Concerns == 0)
+      continue;
+    P.LeadToCalls.insert(V.Is.Text);
+    for (const StringRef Name : V.Is.Text->Defines)
+      P.Concerns[Name] |= V.Concerns;
+  }
 }
 
 void MentionGraph::findDependants(const StringSet<> &Named) {
-  SmallVector<unsigned> Work;
-  const auto Add = [&](const Chunk &C) {
-    if (Index.contains(&C) && P.DependOnNamed.insert(&C).second)
-      Work.push_back(Index.at(&C));
-  };
+  for (const Vertex &V : Vertices)
+    append_range(P.Users[V.Is.Text], map_range(V.UsedBy, [&](unsigned User) {
+                   return Vertices[User].Is.Text;
+                 }));
   DenseSet<StringRef> Macros;
   for (const std::shared_ptr<const Outline> &File : drop_begin(P.Files)) {
     if (!Named.contains(File->Path))
       continue;
-    for_each(concat<const Chunk>(File->Declarations, File->Macros), Add);
+    P.addDependants(*File, 0, ~0U, P.DependOnNamed);
     for (const Chunk &Macro : File->Macros)
       Macros.insert(Macro.Defines.front());
   }
@@ -212,24 +261,23 @@ void MentionGraph::findDependants(const StringSet<> &Named) {
     for (const Branch &B : File->Branches)
       if (any_of(B.Shuns, IsTheirs) ||
           any_of(make_first_range(B.Wants), IsTheirs))
-        for (const Chunk &C :
-             concat<const Chunk>(File->Declarations, File->Macros))
-          if (C.Begin < B.End && B.Begin < C.End)
-            Add(C);
-  while (!Work.empty())
-    for (const unsigned User : Vertices[Work.pop_back_val()].UsedBy)
-      Add(*Vertices[User].Text);
+        P.addDependants(*File, B.Begin, B.End, P.DependOnNamed);
   P.NamedMatter = any_of(P.main().Declarations, [&](const Chunk &C) {
     return P.DependOnNamed.contains(&C) &&
            P.Options.matters(Vertices[Index.at(&C)].Has);
   });
 }
 
-void findWhatMatters(Plan &P, const StringSet<> &Named) {
-  MentionGraph Graph(P);
+void findWhatMatters(Plan &P, const Sight &Seen, const StringSet<> &Named,
+                     bool IsAlwaysParsed) {
+  Library UnderTest(P, Seen);
+  MentionGraph Graph(P, Seen, UnderTest);
   Graph.run();
-  if (P.Matters)
-    Graph.findDependants(Named);
+  if (!P.Matters && !IsAlwaysParsed)
+    return;
+  Graph.findDeclared();
+  Graph.findDependants(Named);
+  UnderTest.dropSpareHeaders();
 }
 
 } // namespace gpu_tidy::cxx

@@ -2,32 +2,45 @@
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 using namespace llvm;
 
 namespace gpu_tidy::cxx {
 
-static std::vector<StringRef> namesIn(ArrayRef<RawToken> Tokens) {
-  std::vector<StringRef> Names;
-  SmallDenseSet<StringRef, 64> Seen;
-  for (const RawToken &T : Tokens) {
-    StringRef Name = T.Text;
-    // A function can be looked up by its name.
-    if (T.is(tok::string_literal))
-      Name = Name.trim('"');
-    if ((T.isWord() || T.isOneOf(tok::numeric_constant, tok::lesslessless) ||
-         (T.is(tok::string_literal) && findApi(Name))) &&
-        Seen.insert(Name).second)
-      Names.push_back(Name);
-  }
-  return Names;
+static bool isMember(ArrayRef<RawToken> Tokens, size_t I) {
+  if (I < 2 || !Tokens[I - 1].is(tok::arrow))
+    return I != 0 && Tokens[I - 1].is(tok::period);
+  // An arrow may also lead to a function's type.
+  const RawToken &Object = Tokens[I - 2];
+  return Object.isWord() &&
+         !is_contained({"const", "mutable", "noexcept", "volatile"},
+                       Object.Text) &&
+         any_of(Object.Text, isLower);
 }
 
 void addMentions(Chunk &Into, ArrayRef<RawToken> Tokens) {
-  Into.Mentions = namesIn(Tokens);
-  Into.Pastes =
-      any_of(Tokens, [](const RawToken &T) { return T.is(tok::hashhash); });
+  SmallDenseSet<StringRef, 128> Seen;
+  SmallVector<StringRef, 32> Members;
+  for (const auto &[I, T] : enumerate(Tokens)) {
+    Into.Pastes |= T.is(tok::hashhash);
+    // A function can be looked up by its name.
+    const StringRef Name =
+        T.is(tok::string_literal) ? T.Text.trim('"') : T.Text;
+    if (!T.isWord() && !T.isOneOf(tok::numeric_constant, tok::lesslessless) &&
+        !(T.is(tok::string_literal) && findApi(Name)))
+      continue;
+    if (isMember(Tokens, I))
+      Members.push_back(Name);
+    else if (Seen.insert(Name).second)
+      Into.Mentions.push_back(Name);
+  }
+  Into.Unbound = Into.Mentions.size();
+  for (const StringRef Name : Members)
+    if (Seen.insert(Name).second)
+      Into.Mentions.push_back(Name);
+  Into.Weight = Tokens.size() * (Seen.contains("template") ? 3 : 1);
 }
 
 namespace {
@@ -139,8 +152,11 @@ size_t DirectiveReader::closeBranch(const RawToken &Directive) {
   const OpenBranch Closed = Open.pop_back_val();
   Branch &B = File.Branches[Closed.Index];
   B.End = offsetOf(Directive.Text.begin());
-  if (!Closed.IsGuard)
-    B.Mentions = namesIn(ArrayRef(Code).drop_front(Closed.FirstToken));
+  if (!Closed.IsGuard) {
+    Chunk Inside;
+    addMentions(Inside, ArrayRef(Code).drop_front(Closed.FirstToken));
+    B.Mentions = std::move(Inside.Mentions);
+  }
   OpenAlternatives -= B.Previous ? 1 : 0;
   return Closed.Index;
 }
@@ -162,6 +178,14 @@ void DirectiveReader::directive(ArrayRef<RawToken> Line) {
 std::vector<RawToken> DirectiveReader::run() {
   const std::vector<RawToken> All = lex(Text);
   Code.reserve(All.size());
+  for (const auto &[I, T] : enumerate(All))
+    if (T.Text == "namespace" && (I == 0 || All[I - 1].Text != "using"))
+      for (const RawToken &Part :
+           ArrayRef(All).drop_front(I + 1).take_while([](const RawToken &Next) {
+             return Next.isWord() || Next.is(tok::coloncolon);
+           }))
+        if (Part.isWord())
+          File.Namespaces.push_back(Part.Text);
   for (ArrayRef<RawToken> Rest = All; !Rest.empty();) {
     const RawToken &T = Rest.consume_front();
     if (!T.is(tok::hash) || !T.StartsLine) {
@@ -171,8 +195,11 @@ std::vector<RawToken> DirectiveReader::run() {
     const ArrayRef Line =
         Rest.take_until([](const RawToken &Next) { return Next.StartsLine; });
     Rest = Rest.drop_front(Line.size());
-    if (!Line.empty())
-      directive(Line);
+    if (Line.empty())
+      continue;
+    directive(Line);
+    File.Directives.emplace_back(T.Text.begin(),
+                                 Line.back().Text.end() - T.Text.begin());
   }
   return std::move(Code);
 }
@@ -183,6 +210,7 @@ std::vector<RawToken> lex(StringRef Text) {
   Language.LineComment = Language.RawStringLiterals = Language.CUDA = 1;
   Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin(), Text.end());
   std::vector<RawToken> Tokens;
+  Tokens.reserve(Text.size() / 6);
   for (Token T; Raw.LexFromRawLexer(T), T.isNot(tok::eof);)
     Tokens.push_back({{Raw.getBufferLocation() - T.getLength(), T.getLength()},
                       T.getKind(),
@@ -194,10 +222,13 @@ std::vector<RawToken> lex(StringRef Text) {
 size_t skipTemplateArguments(ArrayRef<RawToken> Tokens, size_t I) {
   if (I >= Tokens.size() || !Tokens[I].is(tok::less))
     return I;
+  const bool MayCompare =
+      Tokens[I].Text.end()[0] == ' ' || I == 0 || Tokens[I - 1].Text.size() < 3;
   int Angles = 0, Parentheses = 0;
   for (size_t J = I; J != Tokens.size() && Parentheses >= 0; ++J) {
     const RawToken &T = Tokens[J];
-    if (T.isOneOf(tok::semi, tok::l_brace, tok::ampamp, tok::pipepipe))
+    if (T.isOneOf(tok::semi, tok::l_brace) ||
+        (MayCompare && T.isOneOf(tok::ampamp, tok::pipepipe)))
       break;
     Parentheses += T.is(tok::l_paren) - T.is(tok::r_paren);
     if (Parentheses == 0 && T.Text.find_first_not_of('>') == StringRef::npos)

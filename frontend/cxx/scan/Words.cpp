@@ -24,6 +24,11 @@ static ArrayRef<std::pair<const Model *, Outline>> modelOutlines() {
   return All;
 }
 
+const Outline &outlineOf(const Model &Library) {
+  return modelOutlines()[&Library - allModels(SourceLanguage::Cxx).data()]
+      .second;
+}
+
 const Vocabulary &vocabulary() {
   static const Vocabulary Instance = [] {
     std::vector<Vocabulary::Definition> Modelled;

@@ -9,7 +9,10 @@
 
 namespace gpu_tidy::cxx {
 
+struct Outline;
+
 const Vocabulary &vocabulary();
+const Outline &outlineOf(const Model &Library);
 /// The model that defines \p Word as something that bears on a check, or null.
 const Model *modelDefining(llvm::StringRef Word);
 

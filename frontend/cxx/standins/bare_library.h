@@ -45,39 +45,10 @@ template <class T, size_t N> struct array {
   constexpr size_t size() const { return N; }
   T elements[N];
 };
-template <class A, class B> struct pair {
-  pair();
-  pair(const A &, const B &);
-  A first;
-  B second;
-};
-template <class A, class B> pair<A, B> make_pair(A, B);
-template <class... T> struct tuple {
-  tuple();
-  template <class... U> tuple(U &&...);
-};
-template <class... T> tuple<T...> make_tuple(T...);
-template <size_t I, class... T> __type_pack_element<I, T...> &get(const tuple<T...> &);
 template <class> struct tuple_size;
 template <size_t, class> struct tuple_element;
-template <class... T> struct tuple_size<tuple<T...>> {
-  static constexpr size_t value = sizeof...(T);
-};
-template <size_t I, class... T> struct tuple_element<I, tuple<T...>> {
-  using type = __type_pack_element<I, T...>;
-};
-
 inline constexpr struct nullopt_t {} nullopt;
-template <class T> struct optional {
-  optional();
-  optional(nullopt_t);
-  optional(T);
-  T &operator*() const, *operator->() const, &value() const;
-  bool has_value() const;
-  explicit operator bool() const;
-  template <class... A> T &emplace(A &&...);
-  void reset();
-};
+struct in_place_t {};
 template <class T> struct reference_wrapper {
   operator T &() const;
 };
@@ -89,22 +60,17 @@ struct thread {
   void join(), detach();
 };
 
-template <class C> struct basic_string {
-  basic_string();
-  basic_string(const C *);
-  const C *c_str() const;
-  size_t size() const;
-  bool empty() const;
-  friend basic_string operator+(const basic_string &, const basic_string &);
-  friend bool operator==(const basic_string &, const basic_string &);
+struct __gpu_tidy_string {
+  __gpu_tidy_string(const char *);
 };
-using string = basic_string<char>;
-template <class T> string to_string(T);
+struct string_view {
+  constexpr string_view(const char *) {}
+};
 struct exception {
   const char *what() const;
 };
 struct runtime_error : exception {
-  explicit runtime_error(const string &);
+  explicit runtime_error(const __gpu_tidy_string &);
 };
 template <class C> struct basic_ostream {};
 using __gpu_tidy_ostream = basic_ostream<char>;

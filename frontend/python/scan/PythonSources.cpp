@@ -210,22 +210,24 @@ SetVector<Script *> PythonSources::neededBy(Script &Main,
         Main.Conftests.push_back(Needed.back());
     }
   }
-  bool MayUseCuda = false;
   for (size_t I = 0; I != Needed.size(); ++I) {
-    Script &S = *Needed[I];
-    scan(S, Options);
-    Needed.insert_range(S.Helpers);
-    // Pools are recognised by name, even where no import is in sight.
-    MayUseCuda |= S.ImportsCuda || StringRef(S.Text).contains("emPoolProps") ||
-                  StringRef(S.Text).contains("MemoryResource");
+    scan(*Needed[I], Options);
+    Needed.insert_range(Needed[I]->Helpers);
   }
+  return Needed;
+}
+
+Features featuresOf(ArrayRef<Script *> Needed) {
+  // Pools are recognised by name, even where no import is in sight.
+  const auto MayUseCuda = [](const Script *S) {
+    return S->ImportsCuda || StringRef(S->Text).contains("emPoolProps") ||
+           StringRef(S->Text).contains("MemoryResource");
+  };
   Features Has = 0;
-  if (MayUseCuda)
+  if (any_of(Needed, MayUseCuda))
     for (const Script *S : Needed)
       Has |= S->mentions().Has;
-  if (!Options.matters(Has))
-    Needed.clear();
-  return Needed;
+  return Has;
 }
 
 } // namespace gpu_tidy::python

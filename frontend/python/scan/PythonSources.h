@@ -33,12 +33,15 @@ private:
   mutable std::optional<Mentions> Mentioned;
 };
 
+/// What a file and those that it needs may do, going by their words.
+Features featuresOf(llvm::ArrayRef<Script *> Needed);
+
 class PythonSources {
 public:
   explicit PythonSources(Repository &Files) : Files(Files) {}
 
   Script &read(llvm::StringRef Path);
-  /// \p Main, then all that it may use; nothing if no check can fire there.
+  /// \p Main, then all that it may use.
   llvm::SetVector<Script *> neededBy(Script &Main, const UnitOptions &Options);
   /// The files that may need one of \p Helpers, going by names alone.
   std::vector<llvm::StringRef>
