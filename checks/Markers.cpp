@@ -44,10 +44,14 @@ bool Markers::silence(const Check &By, ir::Location Where) {
     return false;
   const auto [First, Last] = linesOf(Where);
   bool Silenced = false;
-  for (Marker &M : markersIn(*Where.In))
-    if (M.For == &By &&
-        (M.NextLine == First || (M.FirstLine <= Last && M.LastLine >= First)))
-      Silenced = M.Used = true;
+  std::vector<Marker> &BottomFirst = markersIn(*Where.In);
+  for (auto M = partition_point(
+           BottomFirst,
+           [&](const Marker &Each) { return Each.FirstLine > Last; });
+       M != BottomFirst.end() && (M->NextLine == First || M->LastLine >= First);
+       ++M)
+    if (M->For == &By)
+      Silenced = M->Used = true;
   return Silenced;
 }
 

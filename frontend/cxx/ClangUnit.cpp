@@ -78,11 +78,11 @@ std::vector<Comment> ClangUnit::commentsIn(const SourceText &File) {
 }
 
 std::string ClangUnit::functionAt(ir::Location Where) {
-  return enclosingName(Places.decode(Where), *Context);
+  return Scopes->name(Places.decode(Where));
 }
 
 Expected<Edit> ClangUnit::render(const SetLimit &Remedy) {
-  return limitEdit(Remedy, *Context, PP, Places);
+  return limitEdit(Remedy, *Context, *Scopes, PP, Places);
 }
 
 ClangUnit::ClangUnit(Preprocessor &PP, const UnitOptions &Options)
@@ -149,6 +149,7 @@ void ClangUnit::findDroppedCalls(ArrayRef<Extent> Lowered) {
 
 void ClangUnit::lower(ASTContext &Parsed) {
   Context = &Parsed;
+  Scopes.emplace(Parsed);
   const SourceManager &Sources = Parsed.getSourceManager();
   Main =
       Places.locate(Sources.getLocForStartOfFile(Sources.getMainFileID())).In;

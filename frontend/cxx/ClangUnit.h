@@ -6,6 +6,7 @@
 
 #include "frontend/Unit.h"
 #include "frontend/UnitOptions.h"
+#include "frontend/cxx/edit/Enclosing.h"
 #include "frontend/cxx/lower/Locator.h"
 
 namespace clang {
@@ -43,6 +44,7 @@ private:
   clang::Preprocessor &PP;
   const UnitOptions &Options;
   clang::ASTContext *Context = nullptr;
+  std::optional<Enclosing> Scopes;
   /// It owns the models, whose names the code holds.
   std::unique_ptr<Lowering> Whole;
   std::vector<std::pair<clang::SourceLocation, const Api *>> ApiTokens;

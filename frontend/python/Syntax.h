@@ -95,6 +95,7 @@ public:
 
   const ParsedFile &read(const SourceFile &Source);
   const ParsedFile &main() const { return Files.front(); }
+  const std::deque<ParsedFile> &files() const { return Files; }
   const ParsedFile &model(llvm::StringRef Name);
 
   std::vector<Comment> commentsIn(const SourceText &File) override;

@@ -16,7 +16,8 @@ static bool holds(const Decl &D, SourceLocation Point) {
          Sources.isWrittenInSameFile(Text.getBegin(), Point);
 }
 
-static const NamedDecl *findIn(const DeclContext &Scope, SourceLocation Point) {
+void Enclosing::addMembers(const DeclContext &Scope, ByEnd &Into) const {
+  const SourceManager &Sources = Context.getSourceManager();
   for (const Decl *D : Scope.noload_decls()) {
     if (const auto *Friend = dyn_cast<FriendDecl>(D))
       D = Friend->getFriendDecl();
@@ -25,20 +26,29 @@ static const NamedDecl *findIn(const DeclContext &Scope, SourceLocation Point) {
     if (!D || D->isImplicit())
       continue;
     // These may hold whole files, by including them.
-    const bool IsOpen = isa<NamespaceDecl, LinkageSpecDecl>(D);
-    if (!IsOpen && !(isa<DeclaratorDecl, RecordDecl>(D) && holds(*D, Point)))
-      continue;
-    if (IsOpen || isa<RecordDecl>(D))
-      if (const NamedDecl *Inner = findIn(*cast<DeclContext>(D), Point))
-        return Inner;
-    if (!IsOpen)
-      return cast<NamedDecl>(D);
+    if (isa<NamespaceDecl, LinkageSpecDecl>(D))
+      addMembers(*cast<DeclContext>(D), Into);
+    else if (isa<DeclaratorDecl, RecordDecl>(D))
+      Into.try_emplace(Sources.getExpansionRange(D->getEndLoc()).getEnd(),
+                       cast<NamedDecl>(D));
   }
-  return nullptr;
 }
 
-const NamedDecl *enclosingDeclaration(SourceLocation Point,
-                                      const ASTContext &Context) {
+const NamedDecl *Enclosing::findIn(const DeclContext &Scope,
+                                   SourceLocation Point) {
+  const auto [Slot, IsNew] = Members.try_emplace(&Scope);
+  if (IsNew)
+    addMembers(Scope, Slot->second);
+  const auto Next = Slot->second.lower_bound(Point);
+  if (Next == Slot->second.end() || !holds(*Next->second, Point))
+    return nullptr;
+  const NamedDecl *Outer = Next->second;
+  const auto *Record = dyn_cast<RecordDecl>(Outer);
+  const NamedDecl *Inner = Record ? findIn(*Record, Point) : nullptr;
+  return Inner ? Inner : Outer;
+}
+
+const NamedDecl *Enclosing::declaration(SourceLocation Point) {
   return findIn(*Context.getTranslationUnitDecl(),
                 Context.getSourceManager().getExpansionLoc(Point));
 }
@@ -55,8 +65,8 @@ static std::string testName(StringRef Invocation) {
   return (First.trim() + "." + Rest.split(',').first.trim()).str();
 }
 
-std::string enclosingName(SourceLocation Point, const ASTContext &Context) {
-  const NamedDecl *D = enclosingDeclaration(Point, Context);
+std::string Enclosing::name(SourceLocation Point) {
+  const NamedDecl *D = declaration(Point);
   if (const auto *Field = dyn_cast_if_present<FieldDecl>(D))
     D = Field->getParent();
   if (!D || (isa<VarDecl>(D) && D->getLocation() == Point))

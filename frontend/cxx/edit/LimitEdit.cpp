@@ -399,14 +399,14 @@ static bool isVisible(StringRef Name, const Decl &Around, SourceLocation Point,
 }
 
 Expected<Edit> limitEdit(const SetLimit &Remedy, const ASTContext &Context,
-                         Preprocessor &PP, Locator &Places) {
+                         Enclosing &Scopes, Preprocessor &PP, Locator &Places) {
   if (Remedy.Cleared.In != Remedy.Made.In)
     return createStringError("the properties are cleared in another file");
   const SourceLocation Point = Places.decode(Remedy.Cleared);
   const StringRef Cap = Remedy.Value;
 
   Blanking Found(Remedy.Cleared, Places);
-  if (const NamedDecl *Around = enclosingDeclaration(Point, Context)) {
+  if (const NamedDecl *Around = Scopes.declaration(Point)) {
     if (!isDigit(Cap.front()) && !isVisible(Cap, *Around, Point, PP))
       return createStringError("'" + Cap + "' is not declared here");
     Found.TraverseDecl(Around);

@@ -6,6 +6,7 @@
 #define GPU_TIDY_FRONTEND_CXX_EDIT_LIMITEDIT_H
 
 #include "frontend/Unit.h"
+#include "frontend/cxx/edit/Enclosing.h"
 #include "frontend/cxx/lower/Locator.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Preprocessor.h"
@@ -15,7 +16,8 @@ namespace gpu_tidy::cxx {
 /// As Unit::render().
 llvm::Expected<Edit> limitEdit(const SetLimit &Remedy,
                                const clang::ASTContext &Context,
-                               clang::Preprocessor &PP, Locator &Places);
+                               Enclosing &Scopes, clang::Preprocessor &PP,
+                               Locator &Places);
 
 } // namespace gpu_tidy::cxx
 

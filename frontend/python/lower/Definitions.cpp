@@ -60,31 +60,39 @@ Code Definitions::addressOf(const Name &N) {
   return B.global(*Slot);
 }
 
-/// Whether a statement binds the name, stores into its value, or passes that
-/// to a function at the top level.
-static bool shapes(Syntax Statement, StringRef Text) {
-  const auto IsRootedThere = [&](Syntax S) {
+/// The names that a statement binds, whose values it stores into, or that it
+/// passes to a function at the top level.
+static DenseSet<StringRef> shapedBy(Syntax Statement) {
+  DenseSet<StringRef> Shaped;
+  const auto AddRoot = [&](Syntax S) {
     while (S.is("Attribute", "Subscript"))
       S = S["value"];
-    return S.text("id") == Text;
+    Shaped.insert(S.text("id"));
   };
   const Syntax Call = Statement.is("Expr") ? Statement["value"] : Syntax();
-  bool Found = Call["func"].is("Name")
-                   ? any_of(Call.list("args"), IsRootedThere)
-                   : IsRootedThere(Call["func"]);
+  if (Call["func"].is("Name"))
+    for_each(Call.list("args"), AddRoot);
+  else
+    AddRoot(Call["func"]);
   Statement.walk([&](Syntax S) {
     const bool Defines = S.isFunction() || S.is("ClassDef");
-    Found |= Defines ? S.text("name") == Text
-                     : S.text("ctx") == "Store" && IsRootedThere(S);
-    return !Defines && !Found;
+    if (Defines)
+      Shaped.insert(S.text("name"));
+    else if (S.text("ctx") == "Store")
+      AddRoot(S);
+    return !Defines;
   });
-  return Found;
+  return Shaped;
 }
 
 /// A test runs only the statements of a module or class that it depends on.
 Code Definitions::initialiserOf(const Name &N) {
-  SyntaxList Statements = N.In->Node.list("body");
-  erase_if(Statements, [&](Syntax S) { return !shapes(S, N.Text); });
+  const auto [Slot, IsNew] = Shapers.try_emplace(N.In);
+  if (IsNew)
+    for (const Syntax Statement : N.In->Node.list("body"))
+      for (const StringRef Shaped : shapedBy(Statement))
+        Slot->second[Shaped].push_back(Statement);
+  const SyntaxList Statements = Slot->second.lookup(N.Text);
   const Code Runs = B.make(Op::Contain, Stmts.block(Statements));
   return &N.In->module() == &Main
              ? B.branch(B.negate(B.load(Roots.runsAsScript())), Runs)
@@ -305,6 +313,16 @@ const Function &Definitions::accessor(Name &Member, bool Sets) {
   return *Slot;
 }
 
+bool Definitions::isAttributeAnywhere(StringRef Name) {
+  for (const ParsedFile &File : drop_begin(Sources.files(), FilesSearched))
+    forEachWord(File.text(), [&](StringRef Word) {
+      if (Word.data() != File.text().data() && Word.data()[-1] == '.')
+        Attributes.insert(Word);
+    });
+  FilesSearched = Sources.files().size();
+  return Attributes.contains(Name);
+}
+
 const Class &Definitions::classOf(Scope &Defined) {
   Class *&Slot = Classes[&Defined];
   if (Slot)
@@ -316,6 +334,9 @@ const Class &Definitions::classOf(Scope &Defined) {
   for (const Scope *Ancestor : Names.ancestryOf(Defined).Classes) {
     Made.Overriders[ancestorMark(Ancestor->name())] = &Mark;
     for (const auto &[Text, Member] : Ancestor->Names) {
+      // Or else each test of a class would seem to reach all the others.
+      if (Text.starts_with("test") && !isAttributeAnywhere(Text))
+        continue;
       // What is overridden is still there for super().
       const auto [Previous, IsFirst] = LastOwner.try_emplace(Text);
       Made.Overriders[getterOf(

@@ -43,6 +43,7 @@ private:
   Code keepLocals(const Scope &F);
   Code prologue(Scope &F, Held Positional, Held Keywords, Code Receiver);
   ir::Nodes capturesOf(Scope &F);
+  bool isAttributeAnywhere(llvm::StringRef Name);
   const ir::Function &accessor(Name &Member, bool Sets);
 
   std::deque<std::pair<Scope *, std::function<void()>>> Pending;
@@ -52,6 +53,10 @@ private:
   llvm::MapVector<Scope *, ir::Function *> Functions;
   llvm::DenseMap<const Scope *, ir::Class *> Classes;
   llvm::DenseSet<const Scope *> Referenced;
+  /// For each name of a module or class, the statements that it depends on.
+  llvm::DenseMap<const Scope *, llvm::StringMap<SyntaxList>> Shapers;
+  llvm::DenseSet<llvm::StringRef> Attributes;
+  size_t FilesSearched = 0;
   llvm::SmallVector<const void *> Inlining;
 };
 

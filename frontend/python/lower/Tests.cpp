@@ -12,7 +12,11 @@ static constexpr StringLiteral Cleanups = "cleanups.py";
 /// The model tells no more values apart.
 static constexpr size_t MostParameterSets = 16;
 
-std::vector<Tests::Fixture> Tests::fixturesFor(Scope *Class) {
+ArrayRef<Tests::Fixture> Tests::fixturesFor(Scope *Class) {
+  const auto [Slot, IsNew] = Fixtures.try_emplace(Class);
+  std::vector<Fixture> &Found = Slot->second;
+  if (!IsNew)
+    return Found;
   SmallVector<Scope *> Providers;
   if (Class)
     Providers = Names.ancestryOf(*Class).Classes;
@@ -24,7 +28,6 @@ std::vector<Tests::Fixture> Tests::fixturesFor(Scope *Class) {
   for (const SourceFile *Conftest : Main.File.Source.Conftests)
     AddModule(Names.moduleOf(Sources.read(*Conftest)));
 
-  std::vector<Fixture> Found;
   for (const Scope *Provider : Providers)
     for (const auto &[Text, Member] : Provider->Names)
       if (Scope *Body = Names.resolve(*Member).Body)

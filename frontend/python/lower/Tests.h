@@ -29,7 +29,7 @@ private:
   /// What one test is run with.
   struct Harness {
     /// The nearest first.
-    std::vector<Fixture> Available;
+    llvm::ArrayRef<Fixture> Available;
     /// Null for a free function.
     Scope *Class = nullptr;
     Held Object = nullptr;
@@ -45,7 +45,7 @@ private:
     llvm::SmallVector<const Scope *> Requesters;
   };
 
-  std::vector<Fixture> fixturesFor(Scope *Class);
+  llvm::ArrayRef<Fixture> fixturesFor(Scope *Class);
   void parametrise(Harness &H, const Scope &Marked);
   Held request(Harness &H, llvm::StringRef Name, Held Finalisers);
   Held addCleanups(Harness &H);
@@ -59,6 +59,7 @@ private:
 
   ir::Global &RunsAsScript = Unit.addGlobal();
   llvm::DenseSet<const void *> Covered;
+  llvm::DenseMap<const Scope *, std::vector<Fixture>> Fixtures;
 };
 
 } // namespace gpu_tidy::python
