@@ -49,7 +49,8 @@ def case(rng: random.Random, number: int) -> str:
     return {
         "local": f"void f{number}() {{ {declared}{uses} }}\n",
         "global": f"{declared}void f{number}() {{ {uses} }}\n",
-        "member": f"struct S{number} {{ {declared}}};\nvoid f{number}() {{ S{number} s{{}}; {uses} }}\n",
+        "member": f"struct S{number} {{ {declared}}};\n"
+        f"void f{number}() {{ S{number} s{{}}; {uses} }}\n",
     }[storage]
 
 

@@ -1,7 +1,7 @@
 """Holds the whole output for test_inputs/ against test/snapshots/.
 
-The cases' comments say which findings are right. A snapshot also pins their columns, wording, notes,
-fixes and baseline keys, so that a change to any of those shows in review. To refresh them:
+The cases' comments say which findings are right. A snapshot also pins their columns, wording,
+notes, fixes and baseline keys, so that a change to any of those shows in review. To refresh them:
 
     cmake --build build --target update-snapshots
 """

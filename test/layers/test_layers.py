@@ -1,7 +1,10 @@
 """Each folder uses only those below it, and the lowest know nothing of GPUs or of checks."""
 
+from __future__ import annotations
+
 import re
 import unittest
+from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -21,11 +24,11 @@ RANKS = {
 PROGRAMS = {"checks/Module.cpp"}
 
 
-def layer_of(path):
+def layer_of(path: str) -> str | None:
     return next((layer for layer in RANKS if path.startswith(layer + "/")), None)
 
 
-def sources(*folders):
+def sources(*folders: str) -> Iterator[tuple[str, str]]:
     for folder in folders:
         for file in sorted((ROOT / folder).rglob("*")):
             if file.suffix in {".h", ".cpp", ".def"} and "standins" not in file.parts:
@@ -33,7 +36,7 @@ def sources(*folders):
 
 
 class Layers(unittest.TestCase):
-    def test_a_layer_includes_only_those_below_it(self):
+    def test_a_layer_includes_only_those_below_it(self) -> None:
         upward = []
         for path, text in sources("support", "analysis", "frontend", "checks", "tool"):
             own = layer_of(path)
@@ -43,7 +46,7 @@ class Layers(unittest.TestCase):
                     upward.append((path, included))
         self.assertEqual(upward, [])
 
-    def test_only_the_cxx_front_end_and_the_plugin_use_clang(self):
+    def test_only_the_cxx_front_end_and_the_plugin_use_clang(self) -> None:
         users = {
             path
             for path, text in sources("support", "analysis", "frontend/python", "checks")
@@ -51,12 +54,14 @@ class Layers(unittest.TestCase):
         }
         self.assertEqual(users, PROGRAMS)
 
-    def test_the_engine_and_the_ir_name_no_gpu_api(self):
+    def test_the_engine_and_the_ir_name_no_gpu_api(self) -> None:
         words = re.compile(r"\b(?:cu|cuda|hip|ur)[A-Z]\w*|CUDA|HIP|\b(?:Gpu|Stream|Peer|Device)\b")
-        found = {path: words.findall(text) for path, text in sources("analysis/ir", "analysis/engine")}
+        found = {
+            path: words.findall(text) for path, text in sources("analysis/ir", "analysis/engine")
+        }
         self.assertEqual({path: named for path, named in found.items() if named}, {})
 
-    def test_the_analysis_names_no_check(self):
+    def test_the_analysis_names_no_check(self) -> None:
         checks = re.findall(r"^CHECK\((\w+)\)", (ROOT / "checks/Checks.def").read_text(), re.M)
         self.assertGreater(len(checks), 5)
         named = [(p, c) for p, text in sources("analysis", "frontend") for c in checks if c in text]

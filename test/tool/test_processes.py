@@ -34,7 +34,7 @@ class Workers(ProjectTest):
             found = subprocess.run(["pgrep", "-P", str(parent.pid)], capture_output=True)
             if found.stdout:
                 return parent, int(found.stdout.split()[0])
-        self.fail("no worker was seen")
+        raise AssertionError("no worker was seen")
 
     def test_none_outlives_the_command(self) -> None:
         self.write("a.c", doubling(40))
