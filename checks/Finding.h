@@ -51,11 +51,6 @@ struct Finding {
   Finding &remedy(const llvm::Twine &Message) { return note(Where, Message); }
 };
 
-/// "noun 'name'", or just the noun where there is no name.
-std::string named(llvm::StringRef Noun, llvm::StringRef Name);
-std::string describe(const PlaceName &Place);
-std::string describe(const StreamName &Stream);
-
 } // namespace gpu_tidy
 
 #endif // GPU_TIDY_CHECKS_FINDING_H

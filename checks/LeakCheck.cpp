@@ -1,4 +1,6 @@
 #include "checks/LeakCheck.h"
+#include "checks/Wording.h"
+#include "support/Files.h"
 
 using namespace llvm;
 
@@ -43,7 +45,9 @@ static bool isMadeInHeader(const Site &Call) {
 }
 
 static bool isLeftForOthers(const Debt &D, const Ending &Entry) {
-  if (Entry.ReleasedByClass & bitOf(D.Kind))
+  if (D.Collection == Debt::Collected)
+    return true;
+  if ((Entry.ReleasedByClass | Entry.ReleasedByLostCalls) & bitOf(D.Kind))
     return true;
   return Entry.Kind != ir::EntryKind::Test &&
          ((SharedState & bitOf(D.Kind)) || D.By->Does == Effect::Retain ||
@@ -57,7 +61,7 @@ static bool isExempt(const Ending &Entry) {
 }
 
 void LeakDetector::exited(Gpu &G, const Ending &Entry) {
-  if (!Entry.IsComplete || isExempt(Entry))
+  if (isExempt(Entry))
     return;
   const Paths &P = G.P;
   DenseSet<std::pair<const ir::Node *, Resource>> Seen;
@@ -127,6 +131,17 @@ static std::pair<StringRef, StringRef> verbsFor(WayOut How) {
   llvm_unreachable("unknown way out");
 }
 
+static std::string remedyFor(const Debt &D) {
+  if (D.Collection == Debt::Retained)
+    return "yield it from the fixture, and call its 'close()' afterwards: "
+           "pytest keeps a fixture's value alive";
+  return "undo this with '" + D.By->releaser(D.Kind).Name +
+         "' on every way out, best in " +
+         (D.At->At->Where && isPythonFile(D.At->At->Where.In->Path)
+              ? "a 'finally' block or a fixture"
+              : "a destructor or a teardown");
+}
+
 void LeakDetector::add(const Leak &L, WayOut How, ir::Location Exit) {
   const Debt &D = L.Owing;
   Subject About{D.Name};
@@ -149,8 +164,7 @@ void LeakDetector::add(const Leak &L, WayOut How, ir::Location Exit) {
        (What + " is " + L.Words.State + " when " + Scope + When).str(), About});
   Found.back()
       .note(Exit, Scope + Here + " here")
-      .remedy("undo this with '" + D.By->releaser(D.Kind).Name +
-              "' on every way out, best in a destructor or a teardown")
+      .remedy(remedyFor(D))
       .OnlyIfStrict = L.OnlyOnFailure;
 }
 

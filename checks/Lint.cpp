@@ -32,8 +32,8 @@ static void printAssumptions(ArrayRef<EntryRun> Runs, raw_ostream &OS) {
       if (const ir::Location At = Made.At ? Made.At->Where : ir::Location())
         OS << printablePath(At.In->Path) << ':' << At.In->lineOf(At.Offset)
            << ": ";
-      print(Made, OS << "assumed that ");
-      OS << '\n';
+      OS << "assumed that " << describe(Made.What) << ", because of "
+         << describe(Made.Why) << '\n';
     }
   }
 }
@@ -54,7 +54,8 @@ static void merge(Finding &Into, const Finding &Repeat) {
 }
 
 std::vector<Finding> lint(Unit &Source, const Settings &Options,
-                          raw_ostream *Dump) {
+                          raw_ostream *Dump,
+                          function_ref<void(const EntryRun &)> OnRun) {
   if (Dump)
     Source.Code.dump(*Dump);
   Markers Comments(Source);
@@ -73,6 +74,8 @@ std::vector<Finding> lint(Unit &Source, const Settings &Options,
                             makeDetectors, Strict});
   if (Dump)
     printAssumptions(Runs, *Dump);
+  if (OnRun)
+    for_each(Runs, OnRun);
   if (AuditsMarkers)
     for (const Finding &F : reportsOf({Analysed, Source, Comments, Runs}))
       Comments.silence(F);

@@ -10,9 +10,10 @@
 namespace gpu_tidy {
 
 /// The findings, each once, and those that a marker silences. \p Dump, if set,
-/// receives the IR and what was assumed.
-std::vector<Finding> lint(Unit &Source, const Settings &Options,
-                          llvm::raw_ostream *Dump = nullptr);
+/// receives the IR and what was assumed, and \p OnRun each entry's run.
+std::vector<Finding>
+lint(Unit &Source, const Settings &Options, llvm::raw_ostream *Dump = nullptr,
+     llvm::function_ref<void(const EntryRun &)> OnRun = {});
 
 } // namespace gpu_tidy
 

@@ -1,4 +1,5 @@
 #include "checks/Check.h"
+#include "checks/Wording.h"
 
 using namespace llvm;
 
@@ -9,7 +10,7 @@ namespace gpu_tidy {
 static bool needsAccess(const Access &A, const Site &At) {
   const Buffer &B = *A.Memory;
   const bool HasKnownHome = B.Is == Buffer::OnDevice && B.Home && B.Made;
-  return HasKnownHome && B.Made != &At &&
+  return HasKnownHome && B.Made != &At && !A.IsStaged &&
          (B.From || (B.NeedsPeerAccess && A.ByKernel));
 }
 
@@ -47,7 +48,7 @@ public:
                       Owner = describe(B.Home->Name);
     Finding &F =
         suspect(G, Refused, At, *B.Made, A.Name,
-                User + " uses " + named("memory", A.Name) + " of " + Owner +
+                User + " uses " + describeMemory(A, At) + " of " + Owner +
                     (B.From ? " with no access granted"
                             : " with peer access not enabled"));
     F.note(B.Made->At->Where, "the memory comes from here")

@@ -5,6 +5,8 @@
 /// through every copy. Properties are uncapped where their cap field is blank.
 
 #include "checks/Check.h"
+#include "checks/Wording.h"
+#include "support/Files.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
@@ -171,6 +173,21 @@ void CapDetector::use(Gpu &G, const Value &Used, const Site &At,
   });
 }
 
+/// What the API that made the properties calls their cap.
+static StringRef capFieldOf(const UncappedUse &Use) {
+  const ir::Location At = Use.Made->Where;
+  if (!At)
+    return "maxSize";
+  const StringRef Line = At.In->line(At.In->lineOf(At.Offset));
+  if (isPythonFile(At.In->Path))
+    return Line.contains("emPoolProps") && !Line.contains(".MemPoolProps_v1")
+               ? "maxSize"
+               : "max_size";
+  return Line.contains("memory_pool") && !Line.contains("emPoolProps")
+             ? "max_pool_size"
+             : "maxSize";
+}
+
 Finding &UncappedPoolCheck::word(const Evidence &Known, const UncappedUse &Use,
                                  std::vector<Finding> &Into) const {
   const StringRef Name = Use.Made->Name;
@@ -184,8 +201,8 @@ Finding &UncappedPoolCheck::word(const Evidence &Known, const UncappedUse &Use,
            Use.IsUnseen
                ? "they are passed here, to code that cannot change them"
                : "the pool is created here");
-  F.remedy("set 'maxSize' ('max_pool_size' in CCCL, 'max_size' in "
-           "cuda.core) to what the test needs; without a cap, each pool "
+  F.remedy("set '" + capFieldOf(Use) +
+           "' to what the test needs; without a cap, each pool "
            "reserves address space for all of the device's memory");
   if (Known.Options.FixValue.empty())
     F.FixNeeds =

@@ -1,4 +1,5 @@
 #include "checks/Check.h"
+#include "checks/Wording.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
@@ -23,14 +24,17 @@ public:
 
   void accessed(Gpu &G, const Access &A, const Stream &On,
                 const Site &At) override {
-    if (!A.reads() || !A.Memory->Home)
+    if (!A.reads() || !A.Memory->Home || A.OrdersItself)
       return;
     const Guard Remote =
         G.P.Current & G.Devices.differ(*On.Home, *A.Memory->Home);
     for (const Ordering::WriteId Id : reverse(A.Memory->Writes)) {
       const PendingWrite &Write = G.Queued.write(Id);
-      if (!Remote || mayNotWrite(Write, A) || mayBeOnOnePlace(Write, On) ||
-          !overlaps(Write, A))
+      // Another process takes far longer to start than these take to finish.
+      const bool IsBookkeeping = On.Home->Name.Is == PlaceName::OtherProcess &&
+                                 (Write.IsAllocation || Write.IsImport);
+      if (!Remote || IsBookkeeping || mayNotWrite(Write, A) ||
+          mayBeOnOnePlace(Write, On) || !overlaps(Write, A))
         continue;
       if (const Guard Early = Remote & G.Order.unordered(Id, On.Line))
         word(G, Early, A, On, At, Write);
@@ -48,7 +52,9 @@ public:
   void exited(Gpu &G, const Ending &Entry) override {
     // With an event, whenever it is sent, the other side can wait for itself.
     for (const size_t I : HandOffs) {
-      Suspects[I].When -= EventShared;
+      Suspects[I].When -= G.Children.AnyRan && !G.Children.MayUseMemory
+                              ? Guard::always()
+                              : EventShared;
       Suspects[I].At = G.P.now();
     }
     Detector::exited(G, Entry);
@@ -59,7 +65,7 @@ private:
             const Site &At, const PendingWrite &Write) {
     Finding &F =
         suspect(G, When, At, *Write.At, A.Name,
-                describe(On.Home->Name) + " reads " + named("memory", A.Name) +
+                describe(On.Home->Name) + " reads " + describeMemory(A, At) +
                     " of " + describe(A.Memory->Home->Name) +
                     (Write.IsImport ? " while its import or access grant"
                                     : " while a write to it") +
@@ -68,11 +74,11 @@ private:
                                     ? "the import or grant is made here"
                                     : "the write is enqueued here")
         .note(inner(F, At), "the read is enqueued here")
-        .remedy("first synchronise " + describe(Write.On->Home->Name) +
-                (Write.IsImport ? ", or wait for an IPC event"
-                                : " or " + describe(Write.On->Name) +
-                                      " on it, or wait for an event recorded "
-                                      "after the write"));
+        .remedy(Write.IsImport
+                    ? "first synchronise " + describe(Write.On->Home->Name) +
+                          ", or wait for an IPC event"
+                    : "first synchronise " + describeWait(Write) +
+                          ", or wait for an event recorded after the write");
   }
 
   /// The positions in Suspects of the reads that another process makes.

@@ -43,6 +43,9 @@ public:
                       const llvm::Twine &Because,
                       llvm::StringRef Cure = "") = 0;
 
+  /// \p File uses these GPU libraries, which have no model.
+  virtual void noteUnmodelled(llvm::StringRef File,
+                              llvm::ArrayRef<llvm::StringRef> Libraries) = 0;
   virtual void fail(llvm::Error Why) = 0;
   virtual void notice(const llvm::Twine &Text) = 0;
   /// For --verbose.

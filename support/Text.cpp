@@ -1,4 +1,5 @@
 #include "support/Text.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 
 using namespace llvm;
@@ -12,6 +13,15 @@ bool holdsWord(StringRef Text, StringRef Word, bool (*IsPart)(char)) {
         none_of(Text.substr(At + Word.size(), 1), IsPart))
       return true;
   return false;
+}
+
+SmallVector<std::string, 4> wordsOfName(StringRef Name) {
+  SmallVector<std::string, 4> Words;
+  const std::string Snake = convertToSnakeFromCamelCase(Name);
+  for (const StringRef Word : split(Snake, '_'))
+    if (!Word.empty())
+      Words.push_back(Word.rtrim("0123456789").str());
+  return Words;
 }
 
 StringRef withoutMark(StringRef Text) {

@@ -4,6 +4,7 @@
 #ifndef GPU_TIDY_SUPPORT_TEXT_H
 #define GPU_TIDY_SUPPORT_TEXT_H
 
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include <vector>
 
@@ -26,6 +27,9 @@ void forEachWord(llvm::StringRef Text, Visitor Visit) {
 inline llvm::StringRef unqualified(llvm::StringRef Name) {
   return Name.substr(Name.rfind(':') + 1);
 }
+
+/// The words of a name in camelCase or snake_case, in lower case.
+llvm::SmallVector<std::string, 4> wordsOfName(llvm::StringRef Name);
 
 /// \p Text less any byte-order mark.
 llvm::StringRef withoutMark(llvm::StringRef Text);

@@ -80,9 +80,9 @@ Expected<Baseline> Baseline::readForUpdate(StringRef Path) {
 namespace {
 
 /// Tells the entries that a run would have found again, were they still true.
-class Coverage {
+class LintedFiles {
 public:
-  explicit Coverage(const Outcome &Run) {
+  explicit LintedFiles(const Outcome &Run) {
     for (const auto &[Path, Checks] : Run.ChecksByFile)
       ChecksByFile[pathFieldOf(Path)] = Checks;
     for (const StringRef Folder : Run.Folders)
@@ -121,7 +121,7 @@ Error Baseline::update(StringRef Path, const Outcome &Run) const {
   for (const Report &R : Run.Findings)
     ++Counts[keyOf(R)];
   // A header that was merely reached may have findings through other sources.
-  const Coverage Linted(Run);
+  const LintedFiles Linted(Run);
   for (const auto &[Key, Count] : Accepted)
     if (!Linted.covers(Key))
       Counts[Key] = std::max(Counts[Key], Count);

@@ -47,11 +47,35 @@ static json::Value jsonFinding(const Report &R) {
   return Finding;
 }
 
+static json::Value jsonCoverage(const Coverage &Seen) {
+  Array Libraries;
+  for (const auto &[Name, Files] : Seen.libraries())
+    Libraries.push_back(Object{{"name", Name}, {"files", Files}});
+  Array Spots;
+  for (const Coverage::BlindSpot *Spot : Seen.blindSpots()) {
+    Array Places;
+    for (const Coverage::Place &Call : Spot->Calls)
+      Places.push_back(
+          Object{{"path", text(displayPath(Call.Path))}, {"line", Call.Line}});
+    Spots.push_back(
+        Object{{Spot->IsFunction ? "function" : "cause", text(Spot->Name)},
+               {"assumed", Spot->assumed()},
+               {"tests", Spot->Tests.size()},
+               {"places", std::move(Places)},
+               {"remedy", Spot->remedy()}});
+  }
+  return Object{{"followed", Seen.followed()},
+                {"forgiven", Seen.forgiven()},
+                {"unmodelled", std::move(Libraries)},
+                {"unseen", std::move(Spots)}};
+}
+
 void printJson(const Verdict &Done, raw_ostream &OS) {
   print(Object{{"version", 1},
                {"findings", Array(map_range(Done.Findings, jsonFinding))},
                {"errors", Array(map_range(Done.Errors, text))},
                {"notices", Array(map_range(Done.Notices, text))},
+               {"coverage", jsonCoverage(Done.Seen)},
                {"summary", Object{{"files", Done.Files},
                                   {"parsed", Done.Parsed},
                                   {"left_out", Done.LeftOut},

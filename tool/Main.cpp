@@ -51,7 +51,10 @@ static cl::opt<bool>
             cl::desc("Neither read nor write precompiled headers on disk"));
 static cl::opt<bool>
     NoShortcuts("no-shortcuts", cl::cat(Category),
-                cl::desc("Parse every file, header and function in full"));
+                cl::desc("Parse also what cannot bear on a finding"));
+static cl::opt<bool> ShowCoverage(
+    "coverage", cl::cat(Category),
+    cl::desc("List the unseen code on whose account something was forgiven"));
 static cl::opt<bool>
     Verbose("verbose", cl::cat(Category),
             cl::desc("Show each file's flags and missing includes"));
@@ -257,6 +260,8 @@ static int report(const Verdict &Done) {
   if (!Done.Errors.empty())
     return Failed;
   printSummary(Done, errs());
+  if (ShowCoverage)
+    Done.Seen.printList(errs());
   return Done.Findings.empty() ? Clean : HasFindings;
 }
 

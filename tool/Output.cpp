@@ -152,6 +152,7 @@ void printSummary(const Verdict &Done, raw_ostream &OS) {
       OS << " (--fix repairs " << Count.Fixable << ')';
     OS << '\n';
   }
+  Done.Seen.printLine(OS);
 }
 
 } // namespace gpu_tidy

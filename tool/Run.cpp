@@ -24,6 +24,17 @@ std::string rootAround(StringRef Path) {
 
 namespace {
 
+/// What a worker sends back.
+struct Harvest {
+  std::vector<Report> Reports;
+  Coverage Seen;
+
+  friend bool fromJSON(const json::Value &V, Harvest &Into, json::Path P) {
+    json::ObjectMapper O(V, P);
+    return O && O.map("reports", Into.Reports) && O.map("seen", Into.Seen);
+  }
+};
+
 /// What the repositories of one run share.
 struct SharedState {
   explicit SharedState(const RunRequest &Request)
@@ -55,6 +66,11 @@ public:
   void launch(StringRef File, function_ref<void(UnitSink)> Lower) override;
   void refuse(StringRef File, ir::Location Where, const Twine &Because,
               StringRef Cure) override;
+  void noteUnmodelled(StringRef File, ArrayRef<StringRef> Libraries) override {
+    if (isGiven(File))
+      for (const StringRef Name : Libraries)
+        Done.Seen.addLibrary(Name);
+  }
   void fail(Error Why) override {
     addOnce(Done.Errors, toString(std::move(Why)));
   }
@@ -207,22 +223,25 @@ void Workspace::refuse(StringRef File, ir::Location Where, const Twine &Because,
 void Workspace::launch(StringRef File, function_ref<void(UnitSink)> Lower) {
   ++Done.Parsed;
   const auto Work = [&](raw_ostream &OS) {
-    std::vector<Report> Reports;
+    Harvest Found;
     Lower([&](Unit &Lowered) {
       addReports(lint(Lowered, SettingsByFile.at(File),
-                      Request.Debug ? &errs() : nullptr),
-                 Reports);
+                      Request.Debug ? &errs() : nullptr,
+                      [&](const EntryRun &Entry) { Found.Seen.add(Entry); }),
+                 Found.Reports);
     });
-    OS << json::Value(Reports);
+    OS << json::Value(
+        json::Object{{"reports", Found.Reports}, {"seen", Found.Seen}});
   };
   Run.Pool.start(Work, [this, File = File.str()](Expected<std::string> Output) {
-    Expected<std::vector<Report>> Reports =
-        Output ? json::parse<std::vector<Report>>(*Output) : Output.takeError();
-    if (Reports)
-      receive(File, std::move(*Reports));
-    else
-      fail(createStringError("'" + displayPath(File) + "' was not analysed: " +
-                             toString(Reports.takeError())));
+    Expected<Harvest> Found =
+        Output ? json::parse<Harvest>(*Output) : Output.takeError();
+    if (!Found)
+      return fail(createStringError(
+          "'" + displayPath(File) +
+          "' was not analysed: " + toString(Found.takeError())));
+    receive(File, std::move(Found->Reports));
+    Done.Seen.add(Found->Seen);
   });
 }
 

@@ -6,6 +6,7 @@
 
 #include "frontend/FrontEnd.h"
 #include "tool/Configuration.h"
+#include "tool/Coverage.h"
 #include "tool/Report.h"
 
 namespace gpu_tidy {
@@ -35,6 +36,7 @@ struct Outcome {
   llvm::StringMap<std::vector<const Check *>> ChecksByFile;
   /// The folders that were walked for them.
   std::vector<std::string> Folders;
+  Coverage Seen;
   unsigned Files = 0, Parsed = 0, LeftOut = 0, Suppressed = 0;
 };
 

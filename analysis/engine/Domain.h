@@ -59,6 +59,8 @@ public:
 
   /// A branch since \p Before was on a value that was lost.
   virtual void guessedBranch(Mark Before) = 0;
+  /// An iteration that is not followed may take \p Arm.
+  virtual void mayHaveRun(const ir::Node &Arm) = 0;
   /// On \p Guessed, it is not known how often a loop ran. On \p Cut, it would
   /// have gone on.
   virtual void leftLoop(Mark Before, Mark BeforeLastIteration, Guard Guessed,

@@ -53,8 +53,10 @@ Value Flow::branch(const Node &N) {
   const Guard Holds = S.truth(Run.evaluate(N[0]));
   const bool IsGuess = S.guesses() != Guesses;
   const Guard Then = P.Current & Holds, Else = P.Current - Holds;
-  if (!Then || !Else)
+  if (!Then || !Else) {
+    Run.Loop.passBy(Then ? N[2] : N[1]);
     return Run.evaluate(Then ? N[1] : N[2]);
+  }
 
   const GuardPool::Neighbourhood Beside(P.Pool, Holds);
   const Domain::Mark Before = IsGuess ? world().mark() : 0;
@@ -74,9 +76,11 @@ Value Flow::branch(const Node &N) {
 void Flow::tryBlock(const Node &N) {
   const size_t FirstCall = Run.Status.calls().size();
   const Guard Outer = std::exchange(Thrown, Guard());
-  ++TryDepth;
-  Run.evaluate(N[0]);
-  --TryDepth;
+  {
+    const SaveAndRestore Deeper(TryDepth, TryDepth + 1);
+    const SaveAndRestore Catches(CatchesUnseen, N.has(ir::Throws));
+    Run.evaluate(N[0]);
+  }
   Guard Caught = std::exchange(Thrown, Outer);
 
   if (N.has(ir::ExpectsThrow) && Caught)
@@ -108,7 +112,7 @@ bool Flow::followsFailure(const Node &N, Guard When) {
   if (std::exchange(LastFailure, Now) != Now)
     FailureFollowed = Guard::never();
   if (!(When - FailureFollowed) || !Open.Latest) {
-    P.exit(When);
+    P.abort(When);
     return false;
   }
   // It stands for the paths around it, or around the call that it checks,
@@ -133,6 +137,14 @@ void Flow::throwError(const Node &N) {
   }
 }
 
+void Flow::mayThrow() {
+  if (TryDepth == 0 || !CatchesUnseen)
+    return;
+  const Guard Throws = P.Current & P.Pool.fresh();
+  Thrown |= Throws;
+  P.Current -= Throws;
+}
+
 void Flow::returnFrom(const Node &N) {
   if (!N.Operands.empty()) {
     const Value Returned = Run.evaluate(N[0]);
@@ -141,6 +153,8 @@ void Flow::returnFrom(const Node &N) {
   }
   if (!Stack.Top->Code->Opaque)
     depart(N, P.Current, WayOut::Return);
+  if (!Stack.Top->Call || !Stack.Top->Call->At->Where)
+    ReturnedEarly |= P.Current;
   Stack.Top->Returned |= std::exchange(P.Current, Guard());
 }
 
@@ -156,6 +170,7 @@ void Flow::leave(const Node &N, Guard When, WayOut How) {
 }
 
 void Flow::assertion(const Node &N) {
+  const SaveAndRestore Asserting(InAssertion, true);
   const Guard Holds = S.truth(Run.evaluate(N[0]));
   // Real tests can pass, so this is the model's mistake and not theirs.
   if (!Holds && N[0].Kind != ir::Op::Int)
@@ -211,11 +226,14 @@ void Flow::thread(const Node &N) {
   world().runThread(Body, N.Kind == ir::Op::Process);
 }
 
-void Flow::finish() {
+void Flow::finish(bool IsTest) {
   P.Current = Guard::always();
   closeSections();
   assert(Sections.empty() && TryDepth == 0 && "something was left open");
   P.exit(Forked);
+  const Guard ToTheEnd = ~Skipped - ReturnedEarly;
+  if (IsTest)
+    P.keepPassable(ToTheEnd ? ToTheEnd : ~Skipped);
 }
 
 } // namespace gpu_tidy

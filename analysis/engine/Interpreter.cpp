@@ -38,7 +38,7 @@ Interpreter::Results Interpreter::run(const ir::Function &Entry, Domain &In) {
                                   Atom::of(M.allocate(S.fresh(Symbol::Input))));
 
   Value Returned = Call.enter(Start, nullptr, {});
-  Control.finish();
+  Control.finish(Entry.Kind == ir::EntryKind::Test);
   return {std::move(Returned), Object};
 }
 
@@ -153,7 +153,7 @@ Value Interpreter::dispatch(const Node &N) {
     break;
   case Op::Exit:
     Status.fail(P.Current);
-    P.exit(P.Current);
+    N.has(ir::Throws) ? P.abort(P.Current) : P.exit(P.Current);
     break;
   case Op::Forked:
     Control.fork();
@@ -213,14 +213,17 @@ Value Interpreter::global(const Node &N) {
   if (const Cell *Known = Globals.lookup(N.Storage))
     return Atom::of(*Known);
   const SaveAndRestore Everywhere(P.Current, Guard::always());
-  Cell &Storage = M.allocate(S.fresh(Symbol::Input));
+  const Atom Earlier = S.fresh(Symbol::Input);
+  Earlier.get<Symbol>()->Usual = N.Storage->Usual;
+  Cell &Storage = M.allocate(Earlier);
   Globals[N.Storage] = &Storage;
   if (N.Storage->Initialiser) {
     const ir::Function Initialiser;
     Frame Own;
     Own.Code = &Initialiser;
     const SaveAndRestore InFrame(Stack.Top, &Own);
-    const SaveAndRestore InGlobal(InMutableGlobal, N.Storage->IsMutable);
+    const SaveAndRestore Initialising(InGlobal, true);
+    const SaveAndRestore Mutable(InMutableGlobal, N.Storage->IsMutable);
     evaluate(*N.Storage->Initialiser);
   }
   return Atom::of(Storage);
@@ -236,7 +239,7 @@ Value Interpreter::index(const Node &N) {
 Value Interpreter::load(const Value &Address, const Node &N) {
   return P.map(Address, [&](Atom A) {
     Cell &From = M.pointee(A);
-    World->read(From, N, Loop.isInCondition());
+    World->read(From, N, Loop.isPolling());
     return M.load(From);
   });
 }

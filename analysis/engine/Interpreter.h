@@ -43,6 +43,8 @@ public:
   void escape(const Value &V, bool MayWrite);
 
   const auto &globals() const { return Globals; }
+  /// A global's initialiser is running.
+  bool isInitialising() const { return InGlobal; }
 
   Attempt How;
   Paths P;
@@ -73,7 +75,7 @@ private:
   Domain *World = nullptr;
   llvm::MapVector<const ir::Global *, Cell *> Globals;
   llvm::DenseMap<const ir::Node *, Value> Choices;
-  bool InMutableGlobal = false;
+  bool InGlobal = false, InMutableGlobal = false;
 };
 
 } // namespace gpu_tidy

@@ -45,6 +45,8 @@ void Loops::loop(const Node &N) {
   const size_t CallsBefore = Run.Effects;
   std::vector<Cell *> Stored;
   std::vector<Cell *> *OuterJournal = std::exchange(M.Journal, &Stored);
+  SetVector<const Node *> Untaken;
+  SetVector<const Node *> *OuterUntaken = std::exchange(PassedBy, &Untaken);
   size_t PreviousStart = 0, LastStart = 0;
   Guard Left, Guessed, Cut;
   uint64_t Limit = limits::OtherIterations;
@@ -54,7 +56,7 @@ void Loops::loop(const Node &N) {
 
   for (uint64_t Iteration = 0; P.Current; ++Iteration) {
     if (Iteration != 0 || !N.has(ir::BodyFirst)) {
-      const SaveAndRestore Polling(InLoopCondition, true);
+      const SaveAndRestore Polling(IsPolling, !N.has(ir::Counted));
       Run.Ops.LastComparison = {};
       const Guard Continues = S.truth(Run.evaluate(N[0]));
       const Guard Leaves = P.Current - Continues;
@@ -83,6 +85,8 @@ void Loops::loop(const Node &N) {
   }
 
   M.Journal = OuterJournal;
+  if ((PassedBy = OuterUntaken))
+    PassedBy->insert_range(Untaken);
   if (OuterJournal)
     append_range(*OuterJournal, Stored);
   const ArrayRef Last = ArrayRef(Stored).drop_front(LastStart);
@@ -91,6 +95,10 @@ void Loops::loop(const Node &N) {
                      : ArrayRef(Stored).slice(PreviousStart,
                                               LastStart - PreviousStart),
           Last);
+  });
+  P.on(Cut, [&] {
+    for (const Node *Arm : Untaken)
+      world().mayHaveRun(*Arm);
   });
   world().leftLoop(Before, BeforeLast, Guessed, Cut);
   P.Current = Left | Cut;

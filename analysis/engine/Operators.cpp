@@ -30,14 +30,24 @@ Value Operators::binary(BinaryOp Kind, Atom Left, Atom Right) {
   if (Kind < BinaryOp::Equal)
     return S.arithmetic(Kind, Left, Right);
 
+  for (const Atom Side : {Left, Right})
+    if (Symbol *Unknown = Side.get<Symbol>())
+      Unknown->IsCompared = true;
   LastComparison.IsConcrete &=
       Left.Target == Right.Target || (Left.constant() && Right.constant());
   const auto [Low, High] = std::minmax(Left.Number, Right.Number);
   LastComparison.Distance =
       std::max(LastComparison.Distance,
                static_cast<uint64_t>(High) - static_cast<uint64_t>(Low));
-  if (Kind == BinaryOp::Equal)
+  if (Kind == BinaryOp::Equal) {
+    // A table of cases gives each call's status.
+    for (const auto &[Got, Wanted] :
+         {std::pair(Left, Right), std::pair(Right, Left)})
+      if (const Symbol *Listed = Wanted.get<Symbol>();
+          Listed && Listed->From == Symbol::Input)
+        Run.Status.expectAnything(Got);
     return Value::boolean(S.equal(Left, Right));
+  }
   if (Kind == BinaryOp::UnsignedLess) {
     if (Left.Is == Atom::Int && Right.Is == Atom::Int)
       return Atom::integer(static_cast<uint64_t>(Left.Number) <

@@ -8,6 +8,7 @@
 #include "analysis/engine/CallStack.h"
 #include "analysis/engine/Domain.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace gpu_tidy {
 
@@ -71,13 +72,20 @@ class Loops : InterpreterPart {
 public:
   explicit Loops(Interpreter &Run) : InterpreterPart(Run) {}
   void loop(const ir::Node &N);
-  bool isInCondition() const { return InLoopCondition; }
+  /// A loop's condition is being evaluated, and may be waiting for a change.
+  bool isPolling() const { return IsPolling; }
+  /// No path takes \p Arm now, though one may in a later iteration.
+  void passBy(const ir::Node &Arm) {
+    if (PassedBy)
+      PassedBy->insert(&Arm);
+  }
 
 private:
   void widen(llvm::ArrayRef<Cell *> Previous, llvm::ArrayRef<Cell *> Last);
 
   uint64_t IterationsAround = 1;
-  bool InLoopCondition = false;
+  bool IsPolling = false;
+  llvm::SetVector<const ir::Node *> *PassedBy = nullptr;
 };
 
 enum class WayOut : uint8_t { End, Return, Skip, Failure };
@@ -107,11 +115,16 @@ public:
   void section(const ir::Node &N);
   void contain(const ir::Node &N);
   void thread(const ir::Node &N);
+  /// A call that is not entered has been made, and may have thrown.
+  void mayThrow();
   void fork() { Forked |= P.Current; }
   /// Brings all paths to the end of the entry.
-  void finish();
+  void finish(bool IsTest);
 
   llvm::ArrayRef<Departure> departures() const { return Departures; }
+
+  /// What is being evaluated is something that the test checks.
+  bool InAssertion = false;
 
 private:
   struct SectionLevel {
@@ -130,6 +143,9 @@ private:
   /// those with one that only the test framework does.
   Guard Thrown, Unwinding;
   Guard Skipped, FatallyFailed, Forked;
+  /// The paths that return from the test's own body.
+  Guard ReturnedEarly;
+  bool CatchesUnseen = false;
   FailureState LastFailure;
   /// The paths on which a failure in that state has been followed.
   Guard FailureFollowed;
@@ -159,6 +175,8 @@ public:
   void fail(Guard When);
   /// Treats a call that merely wraps a status as a check of it.
   bool checksStatus(llvm::ArrayRef<Operand> Given);
+  /// The test holds \p Status against a value that may well be an error.
+  void expectAnything(Atom Status);
   void refuseLatest() { FoundRefused.insert(StatusCalls.back().Key); }
 
   llvm::ArrayRef<StatusCall> calls() const { return StatusCalls; }

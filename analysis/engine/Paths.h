@@ -24,8 +24,13 @@ public:
 
   /// The test has failed on \p When.
   void fail(Guard When);
+  /// It has failed, and is not followed further.
+  void abort(Guard When);
   /// The process has ended on \p When.
   void exit(Guard When);
+  /// Real tests pass. So if no path of \p Wanted does, the model has gone
+  /// wrong, and this takes back the failures that leave none.
+  void keepPassable(Guard Wanted);
   /// No real run takes \p When, not even up to this point.
   void ruleOut(Guard When);
 
@@ -68,10 +73,17 @@ public:
   }
 
 private:
-  bool avoids(Guard When, llvm::ArrayRef<Guard> Ended) const;
+  enum Extent : uint8_t { Failed, Aborted, Exited };
+  struct Ending {
+    Guard When;
+    Extent Is;
+  };
 
-  std::vector<Guard> Endings;
-  std::vector<Guard> Exits;
+  void end(Guard When, Extent Is);
+  /// Counts the first \p Count endings, from those that go as far as \p Least.
+  bool avoids(Guard When, size_t Count, Extent Least) const;
+
+  std::vector<Ending> Endings;
   std::vector<Guard> Impossible;
 };
 

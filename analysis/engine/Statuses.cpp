@@ -37,6 +37,11 @@ void Statuses::fail(Guard When) {
   }
 }
 
+void Statuses::expectAnything(Atom Status) {
+  if (!StatusCalls.empty() && StatusCalls.back().Status == Status)
+    refuseLatest();
+}
+
 bool Statuses::checksStatus(ArrayRef<Operand> Given) {
   const Node *Expected = nullptr;
   std::optional<Atom> Status;

@@ -30,6 +30,12 @@ struct Symbol {
   Cell *Pointee = nullptr;
   /// It is a call's status, which is 0 for success.
   bool IsStatus = false;
+  /// Unseen code has returned it.
+  bool IsAnswer = false;
+  /// The program itself has compared it.
+  bool IsCompared = false;
+  /// As that of the ir::Global which it is the value of.
+  std::optional<int64_t> Usual;
   /// How many unknown pointers were followed to reach it.
   unsigned Depth = 0;
 };

@@ -1,6 +1,7 @@
 #include "analysis/gpu/Analysis.h"
 #include "analysis/gpu/Gpu.h"
 #include "analysis/gpu/Reach.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 
@@ -16,6 +17,7 @@ public:
 
 private:
   void runIfItMatters(const ir::Function &Entry, ir::EntryKind Kind);
+  void runTestsCalledBy(const ir::Function &Main);
   EntryRun attempt(Ending Entry, Attempt How) const;
   void handOnWhatOthersSee(Gpu &G, const Ending &Entry,
                            const Interpreter::Results &Left) const;
@@ -59,8 +61,12 @@ EntryRun Analysis::attempt(Ending Entry, Attempt How) const {
   EntryRun Result;
   Result.Watched = Options.Observe();
   Interpreter Machine(How);
-  Gpu G(Machine, Result.Watched, Unit.Hints);
-  if (Entry.Kind == ir::EntryKind::Library)
+  Gpu G(Machine, Reached, Result.Watched, Unit.Hints);
+  if (Entry.Kind == ir::EntryKind::Library ||
+      (Entry.Kind == ir::EntryKind::Test &&
+       any_of(Unit.BeforeTests, [&](const ir::Function *F) {
+         return (Reached.from(*F).Has & GrantsAccess) != 0;
+       })))
     G.Assume.accessGranted(Reason::Caller);
   const Interpreter::Results Left = Machine.run(Entry.Entry, G);
   const bool IsInBudget = !Machine.Effort.overrun(Entry.Entry);
@@ -75,7 +81,13 @@ EntryRun Analysis::attempt(Ending Entry, Attempt How) const {
   Result.Entered = Machine.Call.entered();
   Result.IsComplete = Entry.IsComplete = none_of(
       Result.Entered, [](const ir::Function *F) { return F->Incomplete; });
+  for (const ir::Function *F : Result.Entered)
+    for (const ir::Primitive *Lost : F->LostCalls)
+      Entry.ReleasedByLostCalls |= Api::of(*Lost).releases();
   if (IsInBudget) {
+    for (const ir::Function *F : Unit.AfterEachTest)
+      G.Assume.mayRun(Reason::Caller, Reached.from(*F));
+    G.Assume.runCallbacks();
     handOnWhatOthersSee(G, Entry, Left);
     G.emit(&Observer::exited, Entry);
   }
@@ -98,7 +110,7 @@ void Analysis::runIfItMatters(const ir::Function &Entry, ir::EntryKind Kind) {
       if (Sibling != &Entry)
         Described.ReleasedByClass |= Reached.from(*Sibling).Releases;
   const auto IsComputation = [this](const ir::Function &F) {
-    const Reach::Summary Whole = Reached.from(F);
+    const Reach::Deeds Whole = Reached.from(F);
     return Whole.Has == 0 && Whole.Releases == 0;
   };
 
@@ -111,14 +123,31 @@ void Analysis::runIfItMatters(const ir::Function &Entry, ir::EntryKind Kind) {
     else
       How.LoopsOnce = true;
   Result.Has = Has;
+  if (Kind == ir::EntryKind::Test)
+    Result.Test = Entry.End;
   Entered.insert_range(Result.Entered);
   Runs.push_back(std::move(Result));
+}
+
+/// Tests that a program calls in turn share its process, as a framework's do.
+void Analysis::runTestsCalledBy(const ir::Function &Main) {
+  const auto Tests =
+      filter_to_vector(Reached.mentionedBy(Main), [](const ir::Function *F) {
+        return F->Kind == ir::EntryKind::Test &&
+               is_contained(wordsOfName(F->Name), "test");
+      });
+  if (Tests.size() > 1)
+    for (const ir::Function *Test : Tests)
+      runIfItMatters(*Test, Test->Kind);
 }
 
 SmallVector<EntryRun, 0> Analysis::run() {
   for (const ir::Function *Root : Unit.Roots)
     if (!Reached.isMentioned(*Root))
       runIfItMatters(*Root, Root->Kind);
+  for (const ir::Function *Root : Unit.Roots)
+    if (Root->Kind == ir::EntryKind::Main)
+      runTestsCalledBy(*Root);
   // What is left is called back by unseen code, or only from dead code.
   // Callers tend to come later in a file, and they go first.
   for (const ir::Function *Root : reverse(Unit.Roots))

@@ -23,6 +23,8 @@ struct AnalysisOptions {
 
 /// The last attempt at an entry.
 struct EntryRun {
+  /// Where it ends, if it is a test.
+  ir::Location Test;
   /// Of all that the entry can reach.
   Features Has = 0;
   FunctionSet Entered;

@@ -41,7 +41,8 @@ constexpr Row Rows[] = {
 /// In the order of Family.
 constexpr std::array<StringLiteral, 4> Prefixes = {"cu", "cuda", "hip", "ur"};
 constexpr std::array<unsigned, 4> FamilyTraits = {
-    ContextIsPlace | SerialisesEnds, SerialisesEnds, SynchronousBlocks,
+    ContextIsPlace | SerialisesEnds, SerialisesEnds,
+    SynchronousBlocks | BlocksOnPageable | ResetsPools,
     HasQueues | BindsArguments};
 
 struct Table {
@@ -77,7 +78,9 @@ static Role parseRole(StringRef Name) {
       .Case("arguments", Role::Arguments)
       .Case("graph", Role::Graph)
       .Case("node", Role::Node)
-      .Case("name", Role::Name);
+      .Case("name", Role::Name)
+      .Case("location", Role::Location)
+      .Case("property", Role::Property);
 }
 
 static std::string withPrefix(StringRef Text, StringRef Prefix) {
@@ -126,6 +129,23 @@ static Api intrinsic(StringRef Name, Effect Does) {
 
 const Api &launchIntrinsic() {
   static const Api Row = intrinsic("<<<>>>", Effect::LaunchDirectly);
+  return Row;
+}
+
+const Api &manageIntrinsic() {
+  static const Api Row{{"__managed__"},     Family::Runtime,
+                       Effect::PinHost,     Resource::None,
+                       Intrinsic | Managed, {{"void*", Role::Handle, "", ""}}};
+  return Row;
+}
+
+const Api &collectIntrinsic() {
+  static const Api Row = intrinsic("collect", Effect::Collect);
+  return Row;
+}
+
+const Api &keepAliveIntrinsic() {
+  static const Api Row = intrinsic("keep alive", Effect::KeepAlive);
   return Row;
 }
 
@@ -217,9 +237,11 @@ Features Api::features() const {
   case Effect::PushContext:
     return Acquired | ChoosesDevice;
   case Effect::CreatePool:
-    return Acquired | HasPoolProperties;
+    return Acquired | HasPoolProperties | SharesWithHost;
+  case Effect::PinHost:
+    return SharesWithHost;
   case Effect::Allocate:
-    return Acquired | given(has(Managed), AllocatesManaged) |
+    return Acquired | given(has(Managed) || has(Pinned), SharesWithHost) |
            given(position(Role::Pool).has_value(), ChoosesDevice);
   case Effect::CreateStream:
     return Acquired | given(position(Role::Device) || position(Role::Context),
@@ -227,7 +249,7 @@ Features Api::features() const {
   case Effect::Transfer:
     return Signals | Copies |
            given(!(Traits & (Fills | Barrier | Synchronous | Blocks)),
-                 CopiesAsynchronously);
+                 has(BlocksOnPageable) ? CopiesToPinned : CopiesAsynchronously);
   case Effect::Launch:
   case Effect::LaunchDirectly:
     return Signals | Launches;

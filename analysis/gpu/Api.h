@@ -39,6 +39,10 @@ enum class Resource : uint8_t {
 using Resources = uint32_t;
 constexpr Resources bitOf(Resource R) { return 1U << static_cast<unsigned>(R); }
 
+/// The kinds that code can use without answering for them.
+constexpr Resources PlainHandles =
+    bitOf(Resource::Stream) | bitOf(Resource::Event) | bitOf(Resource::Memory);
+
 enum class Effect : uint8_t {
 #define EFFECT(Name, Part, Method) Name,
 #include "analysis/gpu/Effects.def"
@@ -70,6 +74,9 @@ enum class Role : uint8_t {
   Graph,     ///< The work is added to this graph, and not run.
   Node,      ///< The work replaces that of this node.
   Name,      ///< Of a function to look up.
+  Location,  ///< Points to a location, which stands in for Device.
+  Property,  ///< What a query asks for. It acts only if that is the number in
+             ///< Member.
 };
 
 enum Trait : uint32_t {
@@ -106,17 +113,26 @@ enum Trait : uint32_t {
   /// No real function: front ends call it for what a language itself does.
   Intrinsic = 1 << 17,
 
+  /// To and From are arrays of Count pointers.
+  Batched = 1 << 23,
+  /// It returns the status of an earlier call.
+  ReportsLastError = 1 << 24,
+
   // A row has these from its family.
   /// A context that is made current has memory and streams of its own.
   ContextIsPlace = 1 << 18,
   /// A copy on the legacy stream serialises with those of both its ends.
   SerialisesEnds = 1 << 19,
-  /// The host waits for every Synchronous copy.
+  /// The host waits for every Synchronous copy that leaves its device.
   SynchronousBlocks = 1 << 20,
   /// Queues stand alone: they block on no default stream, and use no pool.
   HasQueues = 1 << 21,
   /// A kernel's arguments are set on the kernel, or described by structs.
   BindsArguments = 1 << 22,
+  /// The host waits for work on pageable memory, and for a memset of managed.
+  BlocksOnPageable = 1 << 25,
+  /// A reset destroys pools too.
+  ResetsPools = 1 << 26,
 };
 
 /// What a front end knows about a call, as an ir::Node's or ir::Module's hints.
@@ -125,6 +141,10 @@ enum Hint : uint8_t {
   PerThreadStream = 1 << 0,
   /// The unseen callee may change the current device.
   MaySelectDevice = 1 << 1,
+  /// It is a constructor.
+  Constructs = 1 << 2,
+  /// The library function may wait for another thread.
+  MayBlock = 1 << 3,
 };
 
 /// What code can do, as far as can be told from the names that it mentions.
@@ -142,9 +162,12 @@ enum Feature : uint16_t {
   Copies = 1 << 8,
   CopiesAsynchronously = 1 << 9,
   Launches = 1 << 10,
-  AllocatesManaged = 1 << 11,
+  /// Makes memory that both the host and kernels can use: managed or pinned.
+  SharesWithHost = 1 << 11,
   Synchronises = 1 << 12,
   HasMarker = 1 << 13,
+  /// Copies asynchronously, unless the target is pageable.
+  CopiesToPinned = 1 << 14,
 };
 using Features = unsigned;
 
@@ -185,6 +208,12 @@ llvm::ArrayRef<Api> allApis();
 
 /// Takes a kernel, a stream and the kernel's arguments, as chevrons do.
 const Api &launchIntrinsic();
+/// Makes the variable that its argument points to managed memory.
+const Api &manageIntrinsic();
+/// A garbage collector will release its argument.
+const Api &collectIntrinsic();
+/// What its argument reaches outlives the test, and so is not collected.
+const Api &keepAliveIntrinsic();
 /// Another process may now read the memory that its argument reaches.
 const Api &shareIntrinsic();
 

@@ -1,37 +1,49 @@
 #include "analysis/gpu/Gpu.h"
+#include "analysis/gpu/Suggestion.h"
 #include "llvm/ADT/SmallPtrSet.h"
-#include "llvm/Support/raw_ostream.h"
 #include <array>
 
 using namespace llvm;
 
 namespace gpu_tidy {
 
-void print(const Assumption &Made, raw_ostream &OS) {
-  static constexpr std::array Forgiven = {
+StringRef describe(Assumption::Type Forgiven) {
+  static constexpr std::array Texts = {
       "pending writes finish", "a resource is released", "access is granted",
       "the current device changes", "graphs change"};
-  static constexpr std::array Reasons = {
+  return Texts[Forgiven];
+}
+
+StringRef describe(Reason Why) {
+  static constexpr std::array Texts = {
       "an unseen call",    "an unmodelled call",
       "an escape",         "an untracked handle",
       "an unknown device", "a wrapper",
       "a host callback",   "polling",
       "a thread",          "a long loop",
       "a lost condition",  "the caller"};
-  static_assert(Reasons.size() == static_cast<size_t>(Reason::Caller) + 1);
-  OS << Forgiven[Made.What] << ", because of "
-     << Reasons[static_cast<size_t>(Made.Why)];
+  static_assert(Texts.size() == static_cast<size_t>(Reason::Caller) + 1);
+  return Texts[static_cast<size_t>(Why)];
 }
 
 void Assumptions::record(Reason Why, Assumption::Type What,
                          bool MadeADifference) {
   const ir::Node *At = G.Run.Stack.position();
+  if (Why == Reason::Escape && InUnseenCall)
+    Why = Reason::UnseenCall;
   if (MadeADifference && Seen.insert({At, Why, What}).second)
-    Made.push_back({At, Why, What});
+    Made.push_back(
+        {At, Why, What, Why == Reason::Escape && At != G.Run.Stack.Running});
 }
 
 void Assumptions::writesFinished(Reason Why) {
   record(Why, Assumption::Finished, G.Order.finishAll());
+}
+
+void Assumptions::waitedFor(Reason Why, Ordering::Timeline StreamOrEvent) {
+  const size_t Before = G.Order.awaited().size();
+  G.Order.synchronise(StreamOrEvent);
+  record(Why, Assumption::Finished, G.Order.awaited().size() != Before);
 }
 
 void Assumptions::released(Reason Why, Resources Kinds,
@@ -43,10 +55,35 @@ void Assumptions::released(Reason Why, Resources Kinds,
 
 void Assumptions::handedOn(Reason Why, Atom A) {
   G.emit(&Observer::exposed, A);
+  if (const Closure *Callback = A.get<Closure>(); Callback) {
+    const Reach::Deeds Does = G.Reached.from(*Callback->Code);
+    // A library's class seems to do all that its methods do.
+    if (!Callback->Code->Opaque)
+      mayRun(Why, Does);
+    if (const Resources Kinds = Does.Releases & ~Does.Acquires)
+      Callbacks.emplace_back(P.Current, Kinds);
+  }
   const std::optional<Atom> Owned = resourceOf(A);
-  if (Owned || A.Is == Atom::Symbol)
-    released(Why, Ledger::AnyKind,
-             [&](const Debt &D) { return D.Key == Owned.value_or(A); });
+  if (!Owned && A.Is != Atom::Symbol)
+    return;
+  G.Debts.lend(Owned.value_or(A));
+  released(Why, ~Borrowed,
+           [&](const Debt &D) { return D.Key == Owned.value_or(A); });
+}
+
+void Assumptions::mayRun(Reason Why, const Reach::Deeds &Code) {
+  if (Code.Waits)
+    writesFinished(Why);
+  if (Code.Has & GrantsAccess)
+    accessGranted(Why);
+  // Code that acquires the kind itself releases only its own.
+  if (const Resources Kinds = Code.Releases & ~Code.Acquires)
+    released(Why, Kinds);
+}
+
+void Assumptions::runCallbacks() {
+  for (const auto &[When, Kinds] : Callbacks)
+    P.on(When, [&] { released(Reason::Escape, Kinds); });
 }
 
 void Assumptions::accessGranted(Reason Why) {
@@ -71,7 +108,23 @@ static bool mentions(StringRef Name, ArrayRef<StringRef> Words) {
       Words, [&](StringRef Word) { return Name.contains_insensitive(Word); });
 }
 
-void Assumptions::unmodelledCall(StringRef Name) {
+/// Whether an API function with no row may make the host wait, or order work.
+static bool mayOrder(StringRef Name, bool IsGivenEvent) {
+  if (Name.contains("Enqueue"))
+    return IsGivenEvent ||
+           mentions(Name, {"Read", "Write", "Map", "Memcpy", "CommandBuffer"});
+  return !Name.contains("Async") &&
+         mentions(Name, {"Memcpy", "Synchronize", "Wait", "Finish"});
+}
+
+void Assumptions::unmodelledCall(StringRef Name, ArrayRef<Operand> Given) {
+  bool IsGivenEvent = false;
+  for (const Operand &O : Given)
+    M.walk(O.Given, [&](Atom A) {
+      IsGivenEvent |= A.get<Event>() != nullptr;
+      if (const std::optional<Atom> Owned = resourceOf(A))
+        G.Debts.lend(*Owned);
+    });
   if (Name.contains("Begin") && Name.contains("Capture")) {
     // Any stream may join, and what it is given from here on does not run.
     const Atom Into = Atom::of(G.Graphs.addGraph());
@@ -81,22 +134,69 @@ void Assumptions::unmodelledCall(StringRef Name) {
   } else if (Name.contains("Graph")) {
     if (mentions(Name, {"Set", "Child", "AddNode", "HostNode", "Semaphore"}))
       graphsChanged(Reason::UnmodelledCall);
-  } else if (mentions(Name,
-                      {"Memcpy", "Enqueue", "Synchronize", "Wait", "Finish"})) {
+  } else if (mayOrder(Name, IsGivenEvent)) {
     writesFinished(Reason::UnmodelledCall);
   }
 }
 
-void Assumptions::unseenCall(StringRef Name, unsigned Hints) {
-  writesFinished(Reason::UnseenCall);
-  accessGranted(Reason::UnseenCall);
-  ++G.Peers.GrantCount;
-  if ((Hints & MaySelectDevice) ||
-      mentions(Name, {"device", "context", "ctx", "gpu"}))
+/// Unseen code may wait for a stream, an event or a context that it is given,
+/// or for a write to memory that it is given.
+void Assumptions::mayWaitFor(Atom Given) {
+  if (Stream *On = G.Streams.streamOf(Given))
+    return G.Order.synchronise(On->Line);
+  if (const Event *Awaited = Given.get<Event>())
+    return G.Order.synchronise(Awaited->Line);
+  if (const Context *Whole = Given.get<Context>())
+    return G.Order.synchroniseDevice(Whole->Place->Legacy.Line);
+  // A graph may hold waits of any kind.
+  if (Given.get<Graph>())
+    return void(G.Order.finishAll());
+  for (const Stream *Held : G.Streams.streamsFrom(Given))
+    G.Order.synchronise(Held->Line);
+  const Symbol *Unknown = Given.get<Symbol>();
+  const Cell *Part = Unknown ? Unknown->Pointee
+                     : Given.Is == Atom::Address || Given.Is == Atom::Object
+                         ? &M.pointee(Given)
+                         : nullptr;
+  for (; Part; Part = Part->Parent)
+    if (const Buffer *Written = Buffer::in(*Part))
+      for (const Ordering::WriteId Id : Written->Writes)
+        P.on(P.Current & G.Order.pending(Id),
+             [&] { G.Order.synchronise(G.Queued.write(Id).On->Line); });
+}
+
+void Assumptions::unseenCall(StringRef Name, unsigned Hints,
+                             ArrayRef<Operand> Given) {
+  const Suggestion Does = Suggestion::of(Name);
+  const size_t Awaited = G.Order.awaited().size();
+  bool MayGrant = Does.EnablesAccess;
+  for (const Operand &O : Given)
+    M.walk(O.Given, [&](Atom A) {
+      MayGrant |= A.get<Pool>() != nullptr;
+      if (G.Order.hasUnfinished())
+        mayWaitFor(A);
+    });
+  record(Reason::UnseenCall, Assumption::Finished,
+         G.Order.awaited().size() != Awaited);
+  if (Does.Waits)
+    writesFinished(Reason::UnseenCall);
+  if (MayGrant) {
+    accessGranted(Reason::UnseenCall);
+    ++G.Peers.GrantCount;
+  }
+  if (Does.SelectsDevice || (Hints & MaySelectDevice))
     deviceChanged(Reason::UnseenCall);
-  if (mentions(Name, {"peer", "p2p", "reset", "cleanup", "teardown"}))
+  if (Does.Resets)
+    released(Reason::UnseenCall, Ledger::AnyKind);
+  else if (Does.DisablesAccess)
     released(Reason::UnseenCall,
              bitOf(Resource::PeerAccess) | bitOf(Resource::PoolGrant));
+
+  const SaveAndRestore Inside(InUnseenCall, true);
+  const SaveAndRestore Lent(
+      Borrowed, Does.Owns || (Hints & Constructs) ? 0 : PlainHandles);
+  for (const Operand &O : Given)
+    G.Run.escape(O.Given, O.Source->has(ir::Writable));
 }
 
 Assumptions::Mark Assumptions::mark() const {

@@ -7,6 +7,8 @@
 
 #include "analysis/gpu/ApiCall.h"
 #include "analysis/gpu/Ledger.h"
+#include "analysis/gpu/Ordering.h"
+#include "analysis/gpu/Reach.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace gpu_tidy {
@@ -40,9 +42,12 @@ struct Assumption {
   const ir::Node *At;
   Reason Why;
   Type What;
+  /// A library's model has said that the library sees to this.
+  bool IsByModel;
 };
 
-void print(const Assumption &Made, llvm::raw_ostream &OS);
+llvm::StringRef describe(Assumption::Type Forgiven);
+llvm::StringRef describe(Reason Why);
 
 class Assumptions : GpuPart {
 public:
@@ -55,6 +60,7 @@ public:
   using GpuPart::GpuPart;
 
   void writesFinished(Reason Why);
+  void waitedFor(Reason Why, Ordering::Timeline StreamOrEvent);
   void released(Reason Why, Resources Kinds,
                 Ledger::Filter Matches = Ledger::any);
   /// Someone else now answers for \p A.
@@ -62,10 +68,16 @@ public:
   void accessGranted(Reason Why);
   void graphsChanged(Reason Why);
 
+  /// Code with these deeds may have run, so what it would tidy up is tidy.
+  void mayRun(Reason Why, const Reach::Deeds &Code);
+  /// The callbacks that were handed on may run as late as the entry's end.
+  void runCallbacks();
+
   /// A call to project code that is not visible.
-  void unseenCall(llvm::StringRef Name, unsigned Hints);
+  void unseenCall(llvm::StringRef Name, unsigned Hints,
+                  llvm::ArrayRef<Operand> Given);
   /// A call to an API function that has no row.
-  void unmodelledCall(llvm::StringRef Name);
+  void unmodelledCall(llvm::StringRef Name, llvm::ArrayRef<Operand> Given);
 
   Mark mark() const;
   /// Makes up for code since \p Before that may have run further than it was
@@ -79,11 +91,17 @@ public:
 private:
   void record(Reason Why, Assumption::Type What, bool MadeADifference = true);
   void deviceChanged(Reason Why);
+  void mayWaitFor(Atom Given);
   void repeatTidying(Reason Why, const Mark &Before,
                      llvm::ArrayRef<Ledger::Id> Settled);
   void finishLoop(Reason Why, const Mark &Before,
                   llvm::ArrayRef<Ledger::Id> Settled);
 
+  /// While a call is given its arguments, the kinds that it does not take over.
+  Resources Borrowed = 0;
+  bool InUnseenCall = false;
+  /// The kinds that callbacks release, each with where it was handed on.
+  std::vector<std::pair<Guard, Resources>> Callbacks;
   std::vector<Assumption> Made;
   llvm::DenseSet<std::tuple<const ir::Node *, Reason, Assumption::Type>> Seen;
 };

@@ -4,6 +4,10 @@ using namespace llvm;
 
 namespace gpu_tidy {
 
+// CUDA and HIP agree on these.
+static constexpr int64_t ManagedAllocation = 2, FirstHostLocation = 2,
+                         LastHostLocation = 4;
+
 static Atom baseOf(const Buffer &B) {
   return Atom::of(*B.Storage->Members.front().second);
 }
@@ -21,10 +25,11 @@ Buffer &BufferTable::addBuffer(Buffer::Type Is, Device *Home, const Site &At) {
 
 Buffer &BufferTable::addBuffer(const ApiCall &C, Device &Home, Pool *From) {
   const Api &Row = C.Row;
-  const Buffer::Type Is = Row.has(Pinned)     ? Buffer::Pinned
-                          : Row.has(Managed)  ? Buffer::Managed
-                          : Row.has(Migrates) ? Buffer::Migrating
-                                              : Buffer::OnDevice;
+  const Buffer::Type Is =
+      Row.has(Pinned) || (From && From->IsOnHost)     ? Buffer::Pinned
+      : Row.has(Managed) || (From && From->IsManaged) ? Buffer::Managed
+      : Row.has(Migrates)                             ? Buffer::Migrating
+                                                      : Buffer::OnDevice;
   Buffer &B = addBuffer(Is, Is == Buffer::OnDevice ? &Home : nullptr, C.At);
   B.From = From;
   if (C.find(Role::Size))
@@ -49,7 +54,14 @@ void BufferTable::createPool(const ApiCall &C) {
   if (C[Role::Details].constant())
     return;
   Pool &Created = Pools.emplace_back();
-  Created.Home = &G.Devices.locatedAt(C[Role::Details]);
+  Created.Home =
+      &G.Devices.locatedAt(M.member(C[Role::Details], Atom::key("location")));
+  Created.IsManaged =
+      M.load(C[Role::Details], {"allocType"}).constant() == ManagedAllocation;
+  const int64_t Where =
+      M.load(C[Role::Details], {"location", "type"}).constant().value_or(0);
+  Created.IsOnHost = !Created.IsManaged && Where >= FirstHostLocation &&
+                     Where <= LastHostLocation;
   G.Handles.deliver(C, Atom::of(Created), nullptr);
 }
 
@@ -104,8 +116,10 @@ void BufferTable::allocate(const ApiCall &C) {
 }
 
 void BufferTable::pinHost(const ApiCall &C) {
-  P.split(C[Role::Handle],
-          [&](Atom Host) { bufferOf(M.pointee(Host)).Is = Buffer::Pinned; });
+  P.split(C[Role::Handle], [&](Atom Host) {
+    bufferOf(M.pointee(Host)).Is =
+        C.Row.has(Managed) ? Buffer::Managed : Buffer::Pinned;
+  });
 }
 
 void BufferTable::pendImport(Buffer &Imported, const Site &At) {
@@ -135,7 +149,8 @@ void BufferTable::reserveAddresses(const ApiCall &C) {
 }
 
 void BufferTable::createPhysical(const ApiCall &C) {
-  Device &Home = G.Devices.locatedAt(C[Role::Details]);
+  Device &Home =
+      G.Devices.locatedAt(M.member(C[Role::Details], Atom::key("location")));
   G.Handles.output(C, G.Handles.newToken(&Home));
 }
 
@@ -148,11 +163,49 @@ void BufferTable::mapMemory(const ApiCall &C) {
     Buffer &B = bufferOf(M.pointee(Address));
     // A range that is striped or remapped has no one home.
     B.Home = !B.Home || B.Home == Home ? Home : &G.Devices.Anywhere;
+    B.IsMappedInParts |= M.pointee(Address).Key != Atom::integer(0);
     B.Made = B.Made ? &C.At : nullptr;
     if (!B.From)
       B.From = &Pools.emplace_back();
     B.From->Home = B.Home;
   });
+}
+
+void BufferTable::unmapMemory(const ApiCall &C) {
+  P.split(C[Role::To], [&](Atom Address) {
+    const Buffer &B = bufferOf(M.pointee(Address));
+    // Of a range that is mapped in parts, the others keep their grants.
+    if (B.From && !B.IsMappedInParts)
+      for (Guard &Since : make_second_range(B.From->Grants))
+        Since -= P.Current;
+  });
+}
+
+void BufferTable::describePointer(const ApiCall &C) {
+  P.split(C[Role::Out], [&](Atom Out) {
+    if (Out.constant())
+      return;
+    Cell &Attributes = M.pointee(Out);
+    M.scramble(Attributes, S.fresh());
+    P.split(C[Role::Handle], [&](Atom Pointer) {
+      const Device *Home =
+          resourceOf(Pointer) ? bufferOf(M.pointee(Pointer)).Home : nullptr;
+      const bool IsKnown = Home && Home->Physical->Is == Device::Known;
+      M.store(M.member(Attributes, Atom::key("device")),
+              IsKnown ? Home->Physical->Ordinal : S.lost());
+      for (const StringRef Alias : {"devicePointer", "hostPointer"})
+        M.store(M.member(Attributes, Atom::key(Alias)), S.lost());
+    });
+  });
+}
+
+/// A device whose current pool is destroyed goes back to its default one.
+void BufferTable::destroyPool(const Pool &Destroyed) {
+  for (Device &D : G.Devices.all())
+    P.split(D.CurrentPool, [&](Atom Current) {
+      if (Current.Target == &Destroyed)
+        D.CurrentPool.replace(P.Current, Atom::of(D.DefaultPool));
+    });
 }
 
 /// Forgets a buffer's data on all paths, as telling them apart is of no use.

@@ -23,9 +23,12 @@ public:
   void reserveAddresses(const ApiCall &C);
   void createPhysical(const ApiCall &C);
   void mapMemory(const ApiCall &C);
+  void unmapMemory(const ApiCall &C);
+  void describePointer(const ApiCall &C);
 
   Buffer &bufferOf(Cell &Pointee);
   void pendImport(Buffer &Imported, const Site &At);
+  void destroyPool(const Pool &Destroyed);
   void overwrite(const Buffer &B);
 
 private:

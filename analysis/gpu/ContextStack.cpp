@@ -5,7 +5,7 @@ using namespace llvm;
 namespace gpu_tidy {
 
 static constexpr Resources OwnedByContext =
-    bitOf(Resource::Stream) | bitOf(Resource::Event) | bitOf(Resource::Memory);
+    PlainHandles | bitOf(Resource::IpcMemory) | bitOf(Resource::IpcEvent);
 
 ContextStack::ContextStack(Gpu &G) : GpuPart(G) { pushFirstDevice(); }
 
@@ -59,9 +59,11 @@ void ContextStack::push(const Value &Context, const ApiCall *By,
 }
 
 void ContextStack::remove(StackEntry &Entry) {
-  if (&Entry == &Stack.front())
+  if (&Entry == &Stack.front()) {
+    Borrowed.replace(P.Current, Entry.Context);
     return Entry.Context.replace(P.Current,
                                  Atom::of(G.Devices.Anywhere.Handle));
+  }
   Entry.Present -= P.Current;
   if (Entry.Push)
     G.Debts.settle(*Entry.Push);
@@ -93,10 +95,13 @@ void ContextStack::setDevice(const ApiCall &C) {
 void ContextStack::resetDevice(const ApiCall &C) {
   G.Devices.forEachPlace(C, [&](Device &D) {
     G.Streams.synchronise(D);
-    discard(D, OwnedByContext | bitOf(Resource::IpcMemory));
-    G.Debts.settleAll(bitOf(Resource::PeerAccess), [&](const Debt &Link) {
-      return mayBeSame(*Link.Home, D) || mayBeSame(*Link.Peer, D);
-    });
+    discard(D, OwnedByContext);
+    G.Peers.reset(D);
+    if (C.Row.has(ResetsPools))
+      G.Debts.settleAll(bitOf(Resource::Pool), [&](const Debt &Owing) {
+        const Pool *Created = Owing.Key.get<Pool>();
+        return !Created || mayBeSame(*Created->Home, D);
+      });
   });
 }
 
@@ -126,8 +131,7 @@ void ContextStack::destroyContext(Context &Destroyed) {
   Device &Place = *Destroyed.Place;
   if (Place.Physical != &Place) {
     G.Order.synchroniseDevice(Place.Legacy.Line);
-    discard(Place, OwnedByContext | bitOf(Resource::IpcMemory) |
-                       bitOf(Resource::IpcEvent) | bitOf(Resource::PeerAccess));
+    discard(Place, OwnedByContext | bitOf(Resource::PeerAccess));
     G.Debts.settleAll(bitOf(Resource::PeerAccess),
                       [&](const Debt &Link) { return Link.Peer == &Place; });
   }
@@ -181,11 +185,18 @@ void ContextStack::pushContext(const ApiCall &C) {
   P.split(C[Role::Context], [&](Atom Handle) {
     if (Handle.constant())
       return;
-    std::optional<Ledger::Id> Debt;
-    if (OnMainThread)
-      Debt = G.Handles.owe(C, C.Row.Kind, Handle, nullptr,
-                           C.nameOf(Role::Context));
-    push(Handle, &C, Debt);
+    P.split(Borrowed, [&](Atom Popped) {
+      if (!Popped.constant() &&
+          (Popped == Handle || Handle.Is == Atom::Symbol)) {
+        Borrowed.replace(P.Current, Atom::integer(0));
+        return select(Handle);
+      }
+      std::optional<Ledger::Id> Debt;
+      if (OnMainThread)
+        Debt = G.Handles.owe(C, C.Row.Kind, Handle, nullptr,
+                             C.nameOf(Role::Context));
+      push(Handle, &C, Debt);
+    });
   });
 }
 

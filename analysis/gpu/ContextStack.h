@@ -51,6 +51,9 @@ private:
 
   std::deque<Context> Contexts;
   std::vector<StackEntry> Stack;
+  /// The context from before the test that it has popped and may put back, or
+  /// 0.
+  Value Borrowed = Atom::integer(0);
   bool OnMainThread = true;
   size_t Selections = 0;
 };

@@ -32,7 +32,11 @@ static bool isKeptByLibrary(const Symbol &Ordinal) {
 }
 
 Device &DeviceTable::deviceAt(Atom Ordinal, StringRef Name) {
-  const std::optional<int64_t> Number = Ordinal.constant();
+  std::optional<int64_t> Number = Ordinal.constant();
+  // Tests rarely change the global that says which device they use.
+  if (const Symbol *Global = Ordinal.get<Symbol>();
+      Global && Global->Usual >= 0)
+    Number = *Global->Usual + Ordinal.Number;
   if (Number)
     Ordinal = Atom::integer(*Number);
   else if (Ordinal.Is != Atom::Symbol || isLost(Ordinal) ||
@@ -65,11 +69,9 @@ Device &DeviceTable::placeOf(Atom Handle) {
   return *D;
 }
 
-Device &DeviceTable::locatedAt(const Value &Described) {
-  const std::optional<Atom> Ordinal =
-      M.load(Described, {"location", "id"}).single();
-  if (!Ordinal ||
-      M.load(Described, {"location", "type"}).constant() != DeviceLocation)
+Device &DeviceTable::locatedAt(const Value &Location) {
+  const std::optional<Atom> Ordinal = M.load(Location, {"id"}).single();
+  if (!Ordinal || M.load(Location, {"type"}).constant() != DeviceLocation)
     return Anywhere;
   return deviceAt(*Ordinal);
 }
@@ -83,6 +85,8 @@ Guard DeviceTable::differ(const Device &A, const Device &B) {
 
 void DeviceTable::forEachPlace(const ApiCall &C,
                                function_ref<void(Device &)> Visit) {
+  if (C.find(Role::Location))
+    return Visit(locatedAt(C[Role::Location]));
   if (C.find(Role::Device))
     return P.split(C[Role::Device], [&](Atom Ordinal) {
       Visit(deviceAt(Ordinal, C.nameOf(Role::Device)));

@@ -18,15 +18,15 @@ public:
   Device &addDevice(Device::Identity Is, PlaceName Name);
   Device &deviceAt(Atom Ordinal, llvm::StringRef Name = "");
   Device &placeOf(Atom Handle);
-  /// The device in the location of the struct that \p Described points to.
-  Device &locatedAt(const Value &Described);
+  /// The device in the struct that \p Location points to.
+  Device &locatedAt(const Value &Location);
   /// Visits the place that the call names, or else the current one.
   void forEachPlace(const ApiCall &C, llvm::function_ref<void(Device &)> Visit);
   Guard differ(const Device &A, const Device &B);
   /// A test that uses a device is one that has it.
   void require(const Device &D);
 
-  const std::deque<Device> &all() const { return Devices; }
+  std::deque<Device> &all() { return Devices; }
 
 private:
   std::deque<Device> Devices;

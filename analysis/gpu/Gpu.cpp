@@ -25,12 +25,31 @@ void Gpu::blanked(const ir::Node &Blank, const Site &Made,
   emit(&Observer::blanked, Blank, Made, InMutableGlobal);
 }
 
+/// Reading a container of containers reads them all.
+void Gpu::readElements(const Cell &Container, const ir::Node &By) {
+  for (const Cell *Element : make_second_range(Container.Members)) {
+    const Buffer *Read = Buffer::in(*Element);
+    if (Element->isElement() && Read && !Read->Writes.empty())
+      emit(&Observer::readByHost, *Read, std::optional<Atom>(), By);
+    else if (Element->isElement())
+      readElements(*Element, By);
+  }
+}
+
 void Gpu::read(Cell &From, const ir::Node &By, bool IsPolling) {
   static const Atom Size = Atom::key(ir::SizeField);
   const Cell *Part = &From, *Whole = &From;
   while (!Whole->Note && Whole->Parent)
     Whole = (Part = Whole)->Parent;
   const Buffer *Read = Buffer::in(*Whole);
+  if (By.has(ir::Moves)) {
+    // A container's elements have gone with it, and are not followed there.
+    if (Read && Whole == &From && Read->Is == Buffer::Pageable)
+      From.Note = nullptr;
+    return;
+  }
+  if (!Read && !By.Name.empty())
+    return readElements(From, By);
   if (!Read || From.Key == Size)
     return;
   if (IsPolling && Read->Is != Buffer::Pageable)
@@ -68,9 +87,15 @@ void Gpu::store(Cell &To, const Value &V, const ir::Node &By) {
 }
 
 void Gpu::name(size_t First, StringRef Name) {
-  for (Ledger::Id I = First; I != Debts.size(); ++I)
-    if (Debts[I].Name.empty())
-      Debts[I].Name = Name;
+  for (Ledger::Id I = First; I != Debts.size(); ++I) {
+    if (!Debts[I].Name.empty())
+      continue;
+    Debts[I].Name = Name;
+    if (Stream *Made = Debts[I].Key.get<Stream>())
+      Made->Name.Variable = Name;
+    else if (Cell *Base = Debts[I].Key.get<Cell>())
+      Buffers.bufferOf(*Base).Name = Name;
+  }
 }
 
 // A helper that gives a handle to its caller has not leaked it.
@@ -93,6 +118,9 @@ void Gpu::runThread(function_ref<void()> Body, bool IsProcess) {
   const Guard Started = P.Current;
   // Threads may order each other in ways that are not tracked.
   Assume.writesFinished(Reason::Thread);
+  const SaveAndRestore InChild(Children.IsInside,
+                               Children.IsInside || IsProcess);
+  Children.AnyRan |= IsProcess;
   Contexts.onThread(Body);
   Assume.writesFinished(Reason::Thread);
   // However the child ends, what it holds ends with it.
@@ -111,6 +139,8 @@ void Gpu::guessedBranch(Mark Before) {
 void Gpu::leftLoop(Mark Before, Mark BeforeLastIteration, Guard Guessed,
                    Guard Cut) {
   Assume.ranFurther(Reason::LongLoop, Marks[Before], Guessed, Cut);
+  // It may have been waiting for what a callback does.
+  P.on(Guessed | Cut, [&] { Streams.awaitCallbacks(); });
   // What one iteration acquires, a later one may release.
   Assume.ranFurther(Reason::LongLoop, Marks[BeforeLastIteration], Cut,
                     Guard::never());

@@ -20,11 +20,19 @@
 
 namespace gpu_tidy {
 
+/// The child processes whose code has been followed.
+struct ChildProcesses {
+  void noteUse(bool MayUse) { MayUseMemory |= IsInside && MayUse; }
+
+  bool IsInside = false, AnyRan = false, MayUseMemory = false;
+};
+
 class Gpu final : public Domain {
 public:
-  Gpu(Interpreter &Run, llvm::ArrayRef<std::unique_ptr<Observer>> Observers,
-      unsigned Hints)
-      : Run(Run), Outside(*this, Hints), Observers(Observers) {}
+  Gpu(Interpreter &Run, const Reach &Reached,
+      llvm::ArrayRef<std::unique_ptr<Observer>> Observers, unsigned Hints)
+      : Run(Run), Reached(Reached), Outside(*this, Hints),
+        Observers(Observers) {}
   Gpu(const Gpu &) = delete;
   Gpu &operator=(const Gpu &) = delete;
 
@@ -56,10 +64,14 @@ public:
               llvm::StringRef Name) override;
   void runThread(llvm::function_ref<void()> Body, bool IsProcess) override;
   void guessedBranch(Mark Before) override;
+  void mayHaveRun(const ir::Node &Arm) override {
+    Assume.mayRun(Reason::LongLoop, Reached.from(Arm));
+  }
   void leftLoop(Mark Before, Mark BeforeLastIteration, Guard Guessed,
                 Guard Cut) override;
 
   Interpreter &Run;
+  const Reach &Reached;
   Paths &P = Run.P;
   Ordering Order{P};
   Ledger Debts{P};
@@ -72,8 +84,11 @@ public:
   StreamTable Streams{*this};
   WorkQueue Queued{*this};
   GraphTable Graphs{*this};
+  ChildProcesses Children;
 
 private:
+  void readElements(const Cell &Container, const ir::Node &By);
+
   OutsideCalls Outside;
   llvm::ArrayRef<std::unique_ptr<Observer>> Observers;
   std::vector<Assumptions::Mark> Marks;

@@ -21,8 +21,11 @@ void HandleTable::output(const ApiCall &C, const Value &V, Role Part) {
 Ledger::Id HandleTable::owe(const ApiCall &C, Resource Kind, Atom Key,
                             const Device *Home, StringRef Name) {
   const Guard Taken = P.Current & C.succeeds(S);
-  return G.Debts.open(
-      {Kind, Key, Home, nullptr, &C.At, &C.Row, Name, Taken, Taken});
+  Debt Owing{Kind, Key, Home, nullptr, &C.At, &C.Row, Name, Taken, Taken};
+  // A global's initialiser ran before the test.
+  if (G.Run.isInitialising())
+    Owing.Collection = Debt::Collected;
+  return G.Debts.open(Owing);
 }
 
 void HandleTable::deliver(const ApiCall &C, Atom Handle, const Device *Home) {
@@ -62,9 +65,27 @@ void HandleTable::retain(const ApiCall &C) {
   });
 }
 
-static bool mayBeAnyLostHandle(Atom A) {
-  const Symbol *Unknown = A.get<Symbol>();
-  return Unknown ? Unknown->From != Symbol::Input : A.Is == Atom::Object;
+/// A release that waits first does so for the queue, or for the memory's
+/// device.
+void HandleTable::drain(const ApiCall &C, Atom Released) {
+  if (C.Row.Kind == Resource::Stream) {
+    Guard IsLast = P.Current;
+    for (const Ledger::Id Which : G.Debts.unsettled())
+      if (G.Debts[Which].Key == Released)
+        IsLast -= G.Debts[Which].Owed;
+    return P.on(IsLast, [&] {
+      G.Streams.forEachStream(Released, false, [&](Stream &Queue) {
+        G.Streams.synchronise(Queue);
+      });
+    });
+  }
+  Device *Home = resourceOf(Released) && !Released.isHandle()
+                     ? G.Buffers.bufferOf(M.pointee(Released)).Home
+                     : nullptr;
+  if (Home)
+    G.Streams.synchronise(*Home);
+  else
+    G.Order.finishAll();
 }
 
 void HandleTable::release(const ApiCall &C) {
@@ -73,19 +94,39 @@ void HandleTable::release(const ApiCall &C) {
     const Atom Key = resourceOf(A).value_or(A);
     const Guard Unmatched = G.Debts.settleOne(
         C.Row.releases(), [&](const Debt &D) { return D.Key == Key; }, C.At);
-    if (mayBeAnyLostHandle(A))
+    // Unseen code can give back only a handle that it has seen.
+    const Symbol *Unknown = A.get<Symbol>();
+    if (Unknown ? Unknown->From != Symbol::Input : A.Is == Atom::Object)
       P.on(Unmatched, [&] {
-        G.Assume.released(Reason::UntrackedHandle, C.Row.releases());
+        G.Assume.released(Reason::UntrackedHandle, C.Row.releases(),
+                          [&](const Debt &D) {
+                            return D.IsLent || !Unknown || !Unknown->IsAnswer;
+                          });
       });
     if (Context *Destroyed = A.get<Context>())
       G.Contexts.destroyContext(*Destroyed);
-    if (!C.Row.has(Drains) || A.constant())
-      return;
-    if (C.Row.Kind == Resource::Stream)
-      G.Streams.forEachStream(
-          A, false, [&](Stream &Queue) { G.Streams.synchronise(Queue); });
-    else
-      G.Order.finishAll();
+    if (const Pool *Destroyed = A.get<Pool>())
+      G.Buffers.destroyPool(*Destroyed);
+    if (C.Row.has(Drains) && !A.constant())
+      drain(C, A);
+  });
+}
+
+void HandleTable::collect(const ApiCall &C) {
+  M.walk(C.Arguments.front().Passed, [&](Atom A) {
+    for (const Ledger::Id Which : G.Debts.unsettled())
+      if (Debt &D = G.Debts[Which]; D.Key == A)
+        D.Collection = Debt::Collected;
+  });
+}
+
+void HandleTable::keepAlive(const ApiCall &C) {
+  M.walk(C.Arguments.front().Passed, [&](Atom A) {
+    for (const Ledger::Id Which : G.Debts.unsettled())
+      if (Debt &D = G.Debts[Which]; D.Key == A && D.Kind == Resource::Pool &&
+                                    D.Collection == Debt::Collected &&
+                                    D.At->Caller)
+        D.Collection = Debt::Retained;
   });
 }
 

@@ -19,6 +19,8 @@ public:
   void retain(const ApiCall &C);
   void release(const ApiCall &C);
   void lookUp(const ApiCall &C);
+  void collect(const ApiCall &C);
+  void keepAlive(const ApiCall &C);
 
   Atom newToken(Device *Home = nullptr);
   void output(const ApiCall &C, const Value &V, Role Part = Role::Out);
@@ -32,6 +34,8 @@ public:
   static std::optional<Atom> functionNamed(Atom Name);
 
 private:
+  void drain(const ApiCall &C, Atom Released);
+
   std::deque<Token> Tokens;
 };
 

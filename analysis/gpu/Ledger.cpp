@@ -43,6 +43,11 @@ Guard Ledger::settleOne(Resources Kinds, Filter Matches, const Site &At) {
   return Rest;
 }
 
+void Ledger::lend(Atom Key) {
+  for (const Id Which : Unsettled)
+    Debts[Which].IsLent |= Debts[Which].Key == Key;
+}
+
 void Ledger::settleAll(Resources Kinds, Filter Matches) {
   for (size_t I = Unsettled.size(); I-- != 0;) {
     const Debt &D = Debts[Unsettled[I]];

@@ -28,6 +28,15 @@ struct Debt {
   Guard Taken;
   /// Those on which it is still held.
   Guard Owed;
+  /// Code that is not followed has seen the handle, and may give it back.
+  bool IsLent = false;
+  enum : uint8_t {
+    Manual,
+    /// A garbage collector, or the end of the process, sees to it.
+    Collected,
+    /// A collector would, but something keeps it alive.
+    Retained,
+  } Collection = Manual;
 };
 
 /// The framework's call, such as that of SetUp, under which a site is.
@@ -47,6 +56,8 @@ public:
   /// does. Returns the paths that had none.
   Guard settleOne(Resources Kinds, Filter Matches, const Site &At);
   void settleAll(Resources Kinds, Filter Matches = any);
+
+  void lend(Atom Key);
 
   Id size() const { return Debts.size(); }
   Id idOf(const Debt &D) const { return &D - Debts.data(); }

@@ -27,9 +27,18 @@ bool mayBeSameLink(const Device &From, const Device &To, const Device &User,
   return !IsReversed && mayBeSame(From, User) && mayBeSame(To, Owner);
 }
 
-// Extents are not tracked: a write covers the rest of the buffer, unless the
-// buffer is written in parts.
-bool overlaps(const Buffer &B, const PendingWrite &W, Atom Offset) {
+static bool areComparable(const PendingWrite &W, Atom Offset, int64_t Width) {
+  return W.Covers.Count != 0 && W.Covers.Width == Width &&
+         W.Offset.Target == Offset.Target;
+}
+
+// Where its extent is not known, a write covers the rest of the buffer, unless
+// the buffer is written in parts.
+bool overlaps(const Buffer &B, const PendingWrite &W, Atom Offset,
+              int64_t Width) {
+  if (areComparable(W, Offset, Width))
+    return W.Offset.Number <= Offset.Number &&
+           Offset.Number - W.Offset.Number < W.Covers.Count;
   const bool IsAtOrAfter =
       W.Offset == Atom::integer(0) ||
       (W.Offset.Target == Offset.Target && W.Offset.Number <= Offset.Number);
@@ -38,9 +47,14 @@ bool overlaps(const Buffer &B, const PendingWrite &W, Atom Offset) {
 
 bool overlaps(const PendingWrite &W, const Access &Read) {
   const Buffer &B = *Read.Memory;
+  if (areComparable(W, Read.Offset, Read.Covers.Width) &&
+      Read.Covers.Count != 0)
+    return W.Offset.Number - Read.Offset.Number < Read.Covers.Count &&
+           Read.Offset.Number - W.Offset.Number < W.Covers.Count;
   const bool RunsIntoWrite =
       Read.Offset == Atom::integer(0) && !B.Partitioned && W.Offset.constant();
-  return Read.IsWhole || RunsIntoWrite || overlaps(B, W, Read.Offset);
+  return Read.IsWhole || RunsIntoWrite ||
+         overlaps(B, W, Read.Offset, /*Width=*/0);
 }
 
 } // namespace gpu_tidy

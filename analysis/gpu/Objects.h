@@ -71,6 +71,8 @@ struct Pool {
   static constexpr Atom::Kind AtomKind = Atom::handleKind(3);
   Device *Home = nullptr;
   bool IsDefault = false;
+  /// Where the host can use its memory too: whether as managed or as pinned.
+  bool IsManaged = false, IsOnHost = false;
   llvm::SmallVector<std::pair<const Device *, Guard>, 2> Grants;
   /// The memory imported from it, on which a later grant is pending too.
   llvm::SmallVector<Buffer *, 0> Imports;
@@ -118,18 +120,30 @@ struct Buffer : Annotation {
     Unknown,
   };
 
+  /// Whether both the host and kernels can use it.
+  bool isShared() const { return Is == Managed || Is == Pinned; }
+
   Type Is = Unknown;
   Cell *Storage = nullptr;
   /// Null unless it is known to live on one device.
   Device *Home = nullptr;
   Pool *From = nullptr;
   const Site *Made = nullptr;
+  /// The variable that a library's allocation was first stored in, if any.
+  llvm::StringRef Name;
   std::optional<Atom> Size;
   bool NeedsPeerAccess = false;
+  bool IsMappedInParts = false;
   /// Writes start at several offsets, so each covers only its own part.
   bool Partitioned = false;
   std::optional<Atom> FirstOffset;
   llvm::SmallVector<Ordering::WriteId, 2> Writes;
+};
+
+/// How many elements from an offset on, and the size of one; 0 if not known.
+struct Extent {
+  int64_t Count = 0, Width = 0;
+  bool operator==(const Extent &) const = default;
 };
 
 /// One use of memory by a copy, a memset or a kernel.
@@ -152,6 +166,11 @@ struct Access {
   bool ByKernel = false;
   /// Its size is that of the allocation.
   bool IsWhole = false;
+  /// The driver stages it, so it needs no access to be granted.
+  bool IsStaged = false;
+  /// It is a kernel's, which orders itself against others.
+  bool OrdersItself = false;
+  Extent Covers = {};
 
   bool reads() const { return How != Write; }
   bool writes() const { return How != Read; }
@@ -164,8 +183,13 @@ struct PendingWrite {
   Access::Mode How;
   bool HostMustWait = false;
   bool IsWhole = false;
+  Extent Covers = {};
   /// An import or a grant, which belongs to no stream of the program's.
   bool IsImport = false;
+  /// A stream-ordered allocation, which writes no data.
+  bool IsAllocation = false;
+  /// How the code names the stream, if it does.
+  const ir::Node *StreamArgument = nullptr;
 };
 
 /// What a debt for \p A would be filed under, if it is a GPU resource.
@@ -174,7 +198,9 @@ bool mayBeSame(const Device &A, const Device &B);
 /// Whether access from \p From to \p To may be that from \p User to \p Owner.
 bool mayBeSameLink(const Device &From, const Device &To, const Device &User,
                    const Device &Owner);
-bool overlaps(const Buffer &B, const PendingWrite &W, Atom Offset);
+/// \p Width is the size of the element at \p Offset, or 0.
+bool overlaps(const Buffer &B, const PendingWrite &W, Atom Offset,
+              int64_t Width);
 bool overlaps(const PendingWrite &W, const Access &Read);
 
 using Work = llvm::SmallVector<Access, 2>;

@@ -16,6 +16,8 @@ struct Ending {
   Resources ReleasedByClass;
   /// No code that it ran has lost statements, so what is absent counts.
   bool IsComplete;
+  /// The kinds that the calls in those statements release.
+  Resources ReleasedByLostCalls = 0;
 };
 
 /// Each event holds on the current paths. An observer may ask the state

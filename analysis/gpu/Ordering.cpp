@@ -50,12 +50,15 @@ template <typename Predicate> void Ordering::drain(Predicate Is) {
 void Ordering::enqueue(Timeline Stream) {
   assert(Lines[Stream].Device != NoDevice && "an event takes no work");
   const Line &Own = Lines[Stream];
+  const size_t Explicit = Awaited.size();
   if (Stream == Own.Device)
     join(Stream, [&](Timeline T) {
       return Lines[T].Device == Stream && Lines[T].Blocking;
     });
   else if (Own.Blocking)
     join(Stream, [&](Timeline T) { return T == Own.Device; });
+  // The program has not asked for these waits.
+  Awaited.resize(Explicit);
 }
 
 Ordering::WriteId Ordering::write(Timeline Stream, Guard Valid) {
@@ -108,8 +111,12 @@ bool Ordering::finish(WriteId Write) {
 
 bool Ordering::finishFirst(WriteId Count) {
   bool IsNews = false;
-  for (const WriteId Id : unfinished())
-    IsNews |= Id < Count && finish(Id);
+  for (const WriteId Id : unfinished()) {
+    if (Id < Count && finish(Id)) {
+      IsNews = true;
+      Awaited.push_back(Id);
+    }
+  }
   return IsNews;
 }
 

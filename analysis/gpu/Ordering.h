@@ -49,6 +49,7 @@ public:
   Guard unordered(WriteId Write, Timeline Stream) const;
 
   WriteId writeCount() const { return static_cast<WriteId>(Writes.size()); }
+  bool hasUnfinished() const { return !Unfinished.empty(); }
   std::vector<WriteId> unfinished() const { return Unfinished; }
   /// Each write that a wait or a sync has applied to, in order.
   llvm::ArrayRef<WriteId> awaited() const { return Awaited; }

@@ -40,6 +40,8 @@ Value OutsideCalls::callApi(const Node &N, const Api &Named, unsigned OwnHints,
   const Api *Row = Named.withArity(Given.size());
   if (!Row)
     return callUnseen(N, Given);
+  if (Row->has(ReportsLastError))
+    return lastError();
   const Site &At = G.Run.Stack.here(N);
   Atom Status = Atom::integer(0);
   bool IsRefused = false;
@@ -50,6 +52,8 @@ Value OutsideCalls::callApi(const Node &N, const Api &Named, unsigned OwnHints,
     Status = Begun.Status;
     IsRefused = G.Run.How.Refused.contains(Begun.Key);
   }
+  Latest = Row->From == Family::Runtime || Row->From == Family::Hip ? Status
+                                                                    : Latest;
   SmallVector<Argument, 8> Arguments;
   for (const Operand &O : Given)
     Arguments.push_back({G.Run.Call.valueOf(O), O.Source});
@@ -60,6 +64,13 @@ Value OutsideCalls::callApi(const Node &N, const Api &Named, unsigned OwnHints,
     apply({*Row, At, Arguments, Status,
            ((Hints | OwnHints) & PerThreadStream) != 0});
   return Status;
+}
+
+/// A test that has not looked at a call's status is asking for it now.
+Value OutsideCalls::lastError() {
+  const Atom Status = std::exchange(Latest, Atom());
+  const Symbol *Unknown = Status.get<Symbol>();
+  return Unknown && !Unknown->IsCompared ? Status : G.Run.Status.fresh();
 }
 
 /// Whether the function writes through it something that is not modelled.
@@ -86,27 +97,30 @@ void OutsideCalls::apply(const ApiCall &C) {
 }
 
 Value OutsideCalls::callUnseen(const Node &N, Operands Given) {
-  if (G.Run.Status.checksStatus(Given))
+  bool IsGivenHandle = false;
+  for (const Operand &O : Given)
+    M.walk(O.Given,
+           [&](Atom A) { IsGivenHandle |= resourceOf(A).has_value(); });
+  if (G.Run.Status.checksStatus(Given) && !IsGivenHandle)
     return S.fresh();
   Value Returned = G.Run.Call.answer(N, Given);
-  bool MaySynchronise = !N.has(ir::Query);
+  const Atom Answer = *Returned.single();
+  Answer.get<Symbol>()->IsAnswer = true;
+  G.Streams.noteSources(Answer, Given);
   for (const Operand &O : Given) {
-    const bool MayWrite = O.Source->has(ir::Writable);
-    if (const Descriptor *Type = Descriptor::of(*O.Source); Type && !MayWrite)
+    if (const Descriptor *Type = Descriptor::of(*O.Source);
+        Type && !O.Source->has(ir::Writable))
       G.emit(&Observer::shown, *Type, O.Given, G.Run.Stack.here(N));
-    M.walk(O.Given, [&](Atom A) {
-      MaySynchronise |= resourceOf(A) || A.Is == Atom::Closure;
-    });
     // A loader such as dlsym.
     if (const std::optional<Atom> Loaded =
             HandleTable::functionNamed(O.Given.single().value_or(Atom())))
       Returned = *Loaded;
-    G.Run.escape(O.Given, MayWrite);
   }
   // The helpers of a known library undo nothing, whatever their names suggest.
   const bool IsLibrarys = G.Run.Stack.Top->Code->Opaque;
-  if (MaySynchronise)
-    G.Assume.unseenCall(IsLibrarys ? "" : N.Name, IsLibrarys ? 0 : N.Int);
+  G.Assume.unseenCall(IsLibrarys ? "" : N.Name, IsLibrarys ? 0 : N.Int, Given);
+  G.Children.noteUse(!Given.empty());
+  G.Run.Control.mayThrow();
   return Returned;
 }
 
@@ -128,8 +142,12 @@ Value OutsideCalls::callLibrary(const Node &N, Operands Given) {
       Cell *Pointee = A.get<Cell>();
       if (!Pointee)
         return G.emit(&Observer::exposed, A);
-      if (N.has(ir::ReadsArguments) && !MayWrite)
+      if (N.has(ir::ReadsArguments) && !MayWrite) {
+        const SaveAndRestore Asserting(G.Run.Control.InAssertion,
+                                       G.Run.Control.InAssertion ||
+                                           N.Name.starts_with("assert"));
         G.Run.load(A, *O.Source);
+      }
       if (N.has(ir::ReturnsStatus))
         expose(A);
       if (!MayWrite || resourceOf(A))
@@ -144,7 +162,9 @@ Value OutsideCalls::callLibrary(const Node &N, Operands Given) {
     });
   }
   if (N.has(ir::ReturnsStatus))
-    G.Assume.unmodelledCall(N.Name);
+    G.Assume.unmodelledCall(N.Name, Given);
+  else if (N.Int & MayBlock)
+    G.Streams.awaitCallbacks();
   return Returned;
 }
 

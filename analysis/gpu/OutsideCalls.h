@@ -22,11 +22,14 @@ public:
 private:
   Value callApi(const ir::Node &N, const Api &Named, unsigned OwnHints,
                 Operands Given);
+  Value lastError();
   void apply(const ApiCall &C);
   Value callUnseen(const ir::Node &N, Operands Given);
   void expose(const Value &V);
 
   unsigned Hints;
+  /// The status of the last call to a runtime API.
+  Atom Latest;
 };
 
 } // namespace gpu_tidy

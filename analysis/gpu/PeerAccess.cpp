@@ -60,9 +60,20 @@ void PeerAccess::disablePeer(const ApiCall &C) {
   });
 }
 
+void PeerAccess::reset(const Device &Place) {
+  for (Link &Known : PeerLinks)
+    if (Place.Is == Device::Known &&
+        (Known.User == &Place || Known.Owner == &Place))
+      Known.Enabled -= P.Current;
+  G.Debts.settleAll(bitOf(Resource::PeerAccess), [&](const Debt &D) {
+    return mayBeSame(*D.Home, Place) || mayBeSame(*D.Peer, Place);
+  });
+}
+
 void PeerAccess::grant(const ApiCall &C, Pool &Granted,
                        const Value &Description) {
-  const Device &User = G.Devices.locatedAt(Description);
+  const Device &User =
+      G.Devices.locatedAt(M.member(Description, Atom::key("location")));
   const std::optional<int64_t> Flags =
       M.load(Description, {"flags"}).constant();
   if (Flags != 0)

@@ -15,6 +15,8 @@ public:
   void enablePeer(const ApiCall &C);
   void disablePeer(const ApiCall &C);
   void setAccess(const ApiCall &C);
+  /// Ends all access to and from a device.
+  void reset(const Device &Place);
 
   struct Link {
     const Device *User, *Owner;

@@ -13,6 +13,7 @@ Reach::Reach(const ir::Module &Unit) {
       summarise(*F.Body, Mentions);
     Mentions.Functions.remove(&F);
     Mentioned.insert_range(Mentions.Functions);
+    Called.insert_range(Mentions.Called);
   }
 }
 
@@ -28,7 +29,7 @@ void Reach::summarise(const ir::Node &N, Summary &Into) {
   case ir::Op::Call:
     Row = N.has(ir::OwnName) ? nullptr : findApiWithin(N.Name);
     if (N[0].Kind == ir::Op::Function)
-      Called.insert(N[0].Callee);
+      Into.Called.insert(N[0].Callee);
     break;
   case ir::Op::Zero:
   case ir::Op::Uninitialised:
@@ -54,21 +55,40 @@ void Reach::summarise(const ir::Node &N, Summary &Into) {
     Into.Has |= Row->features();
     Into.Acquires |= bitOf(Row->Kind) & ~Row->releases();
     Into.Releases |= Row->releases();
+    Into.Waits |= is_contained(
+        {Effect::SyncStream, Effect::SyncEvent, Effect::SyncDevice}, Row->Does);
   }
   for (const ir::Node *Operand : N.Operands)
     summarise(*Operand, Into);
 }
 
-Reach::Summary Reach::from(const ir::Function &From) const {
-  Summary Whole;
-  Whole.Functions.insert(&From);
-  for (size_t I = 0; I != Whole.Functions.size(); ++I) {
-    const Summary &Part = Own.at(Whole.Functions[I]);
-    Whole.Has |= Part.Has;
-    Whole.Releases |= Part.Releases;
-    Whole.Functions.insert_range(Part.Functions);
+Reach::Deeds Reach::close(Summary Start) const {
+  for (size_t I = 0; I != Start.Functions.size(); ++I) {
+    const Summary &Part = Own.at(Start.Functions[I]);
+    Start.Has |= Part.Has;
+    Start.Acquires |= Part.Acquires;
+    Start.Releases |= Part.Releases;
+    Start.Waits |= Part.Waits;
+    Start.Functions.insert_range(Part.Functions);
   }
-  return Whole;
+  return Start;
+}
+
+Reach::Deeds Reach::from(const ir::Function &From) const {
+  const auto [Slot, IsNew] = Closed.try_emplace(&From);
+  if (IsNew)
+    Slot->second = close(Own.at(&From));
+  return Slot->second;
+}
+
+Reach::Deeds Reach::from(const ir::Node &From) const {
+  const auto [Slot, IsNew] = Closed.try_emplace(&From);
+  if (IsNew) {
+    Summary Start;
+    summarise(From, Start);
+    Slot->second = close(std::move(Start));
+  }
+  return Slot->second;
 }
 
 Resources Reach::releasedElsewhere(const ir::Global &G,

@@ -12,17 +12,23 @@ namespace gpu_tidy {
 
 class Reach {
 public:
-  struct Summary {
+  struct Deeds {
     Features Has = 0;
     Resources Acquires = 0, Releases = 0;
-    llvm::SetVector<const ir::Function *> Functions;
-    llvm::DenseSet<const ir::Global *> Globals;
+    /// It has a call for which the host waits.
+    bool Waits = false;
   };
 
   explicit Reach(const ir::Module &Unit);
 
-  /// The features and releases of \p From with all that it can reach.
-  Summary from(const ir::Function &From) const;
+  /// What \p From does, with all that it can reach.
+  Deeds from(const ir::Function &From) const;
+  Deeds from(const ir::Node &From) const;
+  /// Those that \p F itself mentions.
+  llvm::ArrayRef<const ir::Function *>
+  mentionedBy(const ir::Function &F) const {
+    return Own.at(&F).Functions.getArrayRef();
+  }
   /// The kinds that functions outside \p InRun release through \p G.
   Resources releasedElsewhere(const ir::Global &G,
                               const FunctionSet &InRun) const;
@@ -33,7 +39,17 @@ public:
   bool isCalled(const ir::Function &F) const { return Called.contains(&F); }
 
 private:
-  void summarise(const ir::Node &N, Summary &Into);
+  struct Summary : Deeds {
+    llvm::SetVector<const ir::Function *> Functions;
+    FunctionSet Called;
+    llvm::DenseSet<const ir::Global *> Globals;
+  };
+
+  static void summarise(const ir::Node &N, Summary &Into);
+  Deeds close(Summary Start) const;
+
+  /// By function or node.
+  mutable llvm::DenseMap<const void *, Deeds> Closed;
 
   llvm::DenseMap<const ir::Function *, Summary> Own;
   FunctionSet Mentioned, Called;

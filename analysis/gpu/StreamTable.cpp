@@ -1,4 +1,5 @@
 #include "analysis/gpu/Gpu.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -173,6 +174,10 @@ void StreamTable::waitEvent(const ApiCall &C) {
 }
 
 Guard StreamTable::finishes(const ApiCall &C) {
+  if (const std::optional<unsigned> Asked = C.Row.position(Role::Property))
+    if (const std::optional<int64_t> Property = C[Role::Property].constant();
+        Property && itostr(*Property) != C.Row.Parameters[*Asked].Member)
+      return Guard::never();
   return C.Row.has(Polls)
              ? P.Current - S.equal(C.Status, Atom::integer(NotReady))
              : P.Current;
@@ -214,14 +219,55 @@ void StreamTable::syncDevice(const ApiCall &C) {
   G.Devices.forEachPlace(C, [&](Device &Place) { synchronise(Place); });
 }
 
-void StreamTable::orderSomehow(const ApiCall &C) {
+void StreamTable::addCallback(const ApiCall &C) {
   for (const Argument &Given : C.Arguments)
     if (Given.Source->has(ir::Writable))
       M.walk(Given.Passed, [&](Atom A) {
         if (Cell *Shared = A.get<Cell>())
           M.scramble(Shared->region(), S.fresh());
       });
-  G.Assume.writesFinished(Reason::HostCallback);
+  if (!AfterCallbacks)
+    AfterCallbacks = &addEvent();
+  forEachStream(C, [&](Stream &On) {
+    G.Order.enqueue(On.Line);
+    G.Order.wait(AfterCallbacks->Line, On.Line);
+  });
+}
+
+void StreamTable::awaitCallbacks() {
+  if (AfterCallbacks)
+    G.Assume.waitedFor(Reason::HostCallback, AfterCallbacks->Line);
+}
+
+void StreamTable::orderSomehow(const ApiCall &C) {
+  forEachStream(C, [&](Stream &On) {
+    for (const Device &Other : G.Devices.all())
+      G.Order.waitForDevice(On.Line, Other.Legacy.Line);
+  });
+}
+
+Stream *StreamTable::streamOf(Atom Handle) const {
+  Stream *Known = Handle.get<Stream>();
+  return Known ? Known : UnseenStreams.lookup(Handle);
+}
+
+void StreamTable::noteSources(Atom Answer, ArrayRef<Operand> Given) {
+  for (const Operand &O : Given)
+    for (const Alternative &A : O.Given)
+      if (A.What.Is == Atom::Address || A.What.Is == Atom::Symbol)
+        Answers[A.What].push_back(Answer);
+}
+
+SmallVector<const Stream *> StreamTable::streamsFrom(Atom Holder) const {
+  SmallVector<const Stream *> Found;
+  if (Holder.Is == Atom::Object)
+    Holder.Is = Atom::Address;
+  if (const auto Known = Answers.find(Holder);
+      Known != Answers.end() && !UnseenStreams.empty())
+    for (const Atom Answer : Known->second)
+      if (const Stream *Used = UnseenStreams.lookup(Answer))
+        Found.push_back(Used);
+  return Found;
 }
 
 } // namespace gpu_tidy

@@ -4,6 +4,7 @@
 #ifndef GPU_TIDY_ANALYSIS_GPU_STREAMTABLE_H
 #define GPU_TIDY_ANALYSIS_GPU_STREAMTABLE_H
 
+#include "analysis/engine/Domain.h"
 #include "analysis/gpu/ApiCall.h"
 
 namespace gpu_tidy {
@@ -19,6 +20,7 @@ public:
   void syncStream(const ApiCall &C);
   void syncEvent(const ApiCall &C);
   void syncDevice(const ApiCall &C);
+  void addCallback(const ApiCall &C);
   void orderSomehow(const ApiCall &C);
 
   Stream &streamAt(Device &Home, Ordering::Timeline Line, StreamName Name);
@@ -37,6 +39,16 @@ public:
   /// takes its place in the order of the blocking streams.
   void enqueueUnmodelled(Atom Handle);
 
+  /// The host has waited for something, which a callback may have signalled.
+  void awaitCallbacks();
+
+  /// The stream that \p Handle is, or has been used as; otherwise null.
+  Stream *streamOf(Atom Handle) const;
+  /// Unseen code has made \p Answer of \p Given, which may therefore hold it.
+  void noteSources(Atom Answer, llvm::ArrayRef<Operand> Given);
+  /// The streams that unseen code has got out of \p Holder.
+  llvm::SmallVector<const Stream *> streamsFrom(Atom Holder) const;
+
   std::deque<Stream> &streams() { return Streams; }
   std::deque<Event> &events() { return Events; }
   /// For each host wait, the device if it was for a whole one.
@@ -49,6 +61,9 @@ private:
   std::deque<Stream> Streams;
   std::deque<Event> Events;
   llvm::DenseMap<Atom, Stream *> UnseenStreams;
+  llvm::DenseMap<Atom, llvm::SmallVector<Atom, 1>> Answers;
+  /// It follows every callback so far.
+  Event *AfterCallbacks = nullptr;
   std::vector<const Device *> Syncs;
 };
 

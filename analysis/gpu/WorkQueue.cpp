@@ -19,14 +19,39 @@ void WorkQueue::addAccess(Work &Into, const Value &Pointer, Access::Mode How,
   });
 }
 
+/// Known for a copy of one row, whose only number is its size in bytes.
+static Extent extentOf(const ApiCall &C, Role End) {
+  const int64_t Width = C.find(End)->Source->Int,
+                Bytes = C[Role::Size].constant().value_or(0);
+  const bool IsOneRow = count_if(C.Row.Parameters, [](const ApiParameter &P) {
+                          return P.Type == "size_t";
+                        }) == 1;
+  if (Width == 0 || Bytes <= 0 || !IsOneRow || C.Row.has(Fills))
+    return {};
+  return {divideCeilSigned(Bytes, Width), Width};
+}
+
 /// Adds the source or the target of a copy or a memset.
 void WorkQueue::addEnd(Work &Into, const ApiCall &C, Role Part) {
   const Access::Mode How = Part == Role::To ? Access::Write : Access::Read;
-  if (C.find(Part))
-    return P.split(C[Part], [&](Atom A) {
+  if (C.Row.has(Batched))
+    return P.split(C[Part], [&](Atom First) {
+      const int64_t Count = std::min<int64_t>(
+          C[Role::Count].constant().value_or(1), limits::CountedIterations);
+      for (int64_t I = 0; I < Count && !First.constant(); ++I)
+        addAccess(Into, M.load(M.advance(M.pointee(First), Atom::integer(I))),
+                  How, "");
+    });
+  if (C.find(Part)) {
+    const size_t First = Into.size();
+    P.split(C[Part], [&](Atom A) {
       addAccess(Into, A.Is == Atom::Object ? M.load(A, {"ptr"}) : A, How,
                 C.nameOf(Part));
     });
+    for (Access &A : drop_begin(Into, First))
+      A.Covers = extentOf(C, Part);
+    return;
+  }
   if (C[Role::Details].constant())
     return;
   const std::string End = Part == Role::To ? "dst" : "src";
@@ -59,8 +84,11 @@ void WorkQueue::transfer(const ApiCall &C) {
       C.find(Role::Size) ? C[Role::Size].single() : std::nullopt;
   for (Access &A : W) {
     A.IsWhole = Size && Size == A.Memory->Size;
-    A.HostMustWait = (C.Row.features() & CopiesAsynchronously) &&
-                     A.Memory->Is != Buffer::OnDevice;
+    A.HostMustWait =
+        ((C.Row.features() & CopiesAsynchronously) &&
+         A.Memory->Is != Buffer::OnDevice) ||
+        ((C.Row.features() & CopiesToPinned) && A.Memory->isShared());
+    A.IsStaged = C.Row.has(NamesEnds) && C.Row.has(SerialisesEnds);
   }
   submit(C, W);
 }
@@ -70,10 +98,10 @@ void WorkQueue::addKernelArgument(Work &Into, const Value &Kernel,
                                   StringRef Name) {
   Access::Mode How = Access::Unspecified;
   const std::optional<Atom> Only = Kernel.single();
-  if (const Closure *Known = Only ? Only->get<Closure>() : nullptr)
-    if (Position < Known->Code->Parameters.size())
-      How = Known->Code->Parameters[Position].Written ? Access::Update
-                                                      : Access::Read;
+  const Closure *Known = Only ? Only->get<Closure>() : nullptr;
+  if (Known && Position < Known->Code->Parameters.size())
+    How = Known->Code->Parameters[Position].Written ? Access::Update
+                                                    : Access::Read;
   const size_t First = Into.size();
   P.split(Pointer, [&](Atom A) {
     if (A.Is == Atom::Address)
@@ -81,7 +109,8 @@ void WorkQueue::addKernelArgument(Work &Into, const Value &Kernel,
   });
   for (Access &A : drop_begin(Into, First)) {
     A.ByKernel = true;
-    A.HostMustWait = How == Access::Update && A.Memory->Is == Buffer::Managed;
+    A.OrdersItself = Known && Known->Code->OrdersItself;
+    A.HostMustWait = How != Access::Read && A.Memory->isShared();
   }
 }
 
@@ -94,7 +123,7 @@ void WorkQueue::launch(const ApiCall &C) {
   G.Streams.forEachStream(
       C.Arguments[1].Passed, C.PerThreadStream, [&](Stream &On) {
         G.Graphs.capture(On, GraphNode(W),
-                         [&] { perform(C.At, On, W, Guard::always()); });
+                         [&] { perform(C, On, W, Guard::always()); });
       });
 }
 
@@ -151,12 +180,22 @@ void WorkQueue::submit(const ApiCall &C, const Work &W) {
   });
 }
 
+static Guard staysOnOneDevice(const Work &W) {
+  Guard When;
+  for (const Access &From : W)
+    for (const Access &To : W)
+      if (From.reads() && To.writes() && From.Memory->Is == Buffer::OnDevice &&
+          From.Memory->Home && From.Memory->Home == To.Memory->Home &&
+          From.Memory->Home->Is == Device::Known)
+        When |= From.When & To.When;
+  return When;
+}
+
 /// The paths on which the call returns only once its work is done.
 static Guard hostWaits(const ApiCall &C, const Work &W) {
   if (C.find(Role::Blocking))
     return ~Guard::when(C[Role::Blocking].constant() == 0);
-  if (C.Row.has(Blocks) ||
-      (C.Row.has(Synchronous) && C.Row.has(SynchronousBlocks)))
+  if (C.Row.has(Blocks))
     return Guard::always();
   const auto Where = [&](bool (Access::*Does)() const, Buffer::Type First,
                          Buffer::Type Second) {
@@ -166,6 +205,17 @@ static Guard hostWaits(const ApiCall &C, const Work &W) {
         When |= A.When;
     return When;
   };
+  if (C.Row.has(Synchronous) && C.Row.has(SynchronousBlocks))
+    return ~staysOnOneDevice(W);
+  // A memset that is not named Async.
+  if (C.Row.has(Fills) && !C.find(Role::Stream))
+    return Where(&Access::writes, Buffer::Pinned,
+                 C.Row.has(BlocksOnPageable) ? Buffer::Managed
+                                             : Buffer::Pinned);
+  if (C.Row.has(BlocksOnPageable) && C.Row.Does == Effect::Transfer)
+    if (const Guard Staged =
+            Where(&Access::writes, Buffer::Pageable, Buffer::Pageable))
+      return Staged;
   if (C.Row.has(Synchronous))
     return ~(Where(&Access::writes, Buffer::OnDevice, Buffer::OnDevice) &
              Where(&Access::reads, Buffer::OnDevice, Buffer::Pageable));
@@ -218,7 +268,7 @@ void WorkQueue::run(const ApiCall &C, Stream &Queue, const Work &W) {
         G.Streams.synchronise(On);
       });
 
-  perform(C.At, On, W, C.succeeds(S));
+  perform(C, On, W, C.succeeds(S));
 
   ForEachEnd([&](Ordering::Timeline End) { G.Order.wait(End, On.Line); });
   if (Queue.Barrier) {
@@ -236,12 +286,13 @@ void WorkQueue::run(const ApiCall &C, Stream &Queue, const Work &W) {
   P.on(P.Current & hostWaits(C, W), [&] { G.Streams.synchronise(On); });
 }
 
-void WorkQueue::perform(const Site &At, const Stream &On, const Work &W,
+void WorkQueue::perform(const ApiCall &C, const Stream &On, const Work &W,
                         Guard Valid) {
   G.Order.enqueue(On.Line);
+  G.Children.noteUse(!W.empty());
   for (const Access &A : W)
     P.on(P.Current & A.When & Valid,
-         [&] { G.emit(&Observer::accessed, A, On, At); });
+         [&] { G.emit(&Observer::accessed, A, On, C.At); });
   for (const Access &A : make_filter_range(W, std::mem_fn(&Access::writes)))
     P.on(P.Current & A.When, [&] {
       Buffer &B = *A.Memory;
@@ -251,11 +302,17 @@ void WorkQueue::perform(const Site &At, const Stream &On, const Work &W,
       // A kernel has no use for memory that holds nothing yet, but to fill it.
       const bool IsFilled = A.How == Access::Unspecified &&
                             B.Is == Buffer::OnDevice && !B.FirstOffset;
-      if (B.Home || A.HostMustWait)
-        pend(B,
-             {&At, &On, A.Offset, IsFilled ? Access::Update : A.How,
-              A.HostMustWait, A.IsWhole},
-             Valid);
+      PendingWrite Write{&C.At,          &On,
+                         A.Offset,       IsFilled ? Access::Update : A.How,
+                         A.HostMustWait, A.IsWhole,
+                         A.Covers};
+      Write.IsAllocation = C.Row.Does == Effect::Allocate;
+      if (const Argument *Named = C.Row.Does == Effect::LaunchDirectly
+                                      ? &C.Arguments[1]
+                                      : C.find(Role::Stream))
+        Write.StreamArgument = Named->Source;
+      if ((B.Home || A.HostMustWait) && !A.OrdersItself)
+        pend(B, Write, Valid);
     });
 }
 
@@ -270,6 +327,7 @@ void WorkQueue::pend(Buffer &Target, const PendingWrite &Write, Guard Valid) {
     const PendingWrite &Earlier = Writes[Id];
     if (Earlier.On == Write.On && Earlier.Offset == Write.Offset &&
         Earlier.How == Write.How && Earlier.IsWhole == Write.IsWhole &&
+        Earlier.Covers == Write.Covers &&
         Earlier.HostMustWait == Write.HostMustWait)
       G.Order.finish(Id);
   }
@@ -285,6 +343,7 @@ void WorkQueue::finishImports() {
 }
 
 void WorkQueue::share(const ApiCall &C) {
+  G.Children.noteUse(true);
   if (!OtherProcess) {
     OtherProcess =
         &G.Devices.addDevice(Device::Known, {PlaceName::OtherProcess});

@@ -32,7 +32,7 @@ private:
   void addEnd(Work &Into, const ApiCall &C, Role Part);
   void addKernelArgument(Work &Into, const Value &Kernel, size_t Position,
                          const Value &Pointer, llvm::StringRef Name);
-  void perform(const Site &At, const Stream &On, const Work &W, Guard Valid);
+  void perform(const ApiCall &C, const Stream &On, const Work &W, Guard Valid);
 
   /// Indexed by Ordering::WriteId.
   std::vector<PendingWrite> Writes;

@@ -93,7 +93,8 @@ Node *Builder::forEach(const Node *First, const Node *Count,
           let(binary(BinaryOp::Add, Begin, load(Counter)), Body);
       return make(Op::Loop,
                   {binary(BinaryOp::UnsignedLess, load(Counter), Count),
-                   sequence({Iteration, Step})});
+                   sequence({Iteration, Step})},
+                  Counted);
     });
   });
 }

@@ -50,6 +50,7 @@ public:
     return make(Op::Index, {Container, Key});
   }
   Node *load(const Node *Address) { return make(Op::Load, Address); }
+  Node *move(const Node *Address) { return make(Op::Load, Address, Moves); }
   Node *store(const Node *Address, const Node *Value) {
     return make(Op::Store, {Address, Value});
   }

@@ -65,7 +65,7 @@ enum class BinaryOp : uint8_t {
 enum Flag : uint16_t {
   ByReference = 1 << 0,
   Writable = 1 << 1,
-  Query = 1 << 2,
+  Counted = 1 << 2,
   Repeatable = 1 << 3,
   ReturnsStatus = 1 << 4,
   ReadsArguments = 1 << 5,
@@ -75,6 +75,7 @@ enum Flag : uint16_t {
   BodyFirst = 1 << 9,
   ErrorCode = 1 << 10,
   OwnName = 1 << 11,
+  Moves = 1 << 12,
 };
 
 /// The bits that an Op::Stopped asks about.
@@ -159,6 +160,8 @@ struct Function {
   bool InHeader = false;
   /// Part of a known library: what happens inside is placed at the call.
   bool Opaque = false;
+  /// A kernel that uses system-wide atomics or spins on a flag.
+  bool OrdersItself = false;
   /// Statements were lost to a parse error, so absence proves nothing.
   bool Incomplete = false;
   /// The calls among them.
@@ -182,6 +185,8 @@ struct Global {
   /// Run at the first use in each entry. Without one the value is unknown.
   const Node *Initialiser = nullptr;
   bool IsMutable = true;
+  /// The number that it starts as, where a test may have changed it since.
+  std::optional<int64_t> Usual;
   /// Code outside the unit, or a destructor, may release what it holds.
   bool OwnsContents = false;
 };
@@ -207,6 +212,8 @@ public:
   /// The functions of the file itself. Each one that no other runs is
   /// analysed as an entry.
   std::vector<const Function *> Roots;
+  /// What a framework runs before all the tests, and after each one.
+  std::vector<const Function *> BeforeTests, AfterEachTest;
   /// As a Primitive's, for every call. Only the analysis reads them.
   unsigned Hints = 0;
 

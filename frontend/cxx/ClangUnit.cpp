@@ -112,6 +112,7 @@ void ClangUnit::findDroppedCalls(ArrayRef<Extent> Lowered) {
     if (Row->concerns() == 0 || Sources.isInSystemHeader(Use) ||
         !Names.Found.insert(Name).second || (IsSkipped && IsSkipped(Use)))
       continue;
+    DroppedCalls.push_back(Name);
     Gap Missed{
         Places.locate(Token),
         "the call to '" + Row->Name +

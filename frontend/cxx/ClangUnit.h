@@ -34,6 +34,8 @@ public:
   Locator Places;
   /// The parser's errors in order, if they are kept.
   std::vector<std::pair<clang::SourceLocation, std::string>> Errors;
+  /// Where the API is named in code that Clang has dropped.
+  std::vector<clang::SourceLocation> DroppedCalls;
   /// Whether a place is in a function body that was skipped on purpose.
   std::function<bool(clang::SourceLocation)> IsSkipped;
 

@@ -110,6 +110,12 @@ void Reader::start(const Plan &P) {
                       join(P.Flags->languageArguments(), " ") + " " +
                       join(P.Flags->Arguments, " ")
                 : "no compile command, so built-in flags and stand-in headers");
+  SmallSetVector<StringRef, 4> Unmodelled;
+  for (const std::shared_ptr<const Outline> &Part : P.Files)
+    for (const Inclusion &Each : P.inclusionsOf(*Part))
+      if (!Each.Unmodelled.empty())
+        Unmodelled.insert(Each.Unmodelled);
+  Run.noteUnmodelled(File, Unmodelled.getArrayRef());
   if (!Run.claim(File, IsParsed || any_of(P.Files, IsDamaged)))
     return;
   for (const auto &Part : make_filter_range(P.Files, IsDamaged)) {

@@ -146,6 +146,8 @@ std::optional<StandIn> standInFor(StringRef Name) {
   if (Name.starts_with("catch2/") || File == "catch.hpp" ||
       File == "catch_amalgamated.hpp")
     return StandIn{"catch2/catch.hpp"};
+  if (Name.starts_with("boost/test/"))
+    return StandIn{"boost/test/unit_test.hpp"};
   if (File == "doctest.h")
     return StandIn{"doctest/doctest.h"};
   if (Name.starts_with("hip/"))

@@ -178,7 +178,7 @@ static std::vector<Vocabulary::Definition> modelDefinitions() {
 std::optional<Features> featuresOfName(StringRef Name, bool PlainWords) {
   static const Vocabulary Words(findRow, modelDefinitions());
   if (isPoolName(Name))
-    return HasPoolProperties | shareIntrinsic().features() |
+    return HasPoolProperties | AcquiresPool | shareIntrinsic().features() |
            CopiesAsynchronously;
   if (isExport(Name))
     return shareIntrinsic().features() | CopiesAsynchronously;
@@ -194,7 +194,7 @@ bool isHarmless(StringRef Path) {
            isAmong(Path,
                    "abs all any bin bool bytes callable chr divmod float "
                    "format hash hex id issubclass max memoryview min open "
-                   "ord pow print repr round str sum type");
+                   "ord pow print repr round sorted str sum type");
   return isAmong(Path.split('.').first,
                  "array ctypes datetime gc json logging math numpy "
                  "os pathlib platform pytest random re string struct sys "
@@ -202,12 +202,21 @@ bool isHarmless(StringRef Path) {
          Path != "pytest.raises";
 }
 
-bool isHarmlessMethod(StringRef Name) {
+bool isViewMethod(StringRef Name) {
+  return isAmong(Name, "cast ravel reshape squeeze transpose view");
+}
+
+bool isReadingMethod(StringRef Name) {
   return (Name.starts_with("assert") && !Name.starts_with("assertRaises")) ||
-         isAmong(Name, "all any astype critical debug decode encode endswith "
-                       "error fill format getoption info lower reshape split "
-                       "startswith strip subTest sum tobytes tolist upper "
-                       "warning __contains__");
+         isAmong(Name, "all any argmax argmin astype flatten item max mean min "
+                       "nonzero prod std sum tobytes tolist");
+}
+
+bool isHarmlessMethod(StringRef Name) {
+  return isReadingMethod(Name) || isViewMethod(Name) ||
+         isAmong(Name, "critical debug decode encode endswith error fill "
+                       "format getoption info lower split "
+                       "startswith strip upper warning __contains__");
 }
 
 } // namespace gpu_tidy::python

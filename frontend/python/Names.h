@@ -48,6 +48,9 @@ std::optional<Features> featuresOfName(llvm::StringRef Name, bool PlainWords);
 bool isHarmless(llvm::StringRef Path);
 /// The same, for a method of an object that is not known.
 bool isHarmlessMethod(llvm::StringRef Name);
+/// Of those, one that gives another view of an array, and one that reads it.
+bool isViewMethod(llvm::StringRef Name);
+bool isReadingMethod(llvm::StringRef Name);
 
 } // namespace gpu_tidy::python
 

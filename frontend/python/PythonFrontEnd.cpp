@@ -83,6 +83,7 @@ void Reader::plan(StringRef File) {
   if (!Run.isGiven(File) &&
       !(Planned.Matters && any_of(Planned.Files, IsNamed)))
     return;
+  Run.noteUnmodelled(File, Main.Unmodelled.getArrayRef());
   if (!Run.claim(File, Planned.Matters ||
                            (!Request.TakesShortcuts && isPythonFile(File))))
     return;

@@ -1,12 +1,21 @@
 # mypy: ignore-errors
-# model: modules contextlib contextlib.* functools functools.* unittest unittest.case
-"""The parts of contextlib, functools, unittest and pytest that call something later."""
+# model: modules atexit contextlib contextlib.* dataclasses functools functools.*
+# model: modules unittest unittest.case
+"""The parts of the standard library and pytest that keep something for later."""
 
 from _model import forget, is_instance, skip
 
 
 def partial(function, *bound, **keywords):
     return lambda *args: function(*bound, *args, **keywords)
+
+
+def register(function, /, *args, **kwargs):
+    return forget(function, args, kwargs)
+
+
+def replace(original, /, **changes):
+    return forget(original, changes)
 
 
 class ExitStack:
@@ -56,6 +65,18 @@ class nullcontext(closing):
 
 class _Request:
     """pytest's `request`. Whoever runs the test provides `_cleanups`, here and in TestCase."""
+
+    @property
+    def node(self):
+        return _Node(self._cleanups)
+
+    def addfinalizer(self, function):
+        self._cleanups.callback(function)
+
+
+class _Node:
+    def __init__(self, cleanups):
+        self._cleanups = cleanups
 
     def addfinalizer(self, function):
         self._cleanups.callback(function)

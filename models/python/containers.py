@@ -1,11 +1,11 @@
 # mypy: ignore-errors
-# model: modules builtins
+# model: modules builtins itertools
 """What the built-in types do, as far as GPU objects can pass through them.
 
 Like its neighbours, this file is lowered and never run. Intrinsics.cpp defines `_model`.
 """
 
-from _model import forget, is_known, is_unset, resize, unknown
+from _model import forget, is_known, is_unset, read, resize, unknown
 
 
 class object:
@@ -108,4 +108,28 @@ def reversed(items):
 
 def zip(*columns, strict=False):
     columns = [list(column) for column in columns]
-    return [tuple([column[i] for column in columns]) for i in range(len(columns[0]))]
+    length = len(columns[0])
+    for column in columns:
+        if is_known(length) and (not is_known(len(column)) or len(column) < length):
+            length = len(column)
+    return [tuple([column[i] for column in columns]) for i in range(length)]
+
+
+def cycle(items):
+    """Enough rounds for any loop that is followed in full."""
+    items = list(items)
+    return [items[i % len(items)] for i in range(16)]
+
+
+class _Scalar:
+    """A number of ctypes."""
+
+    def __init__(self, address):
+        self._address = address
+
+    def __int__(self):
+        return self._address
+
+    @property
+    def value(self):
+        return read(self._address)

@@ -3,11 +3,12 @@
 """cuda.core, in terms of the driver calls that it makes.
 
 Garbage collection releases all of these objects, so each handle is forgotten as soon as it is
-made. A device that the lint cannot see stands for its own ordinal.
+made; only a pool is owed while something keeps it alive. A device that the lint cannot see stands for its own ordinal.
 """
 
 from _model import (
     ACTS_ON_CURRENT_CONTEXT,
+    collected,
     forget,
     is_instance,
     is_known,
@@ -57,6 +58,14 @@ def handle_return(result):
     if len(result) == 1:
         return None
     return result[1] if len(result) == 2 else result[1:]
+
+
+class _Closable:
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.close()
 
 
 class Event:
@@ -130,8 +139,42 @@ class Stream:
             event = event.record()
         driver.stream_wait_event(self.handle, _handle(event), 0)
 
+    def create_graph_builder(self):
+        return GraphBuilder(self.handle)
+
     def close(self):
         pass
+
+
+class Graph:
+    def __init__(self, handle):
+        self.handle = handle
+
+    def launch(self, stream):
+        driver.graph_launch(self.handle, _handle(stream))
+
+    def upload(self, stream):
+        pass
+
+    def close(self):
+        pass
+
+
+class GraphBuilder(Stream):
+    @property
+    def stream(self):
+        return Stream(self.handle)
+
+    def begin_building(self, mode=None):
+        driver.stream_begin_capture(self.handle, 0)
+        return self
+
+    def end_building(self):
+        self._graph = driver.stream_end_capture(self.handle)
+        return self
+
+    def complete(self, options=None):
+        return Graph(self._graph)
 
 
 LEGACY_DEFAULT_STREAM = Stream(1)
@@ -201,11 +244,18 @@ class Device:
     def memory_resource(self):
         return DeviceMemoryResource(self)
 
+    @memory_resource.setter
+    def memory_resource(self, resource):
+        driver.device_set_mem_pool(self.device_id, _handle(resource))
+
+    def create_graph_builder(self):
+        return GraphBuilder(self.create_stream().handle)
+
     def allocate(self, size, stream=None):
         return self.memory_resource.allocate(size, stream)
 
 
-class Buffer:
+class Buffer(_Closable):
     def __init__(self, handle, size, memory_resource):
         forget(handle)
         self.handle = handle
@@ -249,7 +299,9 @@ class Buffer:
         # An ordinal that is not a number may be any that the importer names.
         if not is_known(mr.device_id):
             return unknown()
-        pointer = _on(mr.device_id, lambda: driver.mem_pool_import_pointer(mr.handle, None))
+        pointer = _on(
+            mr.device_id, lambda: collected(driver.mem_pool_import_pointer(mr.handle, None))
+        )
         return Buffer(pointer, unknown(), mr)
 
     def _imported(self):
@@ -261,8 +313,12 @@ class Buffer:
         pass
 
 
-class MemoryResource:
-    pass
+class MemoryResource(_Closable):
+    _owned = None
+
+    def close(self):
+        if self._owned is not None:
+            driver.mem_pool_destroy(self._owned)
 
 
 class LegacyPinnedMemoryResource(MemoryResource):
@@ -273,9 +329,6 @@ class LegacyPinnedMemoryResource(MemoryResource):
 class ManagedMemoryResource(MemoryResource):
     def allocate(self, size, stream=None):
         return Buffer(driver.mem_alloc_managed(size, 1), size, self)
-
-    def close(self):
-        pass
 
 
 def _create_pool(options, ordinal):
@@ -288,22 +341,24 @@ def _create_pool(options, ordinal):
         properties.max_size = unknown()
     properties.location.type = _DEVICE_LOCATION
     properties.location.id = ordinal
-    pool = driver.mem_pool_create(properties)
-    forget(pool)
-    return pool
+    return collected(driver.mem_pool_create(properties))
+
+
+def _pool_options(ipc_enabled=False, max_size=0, **others):
+    """The options classes, where they are passed around as values."""
+    properties = types.CUmemPoolProps()
+    properties.max_size = max_size
+    return properties
 
 
 class PinnedMemoryResource(LegacyPinnedMemoryResource):
     def __init__(self, options=None):
-        if is_instance(options):
-            _create_pool(options, 0)
-
-    def close(self):
-        pass
+        self._owned = _create_pool(options, 0) if is_instance(options) else None
 
 
-class _PeerSet:
+class _PeerSet(list):
     def __init__(self, resource):
+        super().__init__(resource._peers)
         self._resource = resource
 
     def add(self, device):
@@ -318,6 +373,12 @@ class _PeerSet:
     def clear(self):
         self._resource.peer_accessible_by = []
 
+    def _change(self, *others):
+        self._resource.peer_accessible_by = unknown()
+
+    difference_update = intersection_update = symmetric_difference_update = _change
+    pop = update = _change
+
 
 class DeviceMemoryResource(MemoryResource):
     def __init__(self, device_id, options=None):
@@ -327,15 +388,14 @@ class DeviceMemoryResource(MemoryResource):
         if is_known(options) and options is None:
             self.handle = driver.device_get_mem_pool(self.device_id)
         else:
-            self.handle = _create_pool(options, self.device_id)
+            self.handle = self._owned = _create_pool(options, self.device_id)
 
     @staticmethod
     def from_allocation_handle(device_id, alloc_handle):
         resource = DeviceMemoryResource(device_id)
-        resource.handle = _on(
-            device_id, lambda: driver.mem_pool_import_from_shareable_handle(None, 0, 0)
+        resource.handle = resource._owned = _on(
+            device_id, lambda: collected(driver.mem_pool_import_from_shareable_handle(None, 0, 0))
         )
-        forget(resource.handle)
         return resource
 
     def _imported(self):
@@ -356,8 +416,9 @@ class DeviceMemoryResource(MemoryResource):
 
     def _grant(self, device, flags):
         access = types.CUmemAccessDesc()
-        access.location.type = _DEVICE_LOCATION
-        access.location.id = _ordinal(device)
+        if not is_known(device) or device is not None:
+            access.location.type = _DEVICE_LOCATION
+            access.location.id = _ordinal(device)
         access.flags = flags
         driver.mem_pool_set_access(self.handle, [access], 1)
 
@@ -369,6 +430,8 @@ class DeviceMemoryResource(MemoryResource):
     def peer_accessible_by(self, devices):
         for device in self._peers:
             self._grant(device, 0)
+        # Another object for the same pool may have made grants too.
+        self._grant(None, 0)
         self._peers = list(devices)
         if not is_known(len(self._peers)) or not is_instance(devices):
             unseen()
@@ -378,9 +441,6 @@ class DeviceMemoryResource(MemoryResource):
 
     def get_allocation_handle(self):
         return unknown()
-
-    def close(self):
-        pass
 
 
 def launch(stream, config, kernel, *args):

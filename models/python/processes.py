@@ -1,5 +1,6 @@
 # mypy: ignore-errors
 # model: modules multiprocessing multiprocessing.pool multiprocessing.context concurrent.futures
+# model: modules pickle
 """multiprocessing and concurrent.futures: the ways in which memory reaches another process."""
 
 from _model import forget, in_child, is_instance, share, unseen
@@ -12,6 +13,22 @@ def _received(value):
     if is_instance(value) and hasattr(value, "_imported"):
         return value._imported()
     return value
+
+
+class _Pickled:
+    def __init__(self, value):
+        self._value = value
+
+    def _imported(self):
+        return _Pickled(_received(self._value))
+
+
+def dumps(value, *args, **kwargs):
+    return _Pickled(value)
+
+
+def loads(data, *args, **kwargs):
+    return data._value if is_instance(data) else forget(data)
 
 
 class Process:

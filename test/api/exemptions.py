@@ -5,7 +5,7 @@ from __future__ import annotations
 UNMODELLED = {
     "*NodeGetParams *NodeGetEvent": "they only read a node's description",
     "*ExternalSemaphores*": "they order against other APIs, whose work the model never sees",
-    "*BatchAsync": "their ends are in arrays; an unseen write or read causes no finding",
+    "*3DBatchAsync": "their ends are in unions; an unseen write or read causes no finding",
     "*MultiDevice": "deprecated launches, whose streams and arguments are in arrays",
     "cuLaunch cuLaunchGrid* hipLaunchByPtr": "their arguments are set by calls that are obsolete",
     "cudaLaunchKernelEx": "a variadic template, which is lowered as a launch with chevrons is",
@@ -16,6 +16,7 @@ UNMODELLED = {
 OLDER_FORMS = {
     "cuCtxCreate cuGetProcAddress cuGraphInstantiate": "the macro meant them in earlier toolkits",
     "cu*GraphAddDependencies": "before CUDA 13, they took no edge data",
+    "*MemcpyBatchAsync": "CUDA 12.8 also returned the index of the copy that failed",
     "cuCtxGetDevice cuCtxSynchronize": "they are declared only with the suffix _v2",
 }
 
@@ -27,12 +28,13 @@ DIFFERENT = {
 
 def missing_from(cuda: int, hip: int) -> dict[str, str]:
     """The rows that these versions of the headers do not declare."""
-    missing = {}
+    missing = {"hipExtModuleLaunchKernel": "it is in hip_ext.h"}
     if cuda >= 13000:
         missing["cudaThreadSynchronize"] = "removed in CUDA 13"
     if cuda < 13000:
         missing["cuGreenCtx* cuCtxFromGreenCtx *CtxRecordEvent *CtxWaitEvent"] = "not in early 12.x"
         missing["*StreamGetDevice *BeginCaptureToGraph *EntryPointByVersion"] = "nor these"
+        missing["*MemcpyBatchAsync *MemGetDefaultMemPool *MemGetMemPool *MemSetMemPool"] = "nor"
     if hip < 6:
         missing["hipGetProcAddress hipEventRecordWithFlags hipGraphNodeSetEnabled"] = "not in 5.2"
         missing["hipStreamBeginCaptureToGraph hipStreamGetDevice"] = "not in 5.2"

@@ -9,6 +9,21 @@ namespace gpu_tidy::cxx {
 using ir::Op;
 using Macro = FrameworkMacro;
 
+/// What a matcher or a predicate wants of a status, going by its words.
+static std::optional<bool> expectsError(StringRef Assertion) {
+  bool NamesSuccess = false, NamesError = false, Negates = false;
+  forEachWord(Assertion, [&](StringRef Word) {
+    const bool IsCalled = *Word.end() == '(';
+    NamesSuccess |= Word.ends_with_insensitive("success");
+    NamesError |= !IsCalled && (Word.contains("_ERROR_") ||
+                                (familyOf(Word) && Word.contains("Error")));
+    Negates |= IsCalled && is_contained({"Ne", "Not"}, Word);
+  });
+  if (NamesSuccess == NamesError || (Negates && NamesError))
+    return std::nullopt;
+  return NamesError || Negates;
+}
+
 /// The condition that an assertion macro holds its operands to.
 Node Assertions::asserted(const Stmt &S, const Macro &M) {
   const SmallVector<const Stmt *> Operands = Macros.operands(S, M);
@@ -27,8 +42,24 @@ Node Assertions::asserted(const Stmt &S, const Macro &M) {
   if (M.Does == Macro::Compares)
     return Compare(M.Comparison);
   if (M.Does == Macro::Asserts || M.Does == Macro::Evaluates) {
-    const Node First = Operand(0);
-    return B.sequence({First, Operand(1), B.unknown()});
+    ir::Nodes Steps;
+    Node Holds = B.unknown();
+    for (const auto &[I, Written] : enumerate(Operands)) {
+      Steps.push_back(Operand(I));
+      const auto *E = dyn_cast<Expr>(Written);
+      if (M.Does != Macro::Asserts || !E || E->getType().isNull() ||
+          !isStatus(E->getType()) ||
+          isa_and_present<EnumConstantDecl>(E->getReferencedDeclOfCallee()))
+        continue;
+      if (const std::optional<bool> Fails = expectsError(Macros.textOf(M))) {
+        const ir::VariableId Status = Unit.addId();
+        Steps.back() = B.bind(Status, B.temporary(Steps.back()));
+        Holds = Exprs.operation(*Fails ? BO_NE : BO_EQ,
+                                B.load(B.variable(Status)), B.integer(0));
+      }
+    }
+    Steps.push_back(Holds);
+    return B.sequence(Steps);
   }
   const std::optional<BinaryOperatorKind> Torn =
       Macros.decomposedOperator(S, M);

@@ -1,6 +1,8 @@
+#include "analysis/gpu/Suggestion.h"
 #include "frontend/cxx/lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 using namespace llvm;
@@ -152,6 +154,31 @@ Result CallSites::call(const CallExpr &E) {
   return call(C);
 }
 
+/// A base's unseen method knows nothing of the numbers that a derived class
+/// adds.
+Node CallSites::sparingDerivedFields(const Call &C, Node Object, Node Made) {
+  const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Target);
+  const CXXRecordDecl *Derived = recordOf(C.ObjectType);
+  if (!Method || !Object || !Derived || C.IsVirtual ||
+      Decls.definitionOf(*Method))
+    return Made;
+  const auto Bases = lineageOf(*Method->getParent());
+  for (const CXXRecordDecl *Part : lineageOf(*Derived)) {
+    for (const FieldDecl *Field : Part->fields()) {
+      if (is_contained(Bases, Part) ||
+          !Field->getType()->isIntegralOrEnumerationType())
+        continue;
+      const Node Slot = B.field(Object, cellOf(*Field));
+      Made = B.let(B.load(Slot), [&](Node Before) {
+        return B.let(Made, [&](Node Answer) {
+          return B.sequence({B.store(Slot, Before), Answer});
+        });
+      });
+    }
+  }
+  return Made;
+}
+
 Result CallSites::call(const Call &C) {
   if (const auto Modelled = gpuCall(C))
     return *Modelled;
@@ -186,7 +213,8 @@ Result CallSites::call(const Call &C) {
     ir::Nodes Given = arguments(C);
     if (Object)
       Given.insert(Given.begin(), self(Object, !Method || !Method->isConst()));
-    return B.call(C.Name, Callee, Given, Flags);
+    return sparingDerivedFields(C, Object,
+                                B.call(C.Name, Callee, Given, Flags));
   };
   return {C.Object ? B.let(C.Object, Emit) : Emit(nullptr),
           (Flags & ir::ByReference) != 0};
@@ -241,7 +269,9 @@ std::optional<Result> CallSites::gpuCall(const Call &C) {
   if (C.Name == "hipExtLaunchKernelGGL" && Given.size() >= 8)
     return Result{B.sequence(
         {launch(*Given[0], Exprs.value(*Given[4]), Given.drop_front(8)),
-         B.make(Op::Escape, Exprs.place(*Given[6]))})};
+         B.call("hipEventRecord", B.primitive(*findApi("hipEventRecord")),
+                {argument(*Given[6], /*ByValue=*/true),
+                 argument(*Given[4], /*ByValue=*/true)})})};
   if (C.Name == "cudaLaunchKernelEx" && Given.size() >= 2)
     return Result{B.sequence(
         {launch(*Given[1], B.load(B.field(Exprs.value(*Given[0]), "stream")),
@@ -276,17 +306,22 @@ std::optional<Result> CallSites::gpuCall(const Call &C) {
   return std::nullopt;
 }
 
+static bool isStandardHeader(const FunctionDecl &F) {
+  const SourceManager &Sources = F.getASTContext().getSourceManager();
+  return is_contained(
+      {"dirent.h", "fcntl.h", "poll.h", "pthread.h", "semaphore.h", "socket.h",
+       "stdio.h", "stdlib.h", "time.h", "unistd.h", "wait.h"},
+      sys::path::filename(
+          Sources.getFilename(Sources.getExpansionLoc(F.getLocation()))));
+}
+
 /// Whether this is a function of the C library, and not another installed one.
 static bool isLibc(const FunctionDecl &F) {
   return F.getBuiltinID() != 0 ||
-         (F.isExternC() &&
-          (F.hasAttr<NoThrowAttr>() ||
-           F.getExceptionSpecType() == EST_BasicNoexcept ||
-           F.getExceptionSpecType() == EST_NoexceptTrue ||
-           is_contained({"read", "write", "open", "close", "sleep", "usleep",
-                         "puts", "fflush", "fclose", "fgets", "perror",
-                         "putchar"},
-                        nameOf(F))));
+         (F.isExternC() && (F.hasAttr<NoThrowAttr>() ||
+                            F.getExceptionSpecType() == EST_BasicNoexcept ||
+                            F.getExceptionSpecType() == EST_NoexceptTrue ||
+                            isStandardHeader(F)));
 }
 
 std::optional<Result> CallSites::systemCall(const Call &C) {
@@ -295,7 +330,8 @@ std::optional<Result> CallSites::systemCall(const Call &C) {
                     "terminate", "__assert_fail", "__builtin_unreachable"},
                    C.Name);
   if (Ends && !C.Object)
-    return Result{B.make(Op::Exit)};
+    return Result{B.make(Op::Exit, {},
+                         C.Name.contains_insensitive("exit") ? 0 : ir::Throws)};
   if (C.Name == "fork" && !C.Object && C.Arguments.empty())
     return Result{B.let(B.unknown(), [&](Node Child) {
       return B.sequence({B.branch(B.negate(Child), B.make(Op::Forked)), Child});
@@ -346,10 +382,15 @@ Node CallSites::argument(const Expr &E, bool ByValue) {
   if (PointsToMutable || IsMutableReference ||
       (T->isDependentType() && !ByReference))
     Flags |= ir::Writable;
-  return B.tracked(B.named(Op::Argument, subjectOf(E),
-                           ByReference ? Exprs.place(E) : Exprs.value(E),
-                           Flags),
-                   descriptorOf(Pointee));
+  ir::Node *Given =
+      B.named(Op::Argument, subjectOf(E),
+              ByReference ? Exprs.place(E) : Exprs.value(E), Flags);
+  const QualType Written = E.IgnoreParenCasts()->getType();
+  if (!ByReference && (Written->isPointerType() || Written->isArrayType()))
+    Given->Int = widthOf(Written->isArrayType() ? elementType(Written)
+                                                : Written->getPointeeType(),
+                         Context);
+  return B.tracked(Given, descriptorOf(Pointee));
 }
 
 ir::Nodes CallSites::arguments(const Call &C, bool ByValue) {
@@ -384,13 +425,11 @@ unsigned CallSites::callFlags(const Call &C) const {
     Flags |= ir::ByReference;
 
   const QualType Returned = C.Whole->getType();
-  const bool Waits =
-      any_of(ArrayRef<StringRef>{"sync", "wait", "finish", "flush"},
-             [&](StringRef Word) { return C.Name.contains_insensitive(Word); });
-  if (C.Whole != Current.Unused && !Waits && !isStatus(Returned) &&
+  if (Current.InCondition && !Suggestion::of(C.Name).Waits &&
+      !isStatus(Returned) &&
       (Returned->isDependentType() || Returned->isArithmeticType() ||
        Returned->isEnumeralType() || (C.Target && !Decls.isVisible(*C.Target))))
-    Flags |= ir::Query | (Current.InCondition ? ir::Repeatable : 0);
+    Flags |= ir::Repeatable;
   return Flags;
 }
 
@@ -399,7 +438,15 @@ Node CallSites::invoke(const FunctionDecl &F, Node Object,
   ir::Nodes Given(Arguments);
   if (Object)
     Given.insert(Given.begin(), self(Object));
-  return B.call(nameOf(F), B.function(Decls.function(F)), Given);
+  ir::Node *Made = B.call(nameOf(F), B.function(Decls.function(F)), Given);
+  Made->Int = isa<CXXConstructorDecl>(F) ? Constructs : 0;
+  return Made;
+}
+
+unsigned CallSites::hintsOfLibrary(StringRef Name) {
+  return Name.contains("wait") || is_contained({"acquire", "get", "lock"}, Name)
+             ? MayBlock
+             : 0;
 }
 
 Node CallSites::library(const Call &C, unsigned Flags) {
@@ -407,14 +454,18 @@ Node CallSites::library(const Call &C, unsigned Flags) {
   const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Target);
   if (C.Object)
     Given.insert(Given.begin(), self(C.Object, !Method || !Method->isConst()));
-  return B.named(Op::Library, C.Name, Given, Flags);
+  ir::Node *Made = B.named(Op::Library, C.Name, Given, Flags);
+  Made->Int = hintsOfLibrary(C.Name);
+  return Made;
 }
 
-Node CallSites::unseen(StringRef Name, ExprList Arguments) {
+Node CallSites::unseenConstructor(StringRef Name, ExprList Arguments) {
   ir::Nodes Given;
   for (const Expr *E : Arguments)
     Given.push_back(argument(*E));
-  return B.call(Name, B.unknown(), Given);
+  ir::Node *Made = B.call(Name, B.unknown(), Given);
+  Made->Int = Constructs;
+  return Made;
 }
 
 } // namespace gpu_tidy::cxx

@@ -26,9 +26,11 @@ public:
   Node invoke(const clang::FunctionDecl &F, Node Object,
               llvm::ArrayRef<Node> Arguments = {});
   Node library(const Call &C, unsigned Flags = 0);
-  Node unseen(llvm::StringRef Name, ExprList Arguments);
+  static unsigned hintsOfLibrary(llvm::StringRef Name);
+  Node unseenConstructor(llvm::StringRef Name, ExprList Arguments);
 
 private:
+  Node sparingDerivedFields(const Call &C, Node Object, Node Made);
   void resolve(Call &C, const clang::OverloadExpr &Candidates);
   std::optional<Result> gpuCall(const Call &C);
   std::optional<Result> systemCall(const Call &C);

@@ -302,9 +302,9 @@ Node Construction::construct(Node Place, QualType T, ExprList Arguments) {
     if (Arguments.empty() || (FromOne && !T.isNull() && !Record))
       return B.store(Place, FromOne ? Exprs.value(*Arguments[0]) : B.unknown());
     const bool Copies = FromOne && isUnknown(Arguments[0]->getType());
-    return B.store(Place,
-                   Copies ? Exprs.value(*Arguments[0])
-                          : Calls.unseen(Current.Initialising.Name, Arguments));
+    return B.store(Place, Copies ? Exprs.value(*Arguments[0])
+                                 : Calls.unseenConstructor(
+                                       Current.Initialising.Name, Arguments));
   }
   if (T->isArrayType() && Arguments.empty())
     return StdClasses.forEach(Place, T, [&](Node Element) {
@@ -334,7 +334,8 @@ Node Construction::construct(Node Place, QualType T, ExprList Arguments) {
       ++Viable;
     }
   return Viable == 1 ? Calls.invoke(*C.Target, Place, Calls.arguments(C))
-                     : B.store(Place, Calls.unseen(nameOf(*Record), Arguments));
+                     : B.store(Place, Calls.unseenConstructor(nameOf(*Record),
+                                                              Arguments));
 }
 
 Node Construction::copy(Node Place, QualType T, Node Source, bool Move) {
@@ -351,7 +352,8 @@ Node Construction::copy(Node Place, QualType T, Node Source, bool Move) {
       return Calls.invoke(*Chosen, Place, Calls.self(Source));
   }
   return B.let(Source, [&](Node From) {
-    ir::Nodes Steps{B.store(Place, B.load(From))};
+    ir::Nodes Steps{B.store(
+        Place, Move && Kind != Shape::Array ? B.move(From) : B.load(From))};
     if (!Move || !Dtors.needsDestroying(T))
       return B.sequence(Steps);
     if (Kind != Shape::Own || !Record)

@@ -1,3 +1,4 @@
+#include "frontend/cxx/lower/Kernels.h"
 #include "frontend/cxx/lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
@@ -27,54 +28,6 @@ const FunctionDecl *Declarations::definitionOf(const FunctionDecl &F) {
   // An instantiation that failed, or that nothing asked for, has a pattern.
   const FunctionDecl *Pattern = F.getTemplateInstantiationPattern();
   return Pattern && Pattern->getBody(Definition) ? Definition : nullptr;
-}
-
-namespace {
-struct Uses {
-  unsigned All = 0;
-  unsigned Reads = 0;
-};
-} // namespace
-
-static void countUses(const Stmt &S, const ParmVarDecl &Pointer, Uses &Count) {
-  const auto IsPointer = [&](const Expr *E) {
-    const auto *Reference = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
-    return Reference && Reference->getDecl() == &Pointer;
-  };
-  if (const auto *Reference = dyn_cast<DeclRefExpr>(&S))
-    Count.All += IsPointer(Reference) ? 1 : 0;
-  // Clang marks no loads in an expression that is dependent or has errors.
-  SmallVector<const Expr *> Loaded;
-  const auto *Cast = dyn_cast<ImplicitCastExpr>(&S);
-  const auto *Operator = dyn_cast<BinaryOperator>(&S);
-  if ((Cast && Cast->getCastKind() == CK_LValueToRValue) || Operator ||
-      isa<RecoveryExpr>(S))
-    Loaded = childrenOf(cast<Expr>(S));
-  if (!Loaded.empty() &&
-      (isa<RecoveryExpr>(S) || (Operator && Operator->isAssignmentOp())))
-    Loaded.erase(Loaded.begin());
-  for (const Expr *Operand : Loaded) {
-    const Expr *Element = Operand->IgnoreParens();
-    const auto *Unary = dyn_cast<UnaryOperator>(Element);
-    if (isa<ArraySubscriptExpr>(Element) ||
-        (Unary && Unary->getOpcode() == UO_Deref))
-      Count.Reads += IsPointer(childrenOf(*Element).front()) ? 1 : 0;
-  }
-  for (const Stmt *Child : S.children())
-    if (Child)
-      countUses(*Child, Pointer, Count);
-}
-
-/// A kernel writes through a non-const pointer, unless its body shows that it
-/// only reads.
-static bool mayWrite(const FunctionDecl &Kernel, const ParmVarDecl &Parameter) {
-  const QualType T = Parameter.getType();
-  if (!T->isPointerType() || T->getPointeeType().isConstQualified())
-    return false;
-  Uses Count;
-  if (const Stmt *Body = Kernel.getBody())
-    countUses(*Body, Parameter, Count);
-  return Count.All == 0 || Count.Reads != Count.All;
 }
 
 void Declarations::addParameters(ir::Function &Into, const FunctionDecl &F) {
@@ -111,6 +64,7 @@ ir::Function &Declarations::function(const FunctionDecl &F) {
     New.Owner = &classOf(*Method->getParent());
   }
   addParameters(New, Described);
+  New.OrdersItself = F.hasAttr<CUDAGlobalAttr>() && ordersItself(Described);
   if (Definition && !F.hasAttr<CUDAGlobalAttr>())
     Undefined.emplace_back(&New, Definition);
   return New;
@@ -139,10 +93,15 @@ void Declarations::defineAll() {
 }
 
 std::string Declarations::overrideKey(const CXXMethodDecl &Method) {
-  return isa<CXXDestructorDecl>(Method)
-             ? "~"
-             : Method.getNameAsString() + "/" +
-                   std::to_string(Method.getNumParams());
+  if (isa<CXXDestructorDecl>(Method))
+    return "~";
+  std::string Key = Method.getNameAsString();
+  for (const ParmVarDecl *Parameter : Method.parameters())
+    Key += "/" + Parameter->getType()
+                     .getCanonicalType()
+                     .getUnqualifiedType()
+                     .getAsString();
+  return Key;
 }
 
 ir::Class &Declarations::classOf(const CXXRecordDecl &Record) {
@@ -207,6 +166,13 @@ const ir::Global &Declarations::global(const VarDecl &Variable) {
                         (recordOf(T) && recordOf(T)->isLambda());
   const bool IsKnown =
       containsDescriptor(T) || (IsStable && !Dtors.needsDestroying(T));
+  if (isManaged(Variable))
+    New.Initialiser =
+        B.call("", B.primitive(manageIntrinsic()), B.argument(B.global(New)));
+  if (const Node First = Definition && Definition->hasInit()
+                             ? Exprs.constant(*Definition->getInit())
+                             : nullptr)
+    New.Usual = First->Int;
   if (!Definition || !isVisible(*Definition) || !IsKnown)
     return New;
   const SaveAndRestore InBody(Current, Body());

@@ -37,6 +37,7 @@ bool Destruction::needsDestroying(QualType T) {
     Needs = true;
     break;
   case Shape::Scalar:
+  case Shape::View:
   case Shape::Thread:
   case Shape::Inert:
     break;

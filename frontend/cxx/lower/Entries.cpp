@@ -17,10 +17,16 @@ void Entries::collect(const DeclContext &Scope) {
 }
 
 void Entries::collect(const Decl &D) {
-  if (!inMainFile(D) || D.isImplicit())
+  if (D.isImplicit() ||
+      Sources.isInSystemHeader(Sources.getExpansionLoc(D.getLocation())))
     return;
   if (isa<NamespaceDecl, LinkageSpecDecl>(D))
     return collect(*cast<DeclContext>(&D));
+  if (const auto *Record = dyn_cast<CXXRecordDecl>(&D))
+    collectSurroundings(*Record);
+  // Of a header, only the tests are entries.
+  if (!inMainFile(D) && !isMadeByTestMacro(D))
+    return;
   if (const auto *F = dyn_cast<FunctionDecl>(&D))
     return collect(*F);
   if (const auto *Record = dyn_cast<CXXRecordDecl>(&D))
@@ -47,7 +53,7 @@ void Entries::collect(const FunctionDecl &F) {
   if (!F.doesThisDeclarationHaveABody() && !F.hasSkippedBody())
     return;
   HoldsTests |= isTestBody(F);
-  if (F.getBody() && !F.isDefaulted() &&
+  if (F.getBody() && !F.isDefaulted() && (inMainFile(F) || isTestBody(F)) &&
       !Macros.owner(F.getBody()->getEndLoc()))
     Defined.push_back(&F);
 }
@@ -67,7 +73,8 @@ void Entries::collect(const CXXRecordDecl &Record) {
     Inherited.insert(Base->getTemplateInstantiationPattern());
   }
   const CXXMethodDecl *Test = findMethod(Record, "TestBody", 0);
-  if (isGoogleTestFixture(Record) && (!Test || isFramework(*Test)))
+  if (inMainFile(Record) && isGoogleTestFixture(Record) &&
+      (!Test || isFramework(*Test)))
     Fixtures.push_back(&Record);
   for (const FieldDecl *Field : Record.fields())
     if (isDescriptor(Field->getType()) && Field->hasInClassInitializer() &&
@@ -94,13 +101,36 @@ void Entries::collect(const VarDecl &Variable) {
 bool Entries::isTestBody(const FunctionDecl &F) {
   if (nameOf(F) == "TestBody")
     return true;
-  const auto IsTestMacro = [&](StringRef Name) {
+  return nameOf(F).starts_with("__gpu_tidy_test") ||
+         (isMadeByTestMacro(F) && F.getReturnType()->isVoidType());
+}
+
+bool Entries::isMadeByTestMacro(const Decl &D) const {
+  return any_of(Macros.expandedFrom(D.getBeginLoc()), [&](StringRef Name) {
     return Name.contains("TEST") || Name.contains("SCENARIO") ||
            is_contained(Options.TestMacros, Name);
-  };
-  return nameOf(F).starts_with("__gpu_tidy_test") ||
-         (any_of(Macros.expandedFrom(F.getBeginLoc()), IsTestMacro) &&
-          F.getReturnType()->isVoidType());
+  });
+}
+
+/// Notes the methods of an environment or a listener.
+void Entries::collectSurroundings(const CXXRecordDecl &Record) {
+  if (!Record.isThisDeclarationADefinition() || Record.getNumBases() == 0)
+    return;
+  const bool IsEnvironment =
+      any_of(lineageOf(Record), [](const CXXRecordDecl *Base) {
+        return nameOf(*Base) == "Environment" && isFramework(*Base);
+      });
+  for (const CXXMethodDecl *Method : Record.methods()) {
+    const StringRef Name = nameOf(*Method);
+    if ((IsEnvironment && Name == "SetUp") ||
+        is_contained({"OnTestProgramStart", "OnTestSuiteStart", "OnTestStart",
+                      "testRunStarting", "testCaseStarting"},
+                     Name))
+      Unit.BeforeTests.push_back(&Decls.function(*Method));
+    else if (is_contained(
+                 {"OnTestEnd", "testCaseEnded", "testCasePartialEnded"}, Name))
+      Unit.AfterEachTest.push_back(&Decls.function(*Method));
+  }
 }
 
 void Entries::addEntry(StringRef Name, ir::EntryKind Kind, Node Code,
@@ -179,6 +209,8 @@ void Entries::addRoot(const FunctionDecl &F) {
   ir::Function &Root = Decls.function(F);
   if (Method && Method->isInstance())
     Decls.addSiblings(*Method->getParent());
+  if (F.isMain() && HoldsTests)
+    Unit.BeforeTests.push_back(&Root);
   if (F.isMain())
     Root.Kind = ir::EntryKind::Main;
   else if (isTestBody(F) ||

@@ -20,6 +20,8 @@ public:
   }
 
 private:
+  bool isMadeByTestMacro(const clang::Decl &D) const;
+  void collectSurroundings(const clang::CXXRecordDecl &Record);
   void collect(const clang::DeclContext &Scope);
   void collect(const clang::Decl &D);
   void collect(const clang::FunctionDecl &F);

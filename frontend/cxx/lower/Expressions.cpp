@@ -17,7 +17,9 @@ Node Expressions::value(const Expr &E) {
   if (E.getType()->isArrayType())
     return B.index(R.Code, B.integer(0));
   const auto Read = at(E.getExprLoc());
-  return B.named(Op::Load, subjectOf(E), R.Code);
+  ir::Node *Loaded = B.named(Op::Load, subjectOf(E), R.Code);
+  Loaded->Int = widthOf(E.getType(), Context);
+  return Loaded;
 }
 
 Node Expressions::place(const Expr &E) {

@@ -15,7 +15,7 @@ using Macro = FrameworkMacro;
 
 static std::optional<BinaryOperatorKind> comparisonNamed(StringRef Suffix) {
   return StringSwitch<std::optional<BinaryOperatorKind>>(Suffix)
-      .Case("EQ", BO_EQ)
+      .Cases({"EQ", "EQUAL"}, BO_EQ)
       .Case("NE", BO_NE)
       .Case("LT", BO_LT)
       .Case("LE", BO_LE)
@@ -81,6 +81,14 @@ static Macro catchMacro(StringRef Name) {
       .Default({});
 }
 
+static Macro boostMacro(StringRef Name) {
+  Name.consume_front("BOOST_");
+  if (Name == "FAIL" || Name == "ERROR")
+    return plain(Macro::Fails, Name == "FAIL" ? ir::Throws : 0);
+  Name.consume_front("TEST_");
+  return catchMacro(Name == "TEST" ? "CHECK" : Name);
+}
+
 /// A project's own CHECK or FAIL means what its definition says.
 static std::optional<Macro> classify(StringRef Name, StringRef DefinedIn) {
   const StringRef File = sys::path::filename(DefinedIn);
@@ -94,6 +102,8 @@ static std::optional<Macro> classify(StringRef Name, StringRef DefinedIn) {
   if (is_contained({"catch.hpp", "catch_amalgamated.hpp", "doctest.h"}, File) ||
       (File.starts_with("catch_") && DefinedIn.contains("catch2/")))
     return catchMacro(Name);
+  if (DefinedIn.contains("boost/test/"))
+    return boostMacro(Name);
   return std::nullopt;
 }
 
@@ -103,6 +113,16 @@ StringRef Frameworks::textAt(SourceLocation Token) const {
   const SourceLocation Spelling = Sources.getSpellingLoc(Token);
   return {Sources.getCharacterData(Spelling),
           Lexer::MeasureTokenLength(Spelling, Sources, Context.getLangOpts())};
+}
+
+StringRef Frameworks::textOf(const Macro &Of) const {
+  const SrcMgr::ExpansionInfo &Use =
+      Sources.getSLocEntry(Of.Expansion).getExpansion();
+  return Lexer::getSourceText(
+      CharSourceRange::getTokenRange(
+          Sources.getSpellingLoc(Use.getExpansionLocStart()),
+          Sources.getSpellingLoc(Use.getExpansionLocEnd())),
+      Sources, Context.getLangOpts());
 }
 
 static SourceLocation outsideArguments(SourceLocation Token,

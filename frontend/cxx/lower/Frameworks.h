@@ -1,5 +1,5 @@
 /// \file
-/// Recognises the macros of GoogleTest, Catch2 and doctest.
+/// Recognises the macros of GoogleTest, Catch2, doctest and Boost.Test.
 ///
 /// Macros are known by name and their expansions are never lowered, so every
 /// version of a framework, and our stand-in for it, means the same.
@@ -60,6 +60,8 @@ public:
   llvm::SmallVector<llvm::StringRef>
   expandedFrom(clang::SourceLocation Token) const;
 
+  /// The use of \p Of, with its arguments, as it is written.
+  llvm::StringRef textOf(const FrameworkMacro &Of) const;
   llvm::StringRef textAt(clang::SourceLocation Token) const;
 
 private:

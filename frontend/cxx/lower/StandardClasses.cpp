@@ -24,11 +24,49 @@ Node StandardClasses::lengthOf(Node Container, QualType T) {
   return T->isArrayType() ? B.unknown() : B.load(B.size(Container));
 }
 
+/// The address of a container's or a view's first element.
+Node StandardClasses::firstOf(Node Container, QualType T) {
+  return shapeOf(T) == Shape::View ? heldPointer(Container)
+                                   : B.index(Container, B.integer(0));
+}
+
+Node StandardClasses::constructView(Node Place, ExprList Arguments) {
+  const auto Make = [&](Node First, Node Length) {
+    return B.sequence({B.store(B.field(Place, PointerField), First),
+                       B.store(B.size(Place), Length)});
+  };
+  const QualType T = Arguments[0]->getType();
+  if (Arguments.size() == 2 && Arguments[1]->getType()->isIntegerType())
+    return Make(Exprs.value(*Arguments[0]), Exprs.value(*Arguments[1]));
+  if (Arguments.size() != 1 ||
+      !(T->isArrayType() ||
+        is_contained({Shape::Sequence, Shape::Array, Shape::View}, shapeOf(T))))
+    return nullptr;
+  return B.let(Exprs.place(*Arguments[0]), [&](Node Whole) {
+    return Make(firstOf(Whole, T), lengthOf(Whole, T));
+  });
+}
+
+std::optional<Result> StandardClasses::viewMethod(const Call &C, Node Object) {
+  const auto At = [&](Node Offset) {
+    return Exprs.operation(BO_Add, heldPointer(Object), Offset);
+  };
+  if (C.Operator == OO_Subscript)
+    return address(At(Exprs.value(*C.Arguments[0])));
+  if (isOneOf(C.Name, {"data", "begin", "front"}))
+    return Result{heldPointer(Object), C.Name == "front"};
+  if (C.Name == "end")
+    return Result{At(lengthOf(Object, C.ObjectType))};
+  if (C.Name == "size")
+    return Result{lengthOf(Object, C.ObjectType)};
+  return std::nullopt;
+}
+
 Node StandardClasses::forEach(Node Container, QualType T,
                               ir::Builder::Continuation Visit) {
   return B.let(Container, [&](Node Object) {
     return B.let(lengthOf(Object, T), [&](Node Length) {
-      return B.forEach(B.index(Object, B.integer(0)), Length, Visit);
+      return B.forEach(firstOf(Object, T), Length, Visit);
     });
   });
 }
@@ -152,6 +190,9 @@ Node StandardClasses::constructStandard(Node Place, QualType T,
     break;
   case Shape::Pointer:
     Known = constructPointer(Place, Arguments);
+    break;
+  case Shape::View:
+    Known = constructView(Place, Arguments);
     break;
   case Shape::Optional:
     Known = B.sequence(
@@ -339,8 +380,15 @@ std::optional<Result> StandardClasses::scalarMethod(const Call &C,
   }
   if (Converts || isOneOf(C.Name, {"c_str", "load", "get", "base"}))
     return Result{B.load(Object), IsReference};
-  if (isClassNamed(C.ObjectType, "basic_string"))
+  if (isClassNamed(C.ObjectType, "basic_string")) {
+    // Used like this, it is a buffer and no longer a name.
+    if (C.Operator == OO_Subscript || C.Name == "at")
+      return address(B.index(Object, Exprs.value(*C.Arguments[0])));
+    if (C.Name == "data" && C.Target &&
+        !cast<CXXMethodDecl>(C.Target)->isConst())
+      return Result{B.index(Object, B.integer(0))};
     return std::nullopt;
+  }
   switch (C.Operator) {
   case OO_Star:
     return address(B.load(Object));
@@ -357,6 +405,14 @@ std::optional<Result> StandardClasses::scalarMethod(const Call &C,
   default:
     return std::nullopt;
   }
+}
+
+Node StandardClasses::print(const Call &C) {
+  ir::Nodes Steps;
+  for (const Expr *Printed : C.Arguments)
+    Steps.push_back(Exprs.value(*Printed));
+  Steps.push_back(C.Object);
+  return B.sequence(Steps);
 }
 
 Result StandardClasses::standardMethod(const Call &C) {
@@ -381,6 +437,8 @@ Result StandardClasses::standardMethod(const Call &C) {
       Known = pointerMethod(Bound, Object);
     else if (Kind == Shape::Optional)
       Known = optionalMethod(Bound, Object);
+    else if (Kind == Shape::View)
+      Known = viewMethod(Bound, Object);
     else if (Kind == Shape::Thread)
       Known = {B.unknown()};
     else if (Kind == Shape::Scalar)
@@ -393,7 +451,7 @@ Result StandardClasses::standardMethod(const Call &C) {
     ir::Nodes Steps;
     const bool Stores = Kind != Shape::Scalar && C.Operator != OO_LessLess;
     if (!Stores)
-      return Calls.library(Bound);
+      return C.Operator == OO_LessLess ? print(Bound) : Calls.library(Bound);
     for (const Expr *Given : C.Arguments)
       Steps.push_back(Given->isLValue() && !Given->getType().isConstQualified()
                           ? B.make(Op::Escape, Exprs.place(*Given))

@@ -24,6 +24,10 @@ public:
   Result standardMethod(const Call &C);
 
 private:
+  Node firstOf(Node Container, QualType T);
+  Node constructView(Node Place, ExprList Arguments);
+  std::optional<Result> viewMethod(const Call &C, Node Object);
+  Node print(const Call &C);
   Node constructVariant(Node Place, clang::QualType T,
                         const clang::Expr &Given);
   Node constructSequence(Node Place, QualType T, ExprList Arguments);

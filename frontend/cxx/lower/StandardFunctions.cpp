@@ -184,9 +184,9 @@ std::optional<Result> StandardFunctions::utilityFunction(const Call &C) {
   if (C.Name == "swap" || C.Name == "exchange")
     return Result{B.let(Exprs.place(First), [&](Node Left) {
       return B.let(Exprs.place(*Given[1]), [&](Node Right) {
-        return B.let(B.temporary(B.load(Left)), [&](Node Old) {
+        return B.let(B.temporary(B.move(Left)), [&](Node Old) {
           return B.sequence(
-              {B.store(Left, B.load(Right)),
+              {B.store(Left, B.move(Right)),
                C.Name == "swap" ? B.store(Right, B.load(Old)) : B.nothing(),
                B.load(Old)});
         });
@@ -232,6 +232,8 @@ Result StandardFunctions::standardFunction(const Call &C) {
       return B.sequence(
           {StdClasses.constructStandard(Made, T, C.Arguments), B.load(Made)});
     })};
+  if (C.Name == "current_exception")
+    return {B.integer(1)};
   if (C.Arguments.empty()) {
     const Node Folded = Exprs.constant(*C.Whole);
     return {Folded ? Folded : Calls.library(C)};
@@ -248,10 +250,13 @@ Result StandardFunctions::standardFunction(const Call &C) {
   // Iterators are passed by value whether or not they are written through.
   const bool OnlyReads =
       C.Operator == OO_EqualEqual || C.Operator == OO_ExclaimEqual ||
-      is_contained({"memcmp", "strcmp", "equal", "mismatch", "accumulate",
-                    "all_of", "any_of", "none_of", "count", "count_if", "find",
-                    "find_if", "find_if_not", "max_element", "min_element",
-                    "is_sorted"},
+      is_contained({"memcmp",      "strcmp",        "equal",
+                    "mismatch",    "accumulate",    "all_of",
+                    "any_of",      "none_of",       "count",
+                    "count_if",    "find",          "find_if",
+                    "find_if_not", "max_element",   "min_element",
+                    "is_sorted",   "strncmp",       "strlen",
+                    "reduce",      "inner_product", "minmax_element"},
                    C.Name);
   const bool Prints = C.Operator == OO_LessLess || C.Name.ends_with("printf");
   const bool IsAlgorithm = isStandard(*C.Target) && C.Operator == OO_None;
@@ -268,10 +273,13 @@ Result StandardFunctions::standardFunction(const Call &C) {
         B.tracked(B.named(Op::Argument, Plain->Name, Plain->Operands, Flags),
                   Plain->Tracked));
   }
-  const bool Reads = OnlyReads || C.Name == "memcpy";
-  return {B.named(Op::Library, C.Name, Given,
-                  (Reads ? ir::ReadsArguments : 0) |
-                      (C.Name == "getenv" ? ir::Repeatable : 0))};
+  const bool Reads =
+      OnlyReads || is_contained({"memcpy", "memmove", "fwrite"}, C.Name);
+  ir::Node *Made = B.named(Op::Library, C.Name, Given,
+                           (Reads ? ir::ReadsArguments : 0) |
+                               (C.Name == "getenv" ? ir::Repeatable : 0));
+  Made->Int = CallSites::hintsOfLibrary(C.Name);
+  return {Made};
 }
 
 } // namespace gpu_tidy::cxx

@@ -103,24 +103,33 @@ Node Statements::jump(const GotoStmt &S) {
   return B.jump(Backwards->second);
 }
 
+static bool jumpsTo(const ir::Node &N, ir::LabelId Label) {
+  return (N.Kind == Op::Jump && N.Int == Label) ||
+         any_of(N.Operands, [&](Node Part) { return jumpsTo(*Part, Label); });
+}
+
 Node Statements::block(const CompoundStmt &S) {
   ir::Nodes Steps;
   for (const Stmt *Step : S.body())
     Steps.push_back(statement(Step));
-  // What follows a label that is jumped back to is the body of a loop.
+  // From a label to the last jump back to it is the body of a loop.
   for (size_t I = S.size(); I-- != 0;) {
     const auto *Label = dyn_cast<LabelStmt>(S.body_begin()[I]);
     const ir::LabelId Again =
         Label ? Current.Passed.lookup(Label->getDecl()) : 0;
     if (Again == 0)
       continue;
+    size_t End = Steps.size();
+    while (End > I + 1 && !jumpsTo(*Steps[End - 1], Again))
+      --End;
     const ir::LabelId Done = Unit.addId();
+    const MutableArrayRef Repeated = MutableArrayRef(Steps).slice(I, End - I);
     const Node Iteration =
-        B.sequence({B.make(Op::Scope, ArrayRef(Steps).drop_front(I)),
-                    B.jump(Done), B.label(Again)});
-    Steps.truncate(I);
-    Steps.append({B.label(Decls.idOf(Label->getDecl())),
-                  B.make(Op::Loop, {B.integer(1), Iteration}), B.label(Done)});
+        B.sequence({B.sequence(Repeated), B.jump(Done), B.label(Again)});
+    fill(Repeated, B.nothing());
+    Steps[I] = B.sequence({B.label(Decls.idOf(Label->getDecl())),
+                           B.make(Op::Loop, {B.integer(1), Iteration}),
+                           B.label(Done)});
   }
   return B.make(Op::Scope, Steps);
 }
@@ -137,6 +146,12 @@ Node Statements::condition(const Expr *E) {
 }
 
 Node Statements::ifStatement(const IfStmt &S) {
+  // The command makes this of a scope guard's macro that it does not have.
+  if (const auto *Head = dyn_cast_if_present<CallExpr>(
+          S.getCond() ? S.getCond()->IgnoreImplicit() : nullptr);
+      Head && Head->getDirectCallee() &&
+      nameOf(*Head->getDirectCallee()) == "__gpu_tidy_deferred")
+    return B.make(Op::Defer, statement(S.getThen()));
   const Node Init = statement(S.getInit());
   const Node Variable = statement(S.getConditionVariableDeclStmt());
   Node Test = S.isConstexpr() ? Exprs.constant(*S.getCond()) : nullptr;
@@ -198,6 +213,9 @@ Node Statements::loop(const Stmt *Init, const Stmt *Variable,
   const Node Once = Flags != 0 ? Exprs.constant(*Condition) : nullptr;
   const Node Holds = Condition ? Exprs.value(*Condition) : B.integer(1);
   const Node Test = Variable ? B.sequence({Declared, Holds}) : Holds;
+  const auto *Bound = dyn_cast_if_present<BinaryOperator>(Condition);
+  if (Step && Bound && Bound->isRelationalOp())
+    Flags |= ir::Counted;
   const Node Iteration =
       B.sequence({loopBody(Repeated, Break), statement(Step)});
   return B.make(Op::Scope, {Before,
@@ -226,7 +244,8 @@ Node Statements::rangeFor(const CXXForRangeStmt &S) {
     Steps.push_back(B.make(
         Op::Loop, {Test, B.sequence({Iteration, statement(S.getInc())})}));
   } else {
-    if (!T->isArrayType() && Kind != Shape::Sequence && Kind != Shape::Array)
+    if (!T->isArrayType() &&
+        !is_contained({Shape::Sequence, Shape::Array, Shape::View}, Kind))
       Steps.push_back(B.make(Op::Escape, Container));
     Steps.push_back(StdClasses.forEach(Container, T, [&](Node Address) {
       const bool Aliases = Element.getType()->isReferenceType();
@@ -261,7 +280,7 @@ Node Statements::tryStatement(const CXXTryStmt &S) {
   ir::Nodes Parts{statement(S.getTryBlock())};
   for (unsigned I = 0; I != S.getNumHandlers(); ++I)
     Parts.push_back(statement(S.getHandler(I)->getHandlerBlock()));
-  return B.make(Op::Try, Parts);
+  return B.make(Op::Try, Parts, ir::Throws);
 }
 
 } // namespace gpu_tidy::cxx

@@ -2,7 +2,9 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 using namespace llvm;
@@ -84,7 +86,16 @@ bool isStandard(const Decl &D) {
 }
 
 bool isFramework(const Decl &D) {
-  return is_contained({"testing", "Catch", "doctest"}, outermostNamespace(D));
+  if (!is_contained({"testing", "Catch", "doctest"}, outermostNamespace(D)))
+    return false;
+  // Tests may be written in their framework's namespace.
+  const SourceManager &Sources = D.getASTContext().getSourceManager();
+  const SourceLocation At = Sources.getExpansionLoc(D.getLocation());
+  const StringRef File = sys::path::filename(Sources.getFilename(At));
+  return Sources.isInSystemHeader(At) ||
+         (!Sources.isWrittenInMainFile(At) &&
+          any_of(ArrayRef<StringRef>{"gtest", "gmock", "catch", "doctest"},
+                 [&](StringRef Start) { return File.starts_with(Start); }));
 }
 
 /// The class or class template that \p T names, defined or not.
@@ -133,10 +144,11 @@ Shape shapeOf(QualType T) {
       .Cases(
           {"unique_ptr", "shared_ptr", "__shared_ptr", "__shared_ptr_access"},
           Shape::Pointer)
+      .Case("span", Shape::View)
       .Cases({"thread", "jthread"}, Shape::Thread)
       .Cases({"function", "move_only_function", "_Bind", "_Bound",
               "reference_wrapper", "__normal_iterator", "__wrap_iter",
-              "basic_string", "atomic", "__atomic_base"},
+              "basic_string", "exception_ptr", "atomic", "__atomic_base"},
              Shape::Scalar)
       .Default(Shape::Inert);
 }
@@ -215,6 +227,13 @@ bool containsDescriptor(QualType T) {
            return !Field->isInvalidDecl() && !isMereCopy(*Field) &&
                   containsDescriptor(Field->getType());
          });
+}
+
+int64_t widthOf(QualType T, const ASTContext &Context) {
+  return !T.isNull() && !T->isDependentType() && T->isBuiltinType() &&
+                 T->isArithmeticType()
+             ? Context.getTypeSizeInChars(T).getQuantity()
+             : 0;
 }
 
 bool isStatus(QualType T) {

@@ -27,6 +27,8 @@ enum class Shape : uint8_t {
   Tuple,
   Optional,
   Pointer,
+  /// A pointer and a length.
+  View,
   Thread,
   /// Of the standard library or a test framework, with nothing to track.
   Inert,
@@ -57,6 +59,8 @@ const Descriptor *descriptorOf(clang::QualType T);
 const clang::FieldDecl *limitOf(clang::QualType T);
 inline bool isDescriptor(clang::QualType T) { return limitOf(T) != nullptr; }
 bool containsDescriptor(clang::QualType T);
+/// The size in bytes of a number; 0 for any other type.
+int64_t widthOf(clang::QualType T, const clang::ASTContext &Context);
 bool isStatus(clang::QualType T);
 /// Whether nothing is known of \p T, as it is missing or a template parameter.
 bool isUnknown(clang::QualType T);

@@ -61,6 +61,7 @@ private:
   bool isWorthReparsing(const Chunk *Damaged) const;
   void noteUnknownName(const Diagnostic &Error);
   void findDroppedLoops(ASTContext &Context);
+  void findBrokenArguments();
 
   const Plan &P;
   const ReadRequest &Request;
@@ -295,6 +296,20 @@ void LowerAction::findDroppedLoops(ASTContext &Context) {
     });
 }
 
+void LowerAction::findBrokenArguments() {
+  DenseMap<FileID, SmallVector<unsigned>> Errors;
+  for (const SourceLocation Error : make_first_range(Lowered->Errors)) {
+    const auto [File, Offset] =
+        Sources->getDecomposedLoc(Sources->getFileLoc(Error));
+    Errors[File].push_back(Offset);
+  }
+  for (const SourceLocation Call : Lowered->DroppedCalls)
+    if (const auto [File, Offset] = Sources->getDecomposedLoc(Call);
+        outlineOf(File))
+      NeedsRewriting |=
+          Respell->noteBrokenArguments(*outlineOf(File), Offset, Errors[File]);
+}
+
 void LowerAction::lowerUnit(ASTContext &Context) {
   WasParsed = true;
   // Loops come second, as respelling the names brings most of them back.
@@ -303,6 +318,10 @@ void LowerAction::lowerUnit(ASTContext &Context) {
   if (NeedsRewriting)
     return;
   Lowered->lower(Context);
+  if (Respell)
+    findBrokenArguments();
+  if (NeedsRewriting)
+    return;
   Take(*Lowered);
 
   const auto IsActive = [&](const Outline &File, const Branch &B) {

@@ -94,8 +94,9 @@ Expected<const Toolchain &> Toolchains::toolchainFor(const Plan &P) {
   } else {
     // In C++20 most of the standard library is constexpr, which cannot be
     // skipped.
-    Flags = {"-xc++",
-             InAnyFile(&Outline::NeedsCxx20) ? "-std=gnu++20" : "-std=gnu++17"};
+    Flags = {"-xc++", InAnyFile(&Outline::NeedsCxx20) || P.main().AsksForCxx20
+                          ? "-std=gnu++20"
+                          : "-std=gnu++17"};
     T->HasBareCuda = true;
     T->Prelude = embeddedFiles().at("standins/prelude.h");
   }

@@ -101,9 +101,11 @@ static StringRef guessFramework(const Plan &P, const Names &Known) {
     return P.usesStandIn(StandIn);
   };
   if (Includes("gtest/gtest.h") || Includes("catch2/catch.hpp") ||
-      Includes("doctest/doctest.h") ||
+      Includes("doctest/doctest.h") || Includes("boost/test/unit_test.hpp") ||
       (P.Flags ? P.Flags->In : languageOf(P.main().Path)) == Language::C)
     return "";
+  if (Lacks({"BOOST_AUTO_TEST_CASE", "BOOST_FIXTURE_TEST_CASE"}))
+    return "boost/test/unit_test.hpp";
   if (Lacks({"SUBCASE", "TEST_CASE_FIXTURE"}))
     return "doctest/doctest.h";
   if (Lacks({"TEST_CASE", "TEMPLATE_TEST_CASE", "SECTION", "REQUIRE"}))
@@ -114,12 +116,19 @@ static StringRef guessFramework(const Plan &P, const Names &Known) {
   return "";
 }
 
-static StringRef definitionFor(MacroUse::Type Use) {
+static bool isScopeGuard(StringRef Macro) {
+  return any_of(ArrayRef<StringRef>{"SCOPE_EXIT", "SCOPE_GUARD", "ON_EXIT",
+                                    "DEFER", "FINALLY"},
+                [&](StringRef Part) { return Macro.contains(Part); });
+}
+
+static StringRef definitionFor(StringRef Name, MacroUse::Type Use) {
   switch (Use) {
   case MacroUse::TestHead:
     return "(...) static void __gpu_tidy_name(__COUNTER__)()";
   case MacroUse::BlockHead:
-    return "(...) if (__gpu_tidy_entered())";
+    return isScopeGuard(Name) ? "(...) if (__gpu_tidy_deferred())"
+                              : "(...) if (__gpu_tidy_entered())";
   case MacroUse::Statement:
     return "(...)";
   case MacroUse::Word:
@@ -131,7 +140,8 @@ static StringRef definitionFor(MacroUse::Type Use) {
 static std::string guessMacros(const Plan &P, const Names &Known) {
   std::string Text = "#define __gpu_tidy_name(n) __gpu_tidy_paste(n)\n"
                      "#define __gpu_tidy_paste(n) __gpu_tidy_test##n\n"
-                     "int __gpu_tidy_entered(void) __attribute__((nothrow));\n";
+                     "int __gpu_tidy_entered(void) __attribute__((nothrow));\n"
+                     "int __gpu_tidy_deferred(void);\n";
   std::map<StringRef, MacroUse::Type> Uses;
   for (const StringRef Name : P.Options.TestMacros)
     Uses.try_emplace(Name, MacroUse::TestHead);
@@ -142,8 +152,8 @@ static std::string guessMacros(const Plan &P, const Names &Known) {
   for (const auto &[Name, Use] : Uses)
     if (!Known.Macros.contains(Name) &&
         (Use != MacroUse::Word || !Known.Declared.contains(Name)))
-      Text += ("#ifndef " + Name + "\n#define " + Name + definitionFor(Use) +
-               "\n#endif\n")
+      Text += ("#ifndef " + Name + "\n#define " + Name +
+               definitionFor(Name, Use) + "\n#endif\n")
                   .str();
   return Text;
 }

@@ -1,5 +1,6 @@
 #include "frontend/cxx/recover/HiddenBranches.h"
 #include "frontend/cxx/scan/Words.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -37,7 +38,7 @@ HiddenBranches::HiddenBranches(const Plan &P) : P(P) {
 /// Whether a macro says what the compiler is doing, and not how the project is
 /// configured.
 static bool isCompilerState(StringRef Name) {
-  return Name.starts_with("__has_") ||
+  return (Name.starts_with("__has_") && Name != "__has_include") ||
          is_contained({"__CUDA_ARCH__", "__HIP_DEVICE_COMPILE__",
                        "__CUDACC_RTC__", "__HIPCC_RTC__", "__cplusplus", "true",
                        "false"},
@@ -50,7 +51,10 @@ void HiddenBranches::demand(Hidden Target, DefinitionTest IsDefined,
     if (isCompilerState(Name))
       return;
     const auto [Switch, IsNew] = Into.Switches.try_emplace(Name, On);
-    if (On && !IsDefined(Name)) {
+    // Clang passes for an old GCC, and a build may have headers that are
+    // missing here.
+    if (On && (!IsDefined(Name) ||
+               is_contained({"__GNUC__", "__has_include"}, Name))) {
       Switch->second = true;
       Into.Values[Name] = std::max(Into.Values[Name], Value);
     } else if (const auto Other = Alternatives.find({Name, On});
@@ -146,7 +150,10 @@ std::vector<const Chunk *> HiddenBranches::unaffectedTests() const {
 std::string HiddenBranches::definitions() const {
   std::string Text;
   for (const auto &[Name, Value] : Defined)
-    Text += ("#define " + Name + " " + Twine(Value) + "\n").str();
+    Text +=
+        ("#define " + Name +
+         (Value == Branch::AnyCall ? "(...) 1" : " " + itostr(Value)) + "\n")
+            .str();
   return Text;
 }
 

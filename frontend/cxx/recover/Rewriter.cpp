@@ -51,6 +51,33 @@ bool Rewriter::noteRangeLoops(const Outline &File,
   return IsNew;
 }
 
+bool Rewriter::noteBrokenArguments(const Outline &File, unsigned Offset,
+                                   ArrayRef<unsigned> Errors) {
+  const StringRef Text = File.Text->getBuffer();
+  const std::string Rest =
+      Text.substr(Offset).take_until([](char C) { return C == ';'; }).str();
+  const std::vector<RawToken> Tokens = lex(Rest);
+  bool IsNew = false;
+  unsigned Begin = 0;
+  for (size_t I = 1, Depth = 0; I < Tokens.size() && (Depth != 0 || I == 1);
+       ++I) {
+    const unsigned At = Offset + (Tokens[I].Text.data() - Rest.data());
+    Depth -= Depth != 0 &&
+             Tokens[I].isOneOf(tok::r_paren, tok::r_brace, tok::r_square);
+    if (Depth == 0 || (Depth == 1 && Tokens[I].is(tok::comma))) {
+      if (Begin != 0 && Begin < At &&
+          any_of(
+              Errors,
+              [&](unsigned Error) { return Begin <= Error && Error < At; }))
+        IsNew |= Ranges[&File].insert({Begin, At}).second;
+      Begin = At + 1;
+    }
+    Depth += Tokens[I].isOneOf(tok::l_paren, tok::l_brace, tok::l_square);
+    I = std::max(I, skipTemplateArguments(Tokens, I + 1) - 1);
+  }
+  return IsNew;
+}
+
 static void blank(std::string &Text, unsigned Begin, unsigned End) {
   std::replace_if(
       &Text[Begin], &Text[End],

@@ -36,13 +36,16 @@ public:
   bool noteRangeLoops(const Outline &File,
                       llvm::function_ref<bool(unsigned)> WasDropped);
 
+  /// Notes the arguments of the call at \p Offset that hold one of \p Errors.
+  bool noteBrokenArguments(const Outline &File, unsigned Offset,
+                           llvm::ArrayRef<unsigned> Errors);
   /// Respells \p Text, which is a copy of the file's.
   void rewrite(const Outline &File, std::string &Result) const;
 
 private:
   /// Each up to its first unknown part, such as "a" or "known::b".
   llvm::StringSet<> UnknownNames;
-  /// The offsets between which the ranges of dropped loops lie.
+  /// The offsets between which broken arguments and ranges lie.
   std::map<const Outline *, llvm::DenseSet<std::pair<unsigned, unsigned>>>
       Ranges;
 };

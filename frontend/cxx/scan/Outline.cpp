@@ -220,11 +220,15 @@ void Outliner::addDeclaration(Chunk New, ArrayRef<RawToken> Own) {
   New.IsRemovable &=
       !File.Text->getBuffer().slice(New.Begin, New.End).contains('#');
   addMentions(New, Own);
+  New.IsTest = New.BodyEnd != 0 && Own[1].is(tok::l_paren) &&
+               (Own[0].Text.contains_insensitive("test") ||
+                Own[0].Text.contains("SCENARIO"));
   New.IsSelfContained =
       none_of(ArrayRef(New.Mentions).take_front(4), [](StringRef Word) {
         return Word.contains_insensitive("namespace");
       });
   File.Weight += New.Weight;
+  File.HoldsTests |= New.IsTest;
   File.Declarations.push_back(std::move(New));
 }
 
@@ -293,7 +297,11 @@ void Outliner::findMacroUses() {
         T.isWord() &&
         (is_contained({"concept", "requires", "consteval"}, T.Text) ||
          (at(I - 2).Text == "std" &&
-          is_contained({"span", "ranges", "views", "jthread"}, T.Text)));
+          is_contained({"barrier", "convertible_to", "derived_from",
+                        "floating_point", "integral", "invocable", "jthread",
+                        "latch", "ranges", "same_as", "signed_integral", "span",
+                        "unsigned_integral", "views"},
+                       T.Text)));
     if (!isInCapitals(T))
       continue;
     const RawToken &Before = at(I - 1);

@@ -39,6 +39,8 @@ struct Chunk {
   bool IsRemovable = false;
   /// It neither opens nor closes a namespace, nor brings in one's names.
   bool IsSelfContained = false;
+  /// A macro heads it that is named like those of tests.
+  bool IsTest = false;
   bool IsMacro = false;
   bool IsObjectMacro = false;
   bool Pastes = false;
@@ -52,6 +54,9 @@ private:
 
 /// The text that one #if, #elif or #else controls.
 struct Branch {
+  /// The value of a macro that takes arguments.
+  static constexpr int64_t AnyCall = INT64_MAX;
+
   unsigned Begin = 0, End = 0;
   /// Indices of the branch around this one, and of the one before it.
   std::optional<size_t> Parent, Previous;
@@ -93,8 +98,11 @@ struct Outline {
   std::vector<MacroUse> MacroUses;
   std::vector<llvm::StringRef> Directives, Namespaces;
   size_t Weight = 0;
+  bool HoldsTests = false;
   bool HasChevrons = false;
   bool NeedsCxx20 = false;
+  /// It has a branch for C++20.
+  bool AsksForCxx20 = false;
 
   const Chunk *declarationAt(unsigned Offset) const;
 };

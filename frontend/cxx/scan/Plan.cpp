@@ -1,4 +1,5 @@
 #include "frontend/cxx/scan/Plan.h"
+#include "frontend/Unmodelled.h"
 #include "support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -90,6 +91,7 @@ Expected<Inclusions> Planner::resolveAll(const Outline &Includer,
   for (const Include &Directive : Includer.Includes) {
     Inclusion &Each = All.emplace_back(&Directive);
     Each.Library = modelOfHeader(Directive.Name);
+    Each.Unmodelled = unmodelledLibraryOfHeader(Directive.Name);
     const std::optional<std::string> Path = resolve(Each, Flags, Includer.Path);
     if (!Path)
       continue;
@@ -235,13 +237,16 @@ std::vector<StringRef> Planner::possibleIncluders(ArrayRef<StringRef> Headers) {
   return Sources;
 }
 
+bool Plan::isGpuCode(const Chunk &C) const {
+  return (C.IsTest && LeadToCalls.contains(&C)) ||
+         any_of(C.Defines, [&](StringRef Name) {
+           return (Concerns.lookup(Name) & Options.concerns()) != 0;
+         });
+}
+
 bool Plan::offersGpuCode() const {
   return any_of(main().Declarations,
-                [&](const Chunk &C) {
-                  return any_of(C.Defines, [&](StringRef Name) {
-                    return (Concerns.lookup(Name) & Options.concerns()) != 0;
-                  });
-                }) ||
+                [&](const Chunk &C) { return isGpuCode(C); }) ||
          any_of(main().Macros, [&](const Chunk &C) {
            return (C.bearing().Concerns & Options.concerns()) != 0;
          });
@@ -249,9 +254,7 @@ bool Plan::offersGpuCode() const {
 
 bool Plan::uses(StringRef Header) const {
   const auto IsUsed = [&](const Chunk &C) {
-    return Needed.contains(&C) && any_of(C.Defines, [&](StringRef Name) {
-             return (Concerns.lookup(Name) & Options.concerns()) != 0;
-           });
+    return Needed.contains(&C) && isGpuCode(C);
   };
   return any_of(Files, [&](const std::shared_ptr<const Outline> &File) {
     return File->Path == Header &&

@@ -27,6 +27,8 @@ struct Inclusion {
   std::string Replaced = {};
   /// The model that claims such includes.
   const Model *Library = nullptr;
+  /// The name of its GPU library, if that has no model.
+  llvm::StringRef Unmodelled = {};
 };
 using Inclusions = std::shared_ptr<const std::vector<Inclusion>>;
 
@@ -85,6 +87,7 @@ struct Plan {
   void addDependants(const Outline &File, unsigned Begin, unsigned End,
                      llvm::DenseSet<const Chunk *> &Into) const;
   bool usesStandIn(llvm::StringRef Name) const;
+  bool isGpuCode(const Chunk &C) const;
   /// Whether the main file has code that can bear on an includer's findings.
   bool offersGpuCode() const;
   /// Whether what matters in the main file uses GPU code in \p Header.

@@ -41,7 +41,9 @@ private:
   Library &UnderTest;
   DenseMap<StringRef, const Api *> Wrappers;
   DenseMap<const Chunk *, unsigned> Index;
+  /// The first are the roots: the main file, and the tests in its headers.
   std::vector<Vertex> Vertices;
+  size_t RootCount = 0;
 };
 
 } // namespace
@@ -206,9 +208,13 @@ void MentionGraph::findDeclared() {
 }
 
 void MentionGraph::run() {
-  for (const Chunk &C : P.main().Declarations)
-    vertexOf({&P.main(), &C});
-  const size_t InMain = Vertices.size();
+  for (const std::shared_ptr<const Outline> &File : P.Files)
+    if (File == P.Files.front() || File->HoldsTests)
+      for (const Chunk &C : File->Declarations)
+        if (File == P.Files.front() ||
+            (C.IsTest && !P.Abridged.contains(File.get())))
+          vertexOf({File.get(), &C});
+  RootCount = Vertices.size();
   for (unsigned I = 0; I != Vertices.size(); ++I) {
     const auto [File, Text] = Vertices[I].Is;
     Seen.forEachUsed(
@@ -223,7 +229,8 @@ void MentionGraph::run() {
                       P.main().Text->getBuffer().contains("-ok");
   P.Matters = Audits;
   SmallVector<unsigned> Work;
-  for (const auto &[I, V] : enumerate(ArrayRef(Vertices).take_front(InMain))) {
+  for (const auto &[I, V] :
+       enumerate(ArrayRef(Vertices).take_front(RootCount))) {
     P.Matters |= P.Options.matters(V.Has);
     // A release alone finds nothing, but may excuse what another test keeps.
     if (Audits || P.Options.matters(V.Concerns))
@@ -262,10 +269,10 @@ void MentionGraph::findDependants(const StringSet<> &Named) {
       if (any_of(B.Shuns, IsTheirs) ||
           any_of(make_first_range(B.Wants), IsTheirs))
         P.addDependants(*File, B.Begin, B.End, P.DependOnNamed);
-  P.NamedMatter = any_of(P.main().Declarations, [&](const Chunk &C) {
-    return P.DependOnNamed.contains(&C) &&
-           P.Options.matters(Vertices[Index.at(&C)].Has);
-  });
+  P.NamedMatter =
+      any_of(ArrayRef(Vertices).take_front(RootCount), [&](const Vertex &V) {
+        return P.DependOnNamed.contains(V.Is.Text) && P.Options.matters(V.Has);
+      });
 }
 
 void findWhatMatters(Plan &P, const Sight &Seen, const StringSet<> &Named,

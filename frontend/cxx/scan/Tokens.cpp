@@ -9,6 +9,8 @@ using namespace llvm;
 
 namespace gpu_tidy::cxx {
 
+static constexpr int64_t LastOfCxx17 = 201703;
+
 static bool isMember(ArrayRef<RawToken> Tokens, size_t I) {
   if (I < 2 || !Tokens[I - 1].is(tok::arrow))
     return I != 0 && Tokens[I - 1].is(tok::period);
@@ -133,7 +135,13 @@ void DirectiveReader::openBranch(ArrayRef<RawToken> Line,
     const bool IsCompared =
         I + 2 < Line.size() && Line[I + 2].is(tok::numeric_constant) &&
         !Line[I + 2].Text.rtrim("uUlL").getAsInteger(0, Bound);
-    if (Negated)
+    const bool IsCalled = I + 1 < Line.size() && Line[I + 1].is(tok::l_paren);
+    if (IsCalled) {
+      if (!Negated)
+        New.Wants.emplace_back(T.Text, Branch::AnyCall);
+      while (I + 1 < Line.size() && !Line[I].is(tok::r_paren))
+        ++I;
+    } else if (Negated)
       New.Shuns.push_back(T.Text);
     else
       New.Wants.emplace_back(
@@ -143,6 +151,8 @@ void DirectiveReader::openBranch(ArrayRef<RawToken> Line,
   if (Previous)
     for (const StringRef Name : File.Branches[*Previous].Shuns)
       New.Wants.emplace_back(Name, 1);
+  for (const auto &[Name, Value] : New.Wants)
+    File.AsksForCxx20 |= Name == "__cplusplus" && Value > LastOfCxx17;
   OpenAlternatives += Previous ? 1 : 0;
   Open.push_back({File.Branches.size(), Code.size(), false});
   File.Branches.push_back(std::move(New));

@@ -10,7 +10,8 @@ static const Api *findRow(StringRef Word) {
   if (Word == "<<<" || Word.ends_with("LaunchKernelGGL") ||
       Word == "cudaLaunchKernelEx")
     return &launchIntrinsic();
-  return findApiWithin(Word);
+  return Word == manageIntrinsic().Name ? &manageIntrinsic()
+                                        : findApiWithin(Word);
 }
 
 static ArrayRef<std::pair<const Model *, Outline>> modelOutlines() {

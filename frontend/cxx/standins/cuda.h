@@ -141,4 +141,11 @@ typedef struct CUgraphExecUpdateResultInfo {
   CUgraphNode errorNode, errorFromNode;
 } CUgraphExecUpdateResultInfo;
 
+typedef int CUmemAllocationGranularity_flags;
+typedef struct CUmemcpyAttributes_st {
+  int srcAccessOrder;
+  CUmemLocation srcLocHint, dstLocHint;
+  unsigned flags;
+} CUmemcpyAttributes;
+
 #include "gpu/cu_functions.inc"

@@ -41,6 +41,15 @@ typedef struct cudaMemcpy3DPeerParms {
   int dstDevice;
   cudaExtent extent;
 } cudaMemcpy3DPeerParms;
+typedef struct cudaMemcpyAttributes {
+  int srcAccessOrder;
+  cudaMemLocation srcLocHint, dstLocHint;
+  unsigned flags;
+} cudaMemcpyAttributes;
+typedef struct cudaPointerAttributes {
+  int type, device;
+  void *devicePointer, *hostPointer;
+} cudaPointerAttributes;
 typedef struct cudaGraphExecUpdateResultInfo {
   int result;
   cudaGraphNode_t errorNode, errorFromNode;

@@ -81,7 +81,7 @@ Code Bindings::callRow(const Api &Row, bool Raises,
   }
   Code Called = B.call(Row.Name, B.primitive(Row), Operands);
   if (canBeRefused(Row))
-    Called = B.branch(B.load(Packages.inert()),
+    Called = B.branch(Mocked.hides(Row),
                       B.make(Op::Library, Operands, ReturnsStatus), Called);
   const Held Status = B.hold(Steps, Called);
 
@@ -190,7 +190,7 @@ Code Bindings::makeStructure(Syntax Call, StringRef Type,
     Code &Made = Properties[Call.identity()];
     if (!Made)
       Made = B.tracked(B.named(Op::Zero, TargetName), &poolProperties());
-    Contents = B.branch(B.load(Packages.inert()), B.unknown(), Made);
+    Contents = B.branch(B.load(Mocked.everything()), B.unknown(), Made);
   }
   Nodes Steps;
   const Held Object = B.hold(Steps, B.structure(Contents));

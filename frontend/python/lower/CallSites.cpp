@@ -1,4 +1,5 @@
 #include "frontend/python/lower/Lowering.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -85,9 +86,11 @@ Code CallSites::callUnseen(StringRef Name, Held Receiver,
     if (MayRaise)
       MayRaise = B.branch(B.is(A.Value, StatusShape), A.Value, MayRaise);
   }
+  const StringRef Own = lastPart(Name);
   const Code Called =
       B.unseen(Name, Values,
-               Name == "use" || Name == "set_current" ? MaySelectDevice : 0);
+               (Own == "use" || Own == "set_current" ? MaySelectDevice : 0) |
+                   (!Own.empty() && isUpper(Own.front()) ? Constructs : 0));
   if (!MayRaise)
     return Called;
   return B.let(Called, [&](Held Result) {
@@ -103,9 +106,21 @@ Code CallSites::callValue(Code Callee, StringRef Name, Held Receiver,
       Nodes Values{Receiver};
       for (const Arguments::One &A : With.Given)
         Values.push_back(A.Value);
-      Otherwise = B.ask(Name, Values);
+      Otherwise =
+          B.ask(Name, Values, isReadingMethod(Name) ? ReadsArguments : 0);
+      if (isViewMethod(Name))
+        Otherwise = B.branch(B.is(Receiver, PointerShape), Receiver, Otherwise);
+    } else if (Receiver && Name == "from_address" && With.Given.size() == 1) {
+      Otherwise = With.Given.front().Value;
     } else {
       Otherwise = callUnseen(Name, Receiver ? Receiver : Target, With);
+      // These names mean something else on what is not an array or a string.
+      if (Receiver && Name == "copy")
+        Otherwise = B.branch(B.is(Receiver, PointerShape),
+                             B.ask(Name, Receiver, ReadsArguments), Otherwise);
+      else if (Receiver && Name == "join")
+        Otherwise = B.branch(B.is(Receiver, StringShape | NumberShape),
+                             B.unknown(), Otherwise);
     }
     return B.branch(B.is(Target, FunctionShape),
                     callVisible(Target, With, Name), Otherwise);
@@ -143,7 +158,8 @@ Code CallSites::callMethod(Syntax Call) {
     if (Here->Parent->find(Method))
       Attribute += (" after " + Here->Parent->name()).str();
   } else {
-    Receiver = B.hold(Steps, Exprs.value(Owner));
+    Receiver = B.hold(Steps, isReadingMethod(Method) ? Exprs.elementwise(Owner)
+                                                     : Exprs.value(Owner));
   }
   Code Callee = B.attribute(Receiver, Attribute);
 
@@ -163,8 +179,8 @@ Code CallSites::callMethod(Syntax Call) {
 }
 
 Code CallSites::call(Syntax S) {
-  if (Packages.mocksApi(S))
-    return B.sequence({B.store(Packages.inert(), B.integer(1)), B.unknown()});
+  if (const Code Replaces = Mocked.by(S))
+    return B.sequence({Replaces, B.unknown()});
   const Syntax Callee = S["func"];
   const Meaning Is = resolve(Callee);
   if (Is.Is == Meaning::Imported)

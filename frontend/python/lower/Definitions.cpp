@@ -117,7 +117,7 @@ Code Definitions::makeLocals(const Scope &S) {
 /// has captures, because a loop may have changed what they were made from.
 Code Definitions::prologue(Scope &F, Held Positional, Held Keywords,
                            Code Receiver) {
-  Nodes Steps{makeLocals(F), Packages.mockingBy(F)};
+  Nodes Steps{makeLocals(F), Mocked.byDecoratorsOf(F)};
   const auto Set = [&](Syntax Parameter, Code Value) {
     if (const Name *Local = F.find(Parameter.text("arg")))
       Steps.push_back(B.store(addressOf(*Local), Value));
@@ -237,8 +237,17 @@ Code Definitions::definition(Syntax S) {
   }
   Name &Bound = *Scopes::lookUp(Defined.name(), *Here);
   if (Here->isLocal() ||
-      (!Here->isClass() && Names.resolve(Bound).Is == Meaning::Variable))
-    return B.after(Steps, B.store(addressOf(Bound), closure(Defined)));
+      (!Here->isClass() && Names.resolve(Bound).Is == Meaning::Variable)) {
+    const Held Made = B.hold(Steps, closure(Defined));
+    // A method that decorates, such as addfinalizer, registers the function.
+    for (const Syntax Decorator : S.list("decorator_list"))
+      if (Decorator.is("Attribute") &&
+          resolve(Decorator).Is == Meaning::Dynamic)
+        Steps.push_back(
+            Calls.invoke(B.hold(Steps, Exprs.value(Decorator["value"])),
+                         Decorator.text("attr"), Made));
+    return B.after(Steps, B.store(addressOf(Bound), Made));
+  }
   for (const Syntax Default : defaultsOf(S))
     Steps.push_back(Exprs.value(Default));
   return B.sequence(Steps);

@@ -60,7 +60,11 @@ Code Expressions::slice(Held Container, Code First, Code Last, Code Step) {
   const Code Sliced = Calls.invoke(
       Container, "_slice",
       {B.hold(Steps, First), B.hold(Steps, Last), B.hold(Steps, Step)});
-  return B.after(Steps, B.branch(B.isSequence(Container), Sliced, B.unknown()));
+  return B.after(Steps, B.branch(B.isSequence(Container), Sliced,
+                                 First->Kind == Op::Zero
+                                     ? B.branch(B.is(Container, PointerShape),
+                                                Container, B.unknown())
+                                     : B.unknown()));
 }
 
 Code Expressions::subscript(Syntax S) {
@@ -69,7 +73,8 @@ Code Expressions::subscript(Syntax S) {
     return Index.is("Slice")
                ? slice(Container, value(Index["lower"]), value(Index["upper"]),
                        value(Index["step"]))
-               : B.item(Container, key(Container, Index));
+               : B.item(Container, key(Container, Index),
+                        Here->File.Source.IsModel ? "" : S["value"].lastName());
   });
 }
 
@@ -120,7 +125,29 @@ Code Expressions::compare(StringRef Operator, Held Left, Held Right) {
                                    : B.equal(Left, Right));
 }
 
+/// As value(), where a comparison is of arrays and so reads them.
+Code Expressions::elementwise(Syntax S) {
+  if (!S.is("Compare"))
+    return value(S);
+  const auto Located = at(S);
+  return B.ask("compare",
+               {value(S["left"]), value(S.list("comparators").front())},
+               ReadsArguments);
+}
+
 Code Expressions::comparison(Syntax S) {
+  // A status may be compared by its name.
+  if (const std::optional<StringRef> Text =
+          S.list("comparators").front().string();
+      Text && S["left"].is("Attribute") && S["left"].text("attr") == "name" &&
+      S.texts("ops").size() == 1)
+    if (const std::optional<int64_t> Status = valueOfConstant(*Text))
+      return B.let(value(S["left"]["value"]), [&](Held Named) {
+        return B.branch(
+            B.is(Named, StatusShape),
+            compare(S.texts("ops").front(), Named, B.integer(*Status)),
+            B.unknown());
+      });
   Nodes Steps;
   Held Left = B.hold(Steps, value(S["left"]));
   Code All = nullptr;

@@ -22,6 +22,8 @@ public:
   Code dictOf(llvm::ArrayRef<Arguments::One> Items);
   Code resultOf(Syntax S);
 
+  Code elementwise(Syntax S);
+
 private:
   Code constant(Syntax S);
   Code attribute(Syntax S);

@@ -6,6 +6,11 @@ namespace gpu_tidy::python {
 
 using namespace ir;
 
+Code Intrinsics::modelFunction(StringRef File, StringRef Name) {
+  return Exprs.valueOf(
+      Names.resolve(*Names.moduleOf(Sources.model(File)).find(Name)));
+}
+
 Code Intrinsics::importedValue(StringRef Path) {
   if (Path == "_model.ACTS_ON_CURRENT_CONTEXT") {
     // cuda.core left `experimental` long before its devices acted on
@@ -18,6 +23,8 @@ Code Intrinsics::importedValue(StringRef Path) {
     return B.integer(0);
   if (!isCuda(Path))
     return B.ask(Path);
+  if (isPoolOptions(lastPart(Path)))
+    return modelFunction("core.py", "_pool_options");
   if (const std::optional<BoundFunction> F = findBoundFunction(Path);
       F && F->Row)
     return Driver.boundValue(*F);
@@ -40,6 +47,12 @@ Code Intrinsics::callIntrinsic(StringRef Name, const Arguments &With) {
     return B.is(B.load(B.index(Values[0], Values[1])), UnsetShape);
   if (Name == "resize")
     return B.store(B.size(Values[0]), Values[1]);
+  if (Name == "read")
+    return B.load(Values[0]);
+  if (Name == "collected")
+    return B.sequence(
+        {B.call("", B.primitive(collectIntrinsic()), B.argument(Values[0])),
+         Values[0]});
   if (Name == "skip")
     return B.skip();
   if (Name == "unseen")
@@ -49,7 +62,7 @@ Code Intrinsics::callIntrinsic(StringRef Name, const Arguments &With) {
   assert(Name == "share" || Name == "forget" || Name == "unknown");
   for (const Held Value : Values)
     Steps.push_back(Name == "share"
-                        ? B.branch(B.negate(B.load(inert())),
+                        ? B.branch(B.negate(B.load(Mocked.everything())),
                                    B.call("", B.primitive(shareIntrinsic()),
                                           B.argument(Value)))
                         : B.forget(Value));
@@ -134,20 +147,39 @@ Code Intrinsics::callFramework(StringRef Path, const Arguments &With) {
     return B.make(Op::New);
   if (First && is_contained({"builtins.memoryview", "ctypes.addressof",
                              "ctypes.byref", "ctypes.c_void_p", "ctypes.cast",
-                             "numpy.ctypeslib.as_array", "numpy.frombuffer"},
+                             "numpy.asarray", "numpy.ctypeslib.as_array",
+                             "numpy.frombuffer", "numpy.from_dlpack"},
                             Path))
     return Driver.asHandle(First->Value);
+  const auto IsScalar = [](StringRef Type) {
+    return Type.starts_with("ctypes.c_") && !Type.ends_with("_p");
+  };
+  const bool IsPlaced = First && Name == "from_address";
+  if (IsScalar(IsPlaced ? Module : Path) &&
+      (IsPlaced || (!First && Module == "ctypes")))
+    return B.let(IsPlaced ? First->Value : B.make(Op::New), [&](Held Address) {
+      return Defs.construct(Names.modelClass("containers.py", "_Scalar"),
+                            {{}, {{Address}}});
+    });
   return nullptr;
 }
 
 static bool readsArrays(StringRef Path) {
-  return isWithinAny(Path,
-                     {"numpy.testing", "numpy.array_equal", "numpy.allclose",
-                      "numpy.all", "numpy.any", "numpy.sum", "builtins.all",
-                      "builtins.any", "builtins.bytes", "builtins.sum"});
+  if (isWithin(Path, "numpy"))
+    return !is_contained(
+        {"copyto", "dtype", "ndim", "shape", "shares_memory", "size"},
+        lastPart(Path));
+  return is_contained({"builtins.all", "builtins.any", "builtins.bytes",
+                       "builtins.max", "builtins.min", "builtins.sorted",
+                       "builtins.sum", "ctypes.string_at", "struct.unpack",
+                       "struct.unpack_from"},
+                      Path);
 }
 
 Code Intrinsics::callImported(Syntax Call, StringRef Path) {
+  if (const Syntax Only = Call.argument("", 0);
+      readsArrays(Path) && Only.is("Compare"))
+    return Exprs.elementwise(Only);
   const Arguments With = Calls.argumentsOf(Call);
   const auto [Module, Name] = Path.rsplit('.');
   Code Called = nullptr;
@@ -170,58 +202,6 @@ Code Intrinsics::callImported(Syntax Call, StringRef Path) {
   }
   return B.after(With.Steps,
                  Called ? Called : Calls.callUnseen(Path, nullptr, With));
-}
-
-/// Whether a call or an assignment replaces part of CUDA, or of a helper.
-bool Intrinsics::mocksApi(Syntax S) {
-  SyntaxList Replaced;
-  const Syntax Callee = S["func"];
-  if (Callee.lastName() == "patch" || Callee["value"].lastName() == "patch" ||
-      (Callee.is("Attribute") &&
-       is_contained({"setattr", "setitem"}, Callee.lastName())))
-    Replaced = S.list("args");
-  for (const Syntax Target : S.list("targets"))
-    if (Target["value"].lastName() == "modules" ||
-        (Target.is("Attribute") && isCuda(resolve(Target).Path)))
-      Replaced.push_back(Target);
-
-  bool Found = false;
-  const auto IsHelper = [&](StringRef Path) {
-    return Here->File.Source.Imports.contains(Path);
-  };
-  for (const Syntax Part : ArrayRef(Replaced).take_front(2))
-    Part.walk([&](Syntax Word) {
-      if (const std::optional<StringRef> Text = Word.string()) {
-        Found |= isWithin(*Text, "cuda") || IsHelper(Text->rsplit('.').first) ||
-                 findApi(lastPart(*Text)) || isPoolName(lastPart(*Text)) ||
-                 is_contained({"driver", "runtime", "cudart", "cuda", "Device"},
-                              lastPart(*Text));
-      } else if (Word.is("Name", "Attribute") &&
-                 Part.identity() == Replaced.front().identity()) {
-        const Meaning Is = resolve(Word);
-        Found |=
-            Is.Is == Meaning::Class || isCuda(Is.Path) || IsHelper(Is.Path);
-      }
-      return !Found;
-    });
-  return Found;
-}
-
-void Intrinsics::noteModuleMocks() {
-  bool IsMocked = false;
-  Main.Node.walk([&](Syntax S) {
-    IsMocked |= mocksApi(S);
-    return !S.isFunction() && !S.is("ClassDef", "Lambda");
-  });
-  Inert.Initialiser = B.store(inert(), B.integer(IsMocked));
-}
-
-Code Intrinsics::mockingBy(const Scope &Decorated) {
-  const SaveAndRestore Outside(Here, Decorated.Parent);
-  return any_of(Decorated.Node.list("decorator_list"),
-                [&](Syntax Decorator) { return mocksApi(Decorator); })
-             ? B.store(inert(), B.integer(1))
-             : B.nothing();
 }
 
 } // namespace gpu_tidy::python

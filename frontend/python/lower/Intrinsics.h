@@ -14,21 +14,13 @@ public:
 
   Code callImported(Syntax Call, llvm::StringRef Path);
   Code importedValue(llvm::StringRef Path);
-  bool mocksApi(Syntax S);
-  Code mockingBy(const Scope &Decorated);
-  /// The address of what is nonzero while GPU calls are mocked, or expected to
-  /// be refused.
-  Code inert() { return B.global(Inert); }
-  /// Makes every entry start mocked if the main file's own statements mock.
-  void noteModuleMocks();
 
 private:
+  Code modelFunction(llvm::StringRef File, llvm::StringRef Name);
   Code callIntrinsic(llvm::StringRef Name, const Arguments &With);
   Code callBuiltin(Syntax Call, llvm::StringRef Name, const Arguments &With);
   Code callFramework(llvm::StringRef Path, const Arguments &With);
   Code isInstance(Held Object, Syntax Class);
-
-  ir::Global &Inert = Unit.addGlobal();
 };
 
 } // namespace gpu_tidy::python

@@ -58,6 +58,7 @@ class CallSites;
 class Definitions;
 class Expressions;
 class Intrinsics;
+class Mocks;
 class Statements;
 class Tests;
 
@@ -86,6 +87,7 @@ protected:
   Definitions &Defs;
   CallSites &Calls;
   Intrinsics &Packages;
+  Mocks &Mocked;
   Bindings &Driver;
   Tests &Roots;
 };

@@ -9,6 +9,7 @@
 #include "frontend/python/lower/Definitions.h"
 #include "frontend/python/lower/Expressions.h"
 #include "frontend/python/lower/Intrinsics.h"
+#include "frontend/python/lower/Mocks.h"
 #include "frontend/python/lower/Statements.h"
 #include "frontend/python/lower/Tests.h"
 
@@ -28,6 +29,7 @@ struct Lowering {
   Definitions Defs{*this};
   CallSites Calls{*this};
   Intrinsics Packages{*this};
+  Mocks Mocked{*this};
   Bindings Driver{*this};
   Tests Roots{*this};
 };

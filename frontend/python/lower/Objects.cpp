@@ -138,8 +138,9 @@ Code Objects::setAttribute(Held Object, StringRef Name, Held Value) {
   });
 }
 
-Code Objects::item(Held Container, Code Key) {
-  return orElse(load(index(Container, Key)), UnsetShape, unknown());
+Code Objects::item(Held Container, Code Key, StringRef Name) {
+  return orElse(named(Op::Load, Name, index(Container, Key)), UnsetShape,
+                unknown());
 }
 
 Code Objects::length(Held Container) {
@@ -162,8 +163,9 @@ Code Objects::count(Code First, Code Last, int64_t Step, Continuation Body) {
       store(Counter, binary(BinaryOp::Add, Number, integer(Step))));
   const Code Continues = Step > 0 ? binary(BinaryOp::Less, load(Counter), End)
                                   : binary(BinaryOp::Less, End, load(Counter));
-  return after(Steps,
-               make(Op::Loop, {Continues, after(Iteration, Body(Number))}));
+  return after(
+      Steps,
+      make(Op::Loop, {Continues, after(Iteration, Body(Number))}, Counted));
 }
 
 Code Objects::iterate(Code Iterable, Continuation Body) {

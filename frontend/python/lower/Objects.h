@@ -79,7 +79,8 @@ public:
   Code findAttribute(Held Object, llvm::StringRef Name);
   Code attribute(Held Object, llvm::StringRef Name);
   Code setAttribute(Held Object, llvm::StringRef Name, Held Value);
-  Code item(Held Container, Code Key);
+  /// \p Name is what the code calls the container.
+  Code item(Held Container, Code Key, llvm::StringRef Name = "");
   Code length(Held Container);
   /// \p F, closed over \p Captures and the object \p Receiver.
   Code bound(const ir::Function &F, Code Receiver, ir::Nodes Captures = {});

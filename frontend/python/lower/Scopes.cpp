@@ -22,6 +22,17 @@ Syntax Scope::decorator(StringRef Text) const {
   return {};
 }
 
+SyntaxList Scope::marks() const {
+  SyntaxList Marks = Node.list("decorator_list");
+  if (const Name *Common = find("pytestmark")) {
+    for (const Name::Definition &D : Common->Definitions) {
+      Marks.push_back(D.Detail);
+      Marks.append(D.Detail.list("elts"));
+    }
+  }
+  return Marks;
+}
+
 bool Scope::outlivesTests() const {
   return decorator("cache") || decorator("lru_cache") ||
          decorator("fixture").argument("scope").string() == "session";
@@ -147,7 +158,10 @@ Scope &Scopes::modelClass(StringRef File, StringRef Class) {
 }
 
 bool Scopes::mayMock() const {
-  return Sources.main().text().contains_insensitive("mock");
+  const StringRef Text = Sources.main().text();
+  return any_of(
+      ArrayRef<StringRef>{"import mock", "unittest.mock", "mocker", "Mock("},
+      [&](StringRef Use) { return Text.contains(Use); });
 }
 
 Name *Scopes::lookUp(StringRef Text, Scope &From) {

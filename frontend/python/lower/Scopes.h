@@ -44,6 +44,8 @@ struct Scope {
   SyntaxList parameters() const;
   /// The decorator, or the call to it, whose last name is \p Text.
   Syntax decorator(llvm::StringRef Text) const;
+  /// Its decorators, and what its pytestmark lists.
+  SyntaxList marks() const;
   /// Whether what it makes belongs to a cache or to the whole session.
   bool outlivesTests() const;
   /// Whether its first parameter is the object or the class.

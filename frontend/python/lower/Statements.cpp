@@ -89,8 +89,8 @@ Code Statements::assignment(Syntax S) {
       B.load(B.named(Op::Store, TargetName, {B.make(Op::New), Assigned})));
   for (const Syntax Each : Targets)
     Steps.push_back(assign(Each, Value));
-  if (Packages.mocksApi(S))
-    Steps.push_back(B.store(Packages.inert(), B.integer(1)));
+  if (const Code Replaces = Mocked.by(S))
+    Steps.push_back(Replaces);
   return B.sequence(Steps);
 }
 
@@ -139,11 +139,11 @@ Code Statements::raise(Syntax S) {
   return B.raise();
 }
 
-static bool catchesEverything(Syntax Handler) {
-  bool Found = !Handler["type"];
-  Handler["type"].walk([&](Syntax Part) {
-    Found |= Part.lastName() == "BaseException";
-    return true;
+static bool mentions(Syntax Whole, ArrayRef<StringRef> Any) {
+  bool Found = false;
+  Whole.walk([&](Syntax Part) {
+    Found |= is_contained(Any, Part.lastName());
+    return !Found;
   });
   return Found;
 }
@@ -152,6 +152,13 @@ Code Statements::handlers(Syntax S) {
   // The values of Outcome. Handlers are numbered from the last of them.
   enum : uint8_t { Unwound, Completed, FirstHandler };
   const SyntaxList Handlers = S.list("handlers");
+  // unittest's skip is an Exception, and pytest's is not.
+  const auto CatchesSkips = [&](Syntax Handler) {
+    return !Handler["type"] ||
+           mentions(Handler["type"], {"BaseException", "SkipTest"}) ||
+           (mentions(Handler["type"], {"Exception"}) &&
+            mentions(S, {"skipTest", "SkipTest"}));
+  };
   Nodes Steps;
   const Held Outcome = B.hold(Steps, B.temporary(B.integer(Unwound)));
   const auto Is = [&](int64_t Value) {
@@ -168,7 +175,7 @@ Code Statements::handlers(Syntax S) {
   for (const auto &[I, Handler] : enumerate(Handlers)) {
     Attempt.push_back(B.store(Outcome, B.integer(FirstHandler + I)));
     Code Runs = Is(FirstHandler + I);
-    if (catchesEverything(Handler))
+    if (CatchesSkips(Handler))
       Runs = B.branch(Is(Unwound), B.integer(1), Runs);
     const SaveAndRestore Again(
         Out.Reraise, Code{B.branch(Is(Unwound), B.skip(), B.raise())});
@@ -176,8 +183,8 @@ Code Statements::handlers(Syntax S) {
   }
   // pytest's outcomes pass every handler but those for BaseException.
   const Code Tried = B.make(Op::Try, Attempt);
-  Steps.push_back(
-      any_of(Handlers, catchesEverything) ? B.make(Op::Contain, Tried) : Tried);
+  Steps.push_back(any_of(Handlers, CatchesSkips) ? B.make(Op::Contain, Tried)
+                                                 : Tried);
   return B.after(Steps, Afterwards);
 }
 
@@ -253,15 +260,18 @@ Code Statements::with(ArrayRef<Syntax> Items, ArrayRef<Syntax> Body) {
     const ArrayRef Before =
         Items.size() == 1 ? Body.drop_back() : Body.take_front(0);
     Nodes Steps{block(Before)};
-    const Held WasInert = B.hold(Steps, B.load(Packages.inert()));
+    const Held WasInert = B.hold(Steps, B.load(Mocked.everything()));
     const Code Refused =
         with(Items.drop_front(), Body.drop_front(Before.size()));
-    Steps.push_back(B.store(Packages.inert(), B.integer(1)));
+    Steps.push_back(B.store(Mocked.everything(), B.integer(1)));
     return B.after(
         Steps,
         B.finally(B.make(Op::Contain, B.make(Op::Try, {Refused, B.nothing()})),
-                  B.store(Packages.inert(), WasInert)));
+                  B.store(Mocked.everything(), WasInert)));
   }
+  if (Callee.lastName() == "subTest" ||
+      (Callee.lastName() == "test" && Callee["value"].lastName() == "subtests"))
+    return B.make(Op::Contain, Inside());
   if (Called.Path == "contextlib.suppress")
     return B.make(Op::Try, {Inside(), B.nothing()});
 

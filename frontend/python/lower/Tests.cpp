@@ -40,15 +40,28 @@ ArrayRef<Tests::Fixture> Tests::fixturesFor(Scope *Class) {
 /// The calls to one kind of pytest mark that apply to a function, class or
 /// module.
 static SyntaxList marksOn(const Scope &Marked, StringRef Kind) {
-  SyntaxList Marks = Marked.Node.list("decorator_list");
-  if (const Name *Common = Marked.find("pytestmark")) {
-    for (const Name::Definition &D : Common->Definitions) {
-      Marks.push_back(D.Detail);
-      Marks.append(D.Detail.list("elts"));
-    }
-  }
+  SyntaxList Marks = Marked.marks();
   erase_if(Marks, [&](Syntax S) { return S["func"].lastName() != Kind; });
   return Marks;
+}
+
+/// Any one of the listed sets of parameters.
+Code Tests::choiceOf(Syntax Sets, bool IsSingle) {
+  Nodes Choices;
+  for (const Syntax Set : Sets.list("elts")) {
+    if (resolve(Set["func"]).Path == "pytest.param") {
+      const Arguments Values = Calls.evaluate(Set.list("args"));
+      Choices.push_back(
+          B.after(Values.Steps, IsSingle && !Values.Given.empty()
+                                    ? Values.Given.front().Value
+                                    : Exprs.sequenceOf("tuple", Values.Given)));
+    } else {
+      Choices.push_back(Exprs.value(Set));
+    }
+  }
+  return Choices.empty() || Choices.size() > MostParameterSets
+             ? B.forget(Exprs.value(Sets))
+             : B.make(Op::Choice, Choices);
 }
 
 void Tests::parametrise(Harness &H, const Scope &Marked) {
@@ -63,23 +76,8 @@ void Tests::parametrise(Harness &H, const Scope &Marked) {
     for (const Syntax Each : Spelled.list("elts"))
       Parameters.push_back(Each.string().value_or(""));
 
-    const Syntax Sets = Mark.argument("argvalues", 1);
-    Nodes Choices;
-    for (const Syntax Set : Sets.list("elts")) {
-      if (resolve(Set["func"]).Path == "pytest.param") {
-        const Arguments Values = Calls.evaluate(Set.list("args"));
-        Choices.push_back(B.after(
-            Values.Steps, IsSingle && !Values.Given.empty()
-                              ? Values.Given.front().Value
-                              : Exprs.sequenceOf("tuple", Values.Given)));
-      } else {
-        Choices.push_back(Exprs.value(Set));
-      }
-    }
     const Held Chosen =
-        B.hold(H.Steps, Choices.empty() || Choices.size() > MostParameterSets
-                            ? B.forget(Exprs.value(Sets))
-                            : B.make(Op::Choice, Choices));
+        B.hold(H.Steps, choiceOf(Mark.argument("argvalues", 1), IsSingle));
     for (const auto &[I, Parameter] : enumerate(Parameters))
       H.Provided[Parameter] =
           B.hold(H.Steps,
@@ -101,6 +99,14 @@ Held Tests::request(Harness &H, StringRef Name, Held Finalisers) {
     const Held Request = B.hold(
         H.Steps, Defs.construct(Names.modelClass(Cleanups, "_Request"), {}));
     H.Steps.push_back(B.store(B.slot(Request, "_cleanups"), Finalisers));
+    if (const Scope *Fixture =
+            H.Requesters.empty() ? nullptr : H.Requesters.back()) {
+      const SaveAndRestore Outside(Here, Fixture->Parent);
+      H.Steps.push_back(
+          B.store(B.slot(Request, "param"),
+                  choiceOf(Fixture->decorator("fixture").argument("params"),
+                           /*IsSingle=*/true)));
+    }
     return B.hold(H.Steps, B.temporary(Request));
   }
   // A fixture that asks for its own name gets the one that it overrides.
@@ -147,6 +153,9 @@ Held Tests::setUp(Harness &H, Scope &Body) {
 
 Code Tests::aroundFixture(Harness &H, const Harness::SetUp &F, Code Inside) {
   cover(*F.Body);
+  Inside = B.sequence({B.call("", B.primitive(keepAliveIntrinsic()),
+                              B.argument(B.load(F.Value))),
+                       Inside});
   // What happens to the test is not thrown into the generator.
   const Code Runs =
       F.Body->IsGenerator
@@ -168,7 +177,6 @@ Code Tests::aroundHooks(Harness &H, bool OfSuite, Code Inside) {
   static constexpr Hooks InnermostFirst[] = {
       {"setUp", "tearDown", false, true},
       {"asyncSetUp", "asyncTearDown", false, true},
-      {"setup", "teardown", false, true},
       {"setup_method", "teardown_method", false, true},
       {"setup_function", "teardown_function", false, false},
       {"setUpClass", "tearDownClass", true, true},
@@ -199,6 +207,18 @@ static bool isTestCase(const Ancestry &Bases) {
   });
 }
 
+/// A visible decorator may tidy up after its test.
+Code Tests::decoratorsOf(const Scope &Test) {
+  const SaveAndRestore Outside(Here, Test.Parent);
+  Nodes Steps;
+  for (const Syntax Decorator : Test.Node.list("decorator_list"))
+    if (const Meaning Is =
+            resolve(Decorator.is("Call") ? Decorator["func"] : Decorator);
+        Is.Is == Meaning::Function || Is.Is == Meaning::Class)
+      Steps.push_back(B.forget(Exprs.valueOf(Is)));
+  return B.sequence(Steps);
+}
+
 /// \p Entry is a test, or a fixture that no test of this file uses.
 void Tests::addHarness(Scope &Entry, Scope *Class) {
   Harness H;
@@ -211,14 +231,14 @@ void Tests::addHarness(Scope &Entry, Scope *Class) {
         H.Steps, B.instance(Defs.classOf(*Class),
                             Bases.HasUnseenBase ? B.unknown() : B.unset()));
     H.Steps.append({B.store(B.slot(H.Object, "_cleanups"), Finalisers),
-                    Packages.mockingBy(*Class)});
+                    Mocked.byDecoratorsOf(*Class)});
     // The teardown of a base, or of the class that mixes this one in, is
     // unseen.
     if (Bases.HasUnseenBase ||
         !(isTestCase(Bases) || Class->name().starts_with("Test")))
       H.Steps.append({B.keep(H.Object), B.unseen("")});
   }
-  H.Steps.push_back(Packages.mockingBy(Entry));
+  H.Steps.push_back(Mocked.byDecoratorsOf(Entry));
 
   const std::array<const Scope *, 3> Marked = {&Entry, Class, &Main};
   for (const Scope *Each : Marked)
@@ -240,7 +260,9 @@ void Tests::addHarness(Scope &Entry, Scope *Class) {
   } else {
     cover(Entry);
     const Arguments With = argumentsFor(H, Entry, Finalisers);
-    Runs = Calls.callVisible(Defs.closure(Entry, H.Object), With, "");
+    Runs = B.sequence(
+        {decoratorsOf(Entry),
+         Calls.callVisible(Defs.closure(Entry, H.Object), With, "")});
   }
   Runs = aroundHooks(H, /*OfSuite=*/false, Runs);
   Runs = B.finally(Runs, Calls.invoke(Finalisers, "close"));
@@ -249,7 +271,11 @@ void Tests::addHarness(Scope &Entry, Scope *Class) {
 
   Function &Made = Unit.addFunction();
   Made.Name = Entry.name();
-  Made.Kind = EntryKind::Test;
+  Made.Kind =
+      any_of(Marked,
+             [&](const Scope *Each) { return Each && Workers.isolates(*Each); })
+          ? EntryKind::Main
+          : EntryKind::Test;
   Made.End = Entry.File.at(Entry.Node.end() - 1);
   Made.Body = B.after(H.Steps, aroundHooks(H, /*OfSuite=*/true, Runs));
   Unit.Roots.push_back(&Made);
@@ -296,7 +322,7 @@ void Tests::addRoots(Scope &In) {
 }
 
 void Tests::run() {
-  Packages.noteModuleMocks();
+  Mocked.noteModuleMocks();
   RunsAsScript.Initialiser = B.store(runsAsScript(), B.integer(0));
 
   addTests(Main);
@@ -319,8 +345,10 @@ void Tests::run() {
     if (&Defined->module() != &Main ||
         Covered.contains(Defined->Node.identity()))
       continue;
-    if (HoldsTests && Defined->Parent == &Main && !Defined->IsGenerator &&
-        !Defs.isReferenced(*Defined))
+    if (Workers.runs(*Defined))
+      F->Kind = EntryKind::Main;
+    else if (HoldsTests && Defined->Parent == &Main && !Defined->IsGenerator &&
+             !Defs.isReferenced(*Defined))
       F->Kind = EntryKind::Test;
     Unit.Roots.push_back(F);
   }

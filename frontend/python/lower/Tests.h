@@ -6,6 +6,7 @@
 #define GPU_TIDY_FRONTEND_PYTHON_LOWER_TESTS_H
 
 #include "frontend/python/lower/Lowerer.h"
+#include "frontend/python/lower/Processes.h"
 
 namespace gpu_tidy::python {
 
@@ -46,6 +47,8 @@ private:
   };
 
   llvm::ArrayRef<Fixture> fixturesFor(Scope *Class);
+  Code choiceOf(Syntax Sets, bool IsSingle);
+  Code decoratorsOf(const Scope &Test);
   void parametrise(Harness &H, const Scope &Marked);
   Held request(Harness &H, llvm::StringRef Name, Held Finalisers);
   Held addCleanups(Harness &H);
@@ -59,6 +62,7 @@ private:
 
   ir::Global &RunsAsScript = Unit.addGlobal();
   llvm::DenseSet<const void *> Covered;
+  Processes Workers{Names, Main};
   llvm::DenseMap<const Scope *, std::vector<Fixture>> Fixtures;
 };
 

@@ -1,5 +1,6 @@
 #include "frontend/python/scan/PythonSources.h"
 #include "frontend/Model.h"
+#include "frontend/Unmodelled.h"
 #include "frontend/python/Names.h"
 #include "support/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -169,9 +170,12 @@ void PythonSources::scan(Script &S, const UnitOptions &Options) {
     S.ImportsCuda |=
         isCuda(Module) &&
         (!isWithin(Module, "cuda.bindings") ||
-         StringRef(S.Text).contains("bindings.driver") ||
-         StringRef(S.Text).contains("bindings.runtime") ||
+         StringRef(S.Text).contains(".driver") ||
+         StringRef(S.Text).contains(".runtime") ||
          is_contained({"driver", "runtime", "_v2"}, lastPart(Module)));
+    if (const StringRef Library = unmodelledLibraryOfModule(Module);
+        !Library.empty())
+      S.Unmodelled.insert(Library);
     if (Script *Helper = find(Module, S.Path, Options)) {
       S.Imports[Module] = Helper;
       S.Helpers.push_back(Helper);

@@ -20,6 +20,8 @@ struct Script : SourceFile {
   bool ImportsCuda = false;
   /// The scripts behind Imports.
   std::vector<Script *> Helpers;
+  /// The GPU libraries that it imports and that have no model.
+  llvm::SmallSetVector<llvm::StringRef, 2> Unmodelled;
   bool IsScanned = false;
 
   struct Mentions {

@@ -1,4 +1,4 @@
-// What the stand-ins for Catch2 and doctest share. Assertions are recognised by
+// What the stand-ins for Catch2, doctest and Boost.Test share. Assertions are recognised by
 // name, so a macro need only keep its operands.
 #pragma once
 #pragma clang system_header

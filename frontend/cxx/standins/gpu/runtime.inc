@@ -122,8 +122,6 @@ template <class T> N(ChannelFormatDesc) N(CreateChannelDesc)();
 
 const char *N(GetErrorString)(N(Error_t));
 const char *N(GetErrorName)(N(Error_t));
-N(Error_t) N(GetLastError)(void);
-N(Error_t) N(PeekAtLastError)(void);
 
 #undef N
 #undef MAKE

@@ -56,6 +56,13 @@ typedef struct ihipMemGenericAllocationHandle *hipMemGenericAllocationHandle_t;
 #define DEVICE_PROPERTIES hipDeviceProp_t
 #include "../gpu/runtime.inc"
 
+typedef int hipMemAllocationGranularity_flags;
+typedef struct hipPointerAttribute_t {
+  hipMemoryType type, memoryType;
+  int device, isManaged;
+  void *devicePointer, *hostPointer;
+  unsigned allocationFlags;
+} hipPointerAttribute_t;
 typedef struct hipMemAllocationProp {
   hipMemAllocationType type;
   hipMemAllocationHandleType requestedHandleType;

@@ -1,0 +1,50 @@
+#include "analysis/gpu/Suggestion.h"
+#include "support/Text.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace gpu_tidy {
+
+Suggestion Suggestion::of(StringRef Name) {
+  if (Name.empty())
+    return {.Waits = true, .EnablesAccess = true, .Owns = true};
+  SmallVector<std::string, 4> Words =
+      wordsOfName(Name.substr(Name.rfind('.') + 1));
+  // "tear_down" and "TearDown" are "teardown".
+  for (size_t I = 1, Count = Words.size(); I < Count; ++I)
+    Words.push_back(Words[I - 1] + Words[I]);
+  const auto Has = [&](StringRef Listed) {
+    return any_of(Words,
+                  [&](StringRef Word) { return holdsWord(Listed, Word); });
+  };
+
+  const bool Asks =
+      Has("are available can capable check count get has have is "
+          "needs query require requires skip support supported supports") &&
+      !Has("enable disable");
+  const bool OfPeers = !Asks && Has("peer peers p2p");
+  Suggestion S;
+  S.Resets = Has(
+      "cleanup deinit deinitialize finalise finalize reset shutdown teardown");
+  S.Waits = S.Resets || Has("await barrier complete completed completion done "
+                            "drain fence finish finished "
+                            "idle join poll sync syncall synchronise "
+                            "synchronize synchronization wait waitall");
+  S.EnablesAccess = OfPeers || (!Asks && Has("access grant setup"));
+  S.DisablesAccess = OfPeers || (!Asks && Has("access revoke"));
+  S.SelectsDevice = Has("context ctx dev device gpu") &&
+                    Has("activate bind change choose create find guard init "
+                        "initialise initialize "
+                        "make pop push restore scoped select set setter setup "
+                        "switch use with");
+  S.Owns = S.Resets ||
+           Has("add adopt append assign attach close dealloc deallocate defer "
+               "delete destroy "
+               "dispose emplace free guard hold insert keep make manage own "
+               "owned owner push "
+               "put recycle register release return set store take track wrap");
+  return S;
+}
+
+} // namespace gpu_tidy

@@ -1,0 +1,23 @@
+/// \file
+/// How messages name the user's own things.
+
+#ifndef GPU_TIDY_CHECKS_WORDING_H
+#define GPU_TIDY_CHECKS_WORDING_H
+
+#include "analysis/gpu/Objects.h"
+
+namespace gpu_tidy {
+
+/// "noun 'name'", or just the noun where there is no name.
+std::string named(llvm::StringRef Noun, llvm::StringRef Name);
+/// \p Name with the indices that follow it in the statement at \p From.
+llvm::StringRef spelled(llvm::StringRef Name, ir::Location From);
+
+std::string describe(const PlaceName &Place);
+std::string describeMemory(const Access &Used, const Site &At);
+/// What to synchronise so that \p Write has finished.
+std::string describeWait(const PendingWrite &Write);
+
+} // namespace gpu_tidy
+
+#endif // GPU_TIDY_CHECKS_WORDING_H

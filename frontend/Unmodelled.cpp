@@ -1,0 +1,61 @@
+#include "frontend/Unmodelled.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace gpu_tidy {
+namespace {
+
+struct KnownLibrary {
+  StringRef Name;
+  /// How its headers' names start, and its Python packages.
+  StringRef Headers, Packages;
+};
+
+} // namespace
+
+// Of two that match, the first counts.
+static constexpr KnownLibrary Libraries[] = {
+    {"SYCL", "sycl/ CL/sycl", "dpctl dpnp"},
+    {"OpenCL", "CL/ OpenCL/", "pyopencl"},
+    {"Level Zero", "level_zero/ ze_api.h", ""},
+    {"Vulkan", "vulkan/", ""},
+    {"Kokkos", "Kokkos_", ""},
+    {"Thrust", "thrust/", ""},
+    {"CUB", "cub/ hipcub/", ""},
+    {"rocPRIM", "rocprim/", ""},
+    {"RMM", "rmm/", "rmm"},
+    {"NCCL", "nccl.h rccl/ rccl.h", "nccl"},
+    {"NVSHMEM", "nvshmem", "nvshmem"},
+    {"cuBLAS", "cublas hipblas rocblas", ""},
+    {"cuDNN", "cudnn miopen/", ""},
+    {"cuFFT", "cufft hipfft rocfft", ""},
+    {"cuSOLVER", "cusolver hipsolver rocsolver", ""},
+    {"cuSPARSE", "cusparse hipsparse rocsparse", ""},
+    {"PyTorch", "torch/ ATen/ c10/", "torch"},
+    {"CuPy", "", "cupy cupyx"},
+    {"JAX", "", "jax"},
+    {"Numba", "", "numba"},
+    {"PyCUDA", "", "pycuda"},
+    {"TensorFlow", "", "tensorflow"},
+    {"Triton", "", "triton"},
+    {"Warp", "", "warp"},
+};
+
+StringRef unmodelledLibraryOfHeader(StringRef Included) {
+  for (const KnownLibrary &Each : Libraries)
+    for (const StringRef Start : split(Each.Headers, ' '))
+      if (!Start.empty() && Included.starts_with(Start))
+        return Each.Name;
+  return "";
+}
+
+StringRef unmodelledLibraryOfModule(StringRef Imported) {
+  const StringRef Package = Imported.split('.').first;
+  for (const KnownLibrary &Each : Libraries)
+    if (!Package.empty() && is_contained(split(Each.Packages, ' '), Package))
+      return Each.Name;
+  return "";
+}
+
+} // namespace gpu_tidy
