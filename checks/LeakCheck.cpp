@@ -86,6 +86,8 @@ void LeakDetector::exited(Gpu &G, const Ending &Entry) {
 /// A return from a helper that did not acquire it is no way out.
 static bool leavesTest(const Flow::Departure &D, const Debt &Owing) {
   const Site *Caller = D.At->Caller;
+  if (Owing.Collection == Debt::Retained)
+    return false;
   return D.How != WayOut::Return || Caller == Owing.At->Caller || !Caller ||
          !Caller->At->Where;
 }

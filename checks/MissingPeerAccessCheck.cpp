@@ -42,7 +42,9 @@ public:
     const Buffer &B = *A.Memory;
     Guard Refused =
         G.P.Current & G.Devices.differ(*On.Home->Physical, *B.Home->Physical);
-    if (!Refused || !(Refused -= allowed(G, B, *On.Home)))
+    if (Refused)
+      Refused -= allowed(G, B, *On.Home);
+    if (!Refused)
       return;
     const std::string User = describe(On.Home->Name),
                       Owner = describe(B.Home->Name);

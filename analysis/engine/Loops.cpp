@@ -85,7 +85,8 @@ void Loops::loop(const Node &N) {
   }
 
   M.Journal = OuterJournal;
-  if ((PassedBy = OuterUntaken))
+  PassedBy = OuterUntaken;
+  if (PassedBy)
     PassedBy->insert_range(Untaken);
   if (OuterJournal)
     append_range(*OuterJournal, Stored);

@@ -50,7 +50,10 @@ void Assumptions::released(Reason Why, Resources Kinds,
                            Ledger::Filter Matches) {
   const size_t Before = G.Debts.history().size();
   G.Debts.settleAll(Kinds, Matches);
-  record(Why, Assumption::Released, G.Debts.history().size() != Before);
+  record(Why, Assumption::Released,
+         any_of(G.Debts.history().drop_front(Before), [&](Ledger::Id Which) {
+           return G.Debts[Which].Collection != Debt::Collected;
+         }));
 }
 
 void Assumptions::handedOn(Reason Why, Atom A) {
@@ -186,8 +189,11 @@ void Assumptions::unseenCall(StringRef Name, unsigned Hints,
   }
   if (Does.SelectsDevice || (Hints & MaySelectDevice))
     deviceChanged(Reason::UnseenCall);
+  // Unless a device's reset destroys it, a pool needs its handle.
   if (Does.Resets)
-    released(Reason::UnseenCall, Ledger::AnyKind);
+    released(Reason::UnseenCall, Ledger::AnyKind, [](const Debt &D) {
+      return D.Kind != Resource::Pool || D.By->has(ResetsPools);
+    });
   else if (Does.DisablesAccess)
     released(Reason::UnseenCall,
              bitOf(Resource::PeerAccess) | bitOf(Resource::PoolGrant));

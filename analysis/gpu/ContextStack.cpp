@@ -60,7 +60,9 @@ void ContextStack::push(const Value &Context, const ApiCall *By,
 
 void ContextStack::remove(StackEntry &Entry) {
   if (&Entry == &Stack.front()) {
-    Borrowed.replace(P.Current, Entry.Context);
+    append_range(Borrowed, map_range(Entry.Context, [&](const Alternative &A) {
+                   return Alternative{A.When & P.Current, A.What};
+                 }));
     return Entry.Context.replace(P.Current,
                                  Atom::of(G.Devices.Anywhere.Handle));
   }
@@ -185,12 +187,12 @@ void ContextStack::pushContext(const ApiCall &C) {
   P.split(C[Role::Context], [&](Atom Handle) {
     if (Handle.constant())
       return;
-    P.split(Borrowed, [&](Atom Popped) {
-      if (!Popped.constant() &&
-          (Popped == Handle || Handle.Is == Atom::Symbol)) {
-        Borrowed.replace(P.Current, Atom::integer(0));
-        return select(Handle);
-      }
+    Guard PutsBack;
+    for (const Alternative &Popped : Borrowed)
+      if (Popped.What == Handle || Handle.Is == Atom::Symbol)
+        PutsBack |= Popped.When;
+    P.on(P.Current & PutsBack, [&] { select(Handle); });
+    P.on(P.Current - PutsBack, [&] {
       std::optional<Ledger::Id> Debt;
       if (OnMainThread)
         Debt = G.Handles.owe(C, C.Row.Kind, Handle, nullptr,

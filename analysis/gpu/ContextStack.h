@@ -51,9 +51,8 @@ private:
 
   std::deque<Context> Contexts;
   std::vector<StackEntry> Stack;
-  /// The context from before the test that it has popped and may put back, or
-  /// 0.
-  Value Borrowed = Atom::integer(0);
+  /// The contexts from before the test that it has popped, and may put back.
+  std::vector<Alternative> Borrowed;
   bool OnMainThread = true;
   size_t Selections = 0;
 };

@@ -38,12 +38,14 @@ Suggestion Suggestion::of(StringRef Name) {
                         "initialise initialize "
                         "make pop push restore scoped select set setter setup "
                         "switch use with");
-  S.Owns = S.Resets ||
-           Has("add adopt append assign attach close dealloc deallocate defer "
-               "delete destroy "
-               "dispose emplace free guard hold insert keep make manage own "
-               "owned owner push "
-               "put recycle register release return set store take track wrap");
+  S.Owns =
+      S.Resets ||
+      (!Has("ref span view") &&
+       Has("add adopt append assign attach close dealloc deallocate defer "
+           "delete destroy "
+           "dispose emplace free guard hold insert keep make manage own "
+           "owned owner push "
+           "put recycle register release return set store take track wrap"));
   return S;
 }
 

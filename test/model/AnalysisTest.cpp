@@ -85,10 +85,10 @@ struct AnalysisTest : testing::Test {
   bool Strict = false;
 };
 
-MATCHER_P(IsAt, Node, "") { return arg.Where.point() == Node->Where.point(); }
-MATCHER_P(IsBy, Name, "") { return arg.By->Name == Name; }
-MATCHER_P(HasNoteAt, Node, "") {
-  return testing::Value(arg.Notes, Contains(IsAt(Node)));
+MATCHER_P(isAt, Node, "") { return arg.Where.point() == Node->Where.point(); }
+MATCHER_P(isBy, Name, "") { return arg.By->Name == Name; }
+MATCHER_P(hasNoteAt, Node, "") {
+  return testing::Value(arg.Notes, Contains(isAt(Node)));
 }
 
 } // namespace
@@ -96,7 +96,7 @@ MATCHER_P(HasNoteAt, Node, "") {
 TEST_F(AnalysisTest, ALeakPointsAtItsAcquire) {
   const Node Kept = create(variable()), Freed = variable();
   EXPECT_THAT(run({Kept, create(Freed), destroy(Freed)}),
-              ElementsAre(AllOf(IsAt(Kept), IsBy("gpu-leaked-context"))));
+              ElementsAre(AllOf(isAt(Kept), isBy("gpu-leaked-context"))));
 }
 
 TEST_F(AnalysisTest, AnEntryThatDoesNotMatterIsNotRun) {
@@ -143,7 +143,7 @@ TEST_F(AnalysisTest, TheKindOfEntryDecidesWhatMayBeLeft) {
   const Node Both = B.sequence({Retain, create(variable())});
   EXPECT_THAT(run(Both, EntryKind::Test), SizeIs(2));
   EXPECT_THAT(run(Both, EntryKind::Library),
-              ElementsAre(IsBy("gpu-leaked-context")));
+              ElementsAre(isBy("gpu-leaked-context")));
   EXPECT_THAT(run(Both, EntryKind::Main), IsEmpty());
 }
 
@@ -154,14 +154,15 @@ TEST_F(AnalysisTest, UnseenCodeMayTakeAHandleOver) {
 }
 
 TEST_F(AnalysisTest, PropertiesNeedACapOnEveryPath) {
-  const Node Zero = B.tracked(B.named(Op::Zero, "props"), &poolProperties());
+  const Node Zero =
+      ir::Builder::tracked(B.named(Op::Zero, "props"), &poolProperties());
   const Node Props = variable(Zero);
   const Node Cap = B.store(B.field(Props, "maxSize"), B.integer(1));
   const Node Create = api("cuMemPoolCreate", {variable(), Props});
   Checks = "-*,gpu-uncapped-pool";
   EXPECT_THAT(run({Cap, Create}), IsEmpty());
   EXPECT_THAT(run({when(variable(), Cap), Create}),
-              ElementsAre(AllOf(IsAt(Zero), HasNoteAt(Create))));
+              ElementsAre(AllOf(isAt(Zero), hasNoteAt(Create))));
 }
 
 TEST_F(AnalysisTest, OnlyTheWritersSyncOrdersAPeerRead) {
@@ -175,8 +176,8 @@ TEST_F(AnalysisTest, OnlyTheWritersSyncOrdersAPeerRead) {
   const Node Read = api("hipMemcpyDtoD", {B.unknown(), B.load(Source), Size});
   EXPECT_THAT(run({Allocate, Write, Sync, On(1, Read)}), IsEmpty());
   EXPECT_THAT(run({Allocate, Write, On(1, Sync), Read}),
-              ElementsAre(AllOf(IsBy("gpu-unsynced-peer-read"), IsAt(Read),
-                                HasNoteAt(Write))));
+              ElementsAre(AllOf(isBy("gpu-unsynced-peer-read"), isAt(Read),
+                                hasNoteAt(Write))));
 }
 
 TEST_F(AnalysisTest, AHundredBranchesLoseNoLeak) {
@@ -188,7 +189,7 @@ TEST_F(AnalysisTest, AHundredBranchesLoseNoLeak) {
     Destroys.push_back(when(Flag, destroy(C)));
   }
   EXPECT_THAT(run({B.sequence(Creates), B.sequence(Destroys)}),
-              ElementsAre(IsAt(Kept)));
+              ElementsAre(isAt(Kept)));
 }
 
 TEST_F(AnalysisTest, ABudgetThatRunsOutIsReportedInPlaceOfFindings) {
@@ -196,14 +197,15 @@ TEST_F(AnalysisTest, ABudgetThatRunsOutIsReportedInPlaceOfFindings) {
   for (unsigned Depth = 0; Depth <= limits::CallDepth; ++Depth)
     Deep = call(B.function(function(Deep)));
   EXPECT_THAT(run({create(variable()), Deep}),
-              ElementsAre(IsBy("gpu-not-analysed")));
+              ElementsAre(isBy("gpu-not-analysed")));
 }
 
 TEST_F(AnalysisTest, WhatIsForgivenIsRecordedWithItsSiteAndReason) {
   const Node C = variable(), Unseen = call(B.unknown(), B.load(C));
-  EXPECT_THAT(assumed({create(C), Unseen}),
-              Contains(testing::FieldsAre(Unseen, Reason::Escape,
-                                          Assumption::Released)));
+  EXPECT_THAT(
+      assumed({create(C), Unseen}),
+      Contains(testing::FieldsAre(Unseen, Reason::UnseenCall,
+                                  Assumption::Released, /*IsByModel=*/false)));
   EXPECT_THAT(assumed({create(C), destroy(C)}), IsEmpty());
 }
 

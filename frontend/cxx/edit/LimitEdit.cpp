@@ -346,9 +346,11 @@ std::optional<Edit> CapWriter::asInitialiser(const DeclaratorDecl &D) const {
   // An attribute or a parenthesis may have to come before the initialiser.
   const std::optional<Token> Next = Lexer::findNextToken(
       Sources.getFileLoc(D.getLocation()), Sources, Language);
-  if (!Next || !(Next->isOneOf(tok::semi, tok::comma) ||
-                 (D.getLocation().isMacroID() && Next->is(tok::r_paren) &&
-                  !mayTakeComma(D.getLocation()))))
+  const bool EndsThere =
+      Next && (Next->isOneOf(tok::semi, tok::comma) ||
+               (D.getLocation().isMacroID() && Next->is(tok::r_paren) &&
+                !mayTakeComma(D.getLocation())));
+  if (!EndsThere)
     return std::nullopt;
   return insertAfter(D.getLocation(), " = {" + designated(*Field) + "}");
 }

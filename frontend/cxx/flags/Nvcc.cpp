@@ -234,7 +234,7 @@ Error NvccReader::read(ArrayRef<const char *> Flags, unsigned Depth) {
     // Alone, -Werror is the host compiler's.
     const bool TakesNext = Name == Flag && !Flags.empty() &&
                            Option->Does > NvccOption::Defines &&
-                           !(Name == "-Werror" && Flags.front()[0] == '-');
+                           (Name != "-Werror" || Flags.front()[0] != '-');
     if (TakesNext)
       Value = Flags.consume_front();
     for (const std::string &Item : splitList(Value))

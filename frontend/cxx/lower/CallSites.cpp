@@ -390,7 +390,7 @@ Node CallSites::argument(const Expr &E, bool ByValue) {
     Given->Int = widthOf(Written->isArrayType() ? elementType(Written)
                                                 : Written->getPointeeType(),
                          Context);
-  return B.tracked(Given, descriptorOf(Pointee));
+  return ir::Builder::tracked(Given, descriptorOf(Pointee));
 }
 
 ir::Nodes CallSites::arguments(const Call &C, bool ByValue) {

@@ -9,7 +9,8 @@ using ir::Op;
 
 Node Construction::blank(Op Kind, QualType T) {
   const auto Here = at(Current.Initialising.Where);
-  return B.tracked(B.named(Kind, Current.Initialising.Name), descriptorOf(T));
+  return ir::Builder::tracked(B.named(Kind, Current.Initialising.Name),
+                              descriptorOf(T));
 }
 
 /// Looks through what lies between an object and the expression that makes it

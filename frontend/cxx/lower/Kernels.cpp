@@ -71,6 +71,10 @@ static bool spins(const Stmt &S, const FunctionDecl &Kernel) {
     return any_of(S.children(), [&](const Stmt *Child) {
       return Child && spins(*Child, Kernel);
     });
+  if (const auto *While = dyn_cast<WhileStmt>(&S);
+      While && isa<NullStmt, CompoundStmt>(While->getBody()) &&
+      While->getBody()->children().empty())
+    return true;
   const StringRef Loop = textOf(S.getSourceRange(), Kernel.getASTContext());
   // An atomic whose result is tested waits for something; any other just
   // counts.

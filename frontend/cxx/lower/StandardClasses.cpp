@@ -447,6 +447,10 @@ Result StandardClasses::standardMethod(const Call &C) {
       IsAddress = Known->IsAddress;
       return Known->Code;
     }
+    if (C.Name == "write" && C.Arguments.size() == 2)
+      return B.sequence({B.named(Op::Load, subjectOf(*C.Arguments[0]),
+                                 Exprs.value(*C.Arguments[0])),
+                         Exprs.value(*C.Arguments[1]), Object});
     // A container that is not followed takes over what is put into it.
     ir::Nodes Steps;
     const bool Stores = Kind != Shape::Scalar && C.Operator != OO_LessLess;

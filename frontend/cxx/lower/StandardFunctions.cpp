@@ -66,7 +66,7 @@ Node StandardFunctions::bind(ExprList CalleeAndArguments) {
           Calls.self(B.variable(Bound.Parameters[Position - 1].Variable)));
     } else {
       const Node Given = forwarded(*E);
-      Passed.push_back(B.tracked(
+      Passed.push_back(ir::Builder::tracked(
           B.named(Op::Argument, Given->Name, Capture(Given), Given->Flags),
           Given->Tracked));
     }
@@ -269,9 +269,9 @@ Result StandardFunctions::standardFunction(const Call &C) {
     if (OnlyReads || (Prints && E != C.Arguments.front()))
       Flags &= ~ir::Writable;
     const auto Here = at(E->getExprLoc());
-    Given.push_back(
-        B.tracked(B.named(Op::Argument, Plain->Name, Plain->Operands, Flags),
-                  Plain->Tracked));
+    Given.push_back(ir::Builder::tracked(
+        B.named(Op::Argument, Plain->Name, Plain->Operands, Flags),
+        Plain->Tracked));
   }
   const bool Reads =
       OnlyReads || is_contained({"memcpy", "memmove", "fwrite"}, C.Name);

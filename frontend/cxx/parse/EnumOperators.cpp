@@ -16,6 +16,7 @@ using BuildOperator = ExprResult(Sema &S, SourceLocation At,
                                  Expr *Right, bool UsesAdl, bool MayRewrite,
                                  FunctionDecl *Defaulted);
 BuildOperator resolveOperator asm("__real_" GPU_TIDY_BUILD_OPERATOR);
+// NOLINTNEXTLINE(misc-use-internal-linkage): the linker refers to it.
 BuildOperator buildOperator asm("__wrap_" GPU_TIDY_BUILD_OPERATOR);
 
 ExprResult buildOperator(Sema &S, SourceLocation At, BinaryOperatorKind Kind,

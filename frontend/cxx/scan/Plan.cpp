@@ -10,7 +10,7 @@ namespace path = llvm::sys::path;
 
 namespace gpu_tidy::cxx {
 
-Expected<std::shared_ptr<const Outline>> Planner::read(StringRef Path) {
+static Expected<std::shared_ptr<const Outline>> read(StringRef Path) {
   // Volatile, so that a file which is cut short meanwhile cannot fault.
   auto Text =
       Path.starts_with(StandInFolder)

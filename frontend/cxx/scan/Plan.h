@@ -115,7 +115,6 @@ public:
   possibleIncluders(llvm::ArrayRef<llvm::StringRef> Headers);
 
 private:
-  llvm::Expected<std::shared_ptr<const Outline>> read(llvm::StringRef Path);
   std::optional<std::string> realFile(const llvm::Twine &Path);
   std::optional<std::string> resolve(Inclusion &Into, const CompileFlags *Flags,
                                      llvm::StringRef Includer);

@@ -189,7 +189,8 @@ Code Bindings::makeStructure(Syntax Call, StringRef Type,
   if (IsPool) {
     Code &Made = Properties[Call.identity()];
     if (!Made)
-      Made = B.tracked(B.named(Op::Zero, TargetName), &poolProperties());
+      Made = ir::Builder::tracked(B.named(Op::Zero, TargetName),
+                                  &poolProperties());
     Contents = B.branch(B.load(Mocked.everything()), B.unknown(), Made);
   }
   Nodes Steps;

@@ -80,8 +80,9 @@ Code CallSites::callUnseen(StringRef Name, Held Receiver,
     const bool IsFinal =
         (&A == With.Given.begin() && CreatesPool) ||
         isPoolOptions(lastPart(resolve(A.Source["func"]).Path));
-    Values.push_back(IsFinal ? B.tracked(B.argument(A.Value), &poolProperties())
-                             : A.Value);
+    Values.push_back(
+        IsFinal ? ir::Builder::tracked(B.argument(A.Value), &poolProperties())
+                : A.Value);
     // A check of a status raises only if that call failed.
     if (MayRaise)
       MayRaise = B.branch(B.is(A.Value, StatusShape), A.Value, MayRaise);
@@ -164,7 +165,9 @@ Code CallSites::callMethod(Syntax Call) {
   Code Callee = B.attribute(Receiver, Attribute);
 
   // A device from an unseen fixture gives itself away by these methods.
-  if ((Method == "set_current" || Method == "create_stream") &&
+  const bool IsContext =
+      Owner.lastName().contains("ctx") || Owner.lastName().contains("context");
+  if ((Method == "set_current" || Method == "create_stream") && !IsContext &&
       Here->File.text().contains("cuda.core") && !Names.mayMock()) {
     Scope &Device = Names.modelClass("core.py", "Device");
     Callee = B.branch(

@@ -173,6 +173,10 @@ Function &Definitions::functionOf(Scope &F) {
     Nodes Steps;
     const Held Positional = B.hold(Steps, B.loadVariable(B.Positional));
     const Held Keywords = B.hold(Steps, B.loadVariable(B.Keywords));
+    if (const Code IsReplaced = Mocked.hides(F))
+      Steps.push_back(B.branch(
+          IsReplaced,
+          B.make(Op::Return, B.unseen(F.name(), {Positional, Keywords}))));
     Steps.push_back(prologue(F, Positional, Keywords, B.loadVariable(B.Self)));
     Steps.push_back(F.Node.is("Lambda")
                         ? B.make(Op::Return, Exprs.value(F.Node["body"]))

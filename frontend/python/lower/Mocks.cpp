@@ -6,72 +6,68 @@ namespace gpu_tidy::python {
 
 using namespace ir;
 
-Code Mocks::flagFor(const Api *Row) {
-  Global *&Flag = Flags[Row];
+Code Mocks::flagFor(StringRef Name) {
+  Global *&Flag = Flags[Name];
   if (!Flag) {
     Flag = &Unit.addGlobal();
     Flag->Initialiser =
-        B.store(B.global(*Flag), B.integer(ForWholeModule.contains(Row)));
+        B.store(B.global(*Flag), B.integer(Replaced.lookup(Name)));
   }
   return B.global(*Flag);
 }
 
 Code Mocks::hides(const Api &Row) {
-  return B.branch(B.load(everything()), B.integer(1),
-                  B.load(flagFor(findApi(Row.Name))));
+  const Code All = B.load(everything());
+  return Replaced.contains(Row.Name)
+             ? B.branch(All, B.integer(1), B.load(flagFor(Row.Name)))
+             : All;
 }
 
-static SyntaxList patchedBy(Syntax Call) {
-  const Syntax Callee = Call["func"];
-  const bool Patches =
-      Callee.lastName() == "patch" || Callee["value"].lastName() == "patch" ||
+Code Mocks::hides(const Scope &Function) {
+  const StringRef Class = Function.isMethod() ? Function.Parent->name() : "";
+  for (const StringRef Name : {Function.name(), Class})
+    if (!Name.empty() && Replaced.contains(Name))
+      return B.load(flagFor(Name));
+  return nullptr;
+}
+
+/// A module of the API, or a class that the model of cuda.core starts from.
+static bool isWholeApi(StringRef Name) {
+  return isPoolName(Name) || is_contained({"bindings", "core", "cuda", "cudart",
+                                           "Device", "driver", "runtime"},
+                                          Name);
+}
+
+std::optional<StringRef> Mocks::replacedBy(Syntax S) {
+  const Syntax Callee = S["func"];
+  std::optional<StringRef> Path;
+  if (Callee.lastName() == "patch" || Callee["value"].lastName() == "patch" ||
       (Callee.is("Attribute") &&
-       is_contained({"setattr", "setitem"}, Callee.lastName()));
-  return Patches ? Call.list("args") : SyntaxList();
-}
-
-std::optional<const Api *> Mocks::replacedBy(Syntax S) {
-  SyntaxList Replaced = patchedBy(S);
-  for (const Syntax Target : S.list("targets"))
-    if (Target["value"].lastName() == "modules" ||
-        (Target.is("Attribute") && isCuda(resolve(Target).Path)))
-      Replaced.push_back(Target);
-  Replaced.truncate(std::min<size_t>(Replaced.size(), 2));
-  for (const Syntax Part : Replaced)
-    if (const Api *Row =
-            findApi(lastPart(Part.string().value_or(Part.text("attr")))))
-      return Row;
-
-  bool Found = false;
-  const auto IsHelper = [&](StringRef Path) {
-    return Here->File.Source.Imports.contains(Path);
-  };
-  for (const Syntax Part : Replaced)
-    Part.walk([&](Syntax Word) {
-      if (const std::optional<StringRef> Text = Word.string()) {
-        Found |= isWithin(*Text, "cuda") || IsHelper(Text->rsplit('.').first) ||
-                 isPoolName(lastPart(*Text)) ||
-                 is_contained({"driver", "runtime", "cudart", "cuda", "Device"},
-                              lastPart(*Text));
-      } else if (Word.is("Name", "Attribute") &&
-                 Part.identity() == Replaced.front().identity()) {
-        const Meaning Is = resolve(Word);
-        // Of the test's own classes, only a method can hide a call.
-        const bool HidesCode =
-            Is.Is == Meaning::Class &&
-            (Is.Body->File.Source.IsModel ||
-             Names.member(Is, Replaced.back().string().value_or("")).Is ==
-                 Meaning::Function);
-        Found |= HidesCode || isCuda(Is.Path) || IsHelper(Is.Path);
-      }
-      return !Found;
-    });
-  return Found ? std::optional<const Api *>(nullptr) : std::nullopt;
+       is_contained({"setattr", "setitem"}, Callee.lastName()))) {
+    const Syntax Second = S.argument("", 1);
+    Path = S.argument("", 0).string();
+    if (!Path || *Path == "sys.modules")
+      Path = Second.is("Dict") && !Second.list("keys").empty()
+                 ? Second.list("keys").front().string()
+                 : Second.string();
+  }
+  for (const Syntax Target : S.list("targets")) {
+    if (Target["value"].lastName() == "modules")
+      Path = Target["slice"].string();
+    else if (Target.is("Attribute") && isCuda(resolve(Target).Path))
+      Path = Target.text("attr");
+  }
+  if (!Path || Path->empty())
+    return std::nullopt;
+  const Api *Row = findApi(lastPart(*Path));
+  if (Row)
+    return Row->Name;
+  return isWholeApi(lastPart(*Path)) ? "" : lastPart(*Path);
 }
 
 Code Mocks::by(Syntax S) {
-  const std::optional<const Api *> Row = replacedBy(S);
-  return Row ? B.store(flagFor(*Row), B.integer(1)) : nullptr;
+  const std::optional<StringRef> Name = replacedBy(S);
+  return Name ? B.store(flagFor(*Name), B.integer(1)) : nullptr;
 }
 
 Code Mocks::byDecoratorsOf(const Scope &Decorated) {
@@ -83,13 +79,23 @@ Code Mocks::byDecoratorsOf(const Scope &Decorated) {
   return B.sequence(Steps);
 }
 
-void Mocks::noteModuleMocks() {
+void Mocks::findMocks() {
   assert(Flags.empty() && "the flags start as the module leaves them");
-  Main.Node.walk([&](Syntax S) {
-    if (const std::optional<const Api *> Row = replacedBy(S))
-      ForWholeModule.insert(*Row);
-    return !S.isFunction() && !S.is("ClassDef", "Lambda");
-  });
+  const auto Search = [&](Scope &Module, bool IsAtTop) {
+    const SaveAndRestore Inside(Here, &Module);
+    Module.Node.walk([&](Syntax S) {
+      if (const std::optional<StringRef> Name = replacedBy(S))
+        Replaced[*Name] |= IsAtTop;
+      return !IsAtTop || (!S.isFunction() && !S.is("ClassDef", "Lambda"));
+    });
+  };
+  Search(Main, /*IsAtTop=*/true);
+  std::vector<const SourceFile *> Files = Main.File.Source.Conftests;
+  Files.push_back(&Main.File.Source);
+  for (const SourceFile *File : Files)
+    if (const ParsedFile &Read = Sources.read(*File);
+        File == &Main.File.Source || Read.text().contains("patch"))
+      Search(Names.moduleOf(Read), /*IsAtTop=*/false);
 }
 
 } // namespace gpu_tidy::python

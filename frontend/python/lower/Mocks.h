@@ -14,23 +14,25 @@ public:
 
   /// The address of what is nonzero while all API calls are mocked, or expected
   /// to be refused.
-  Code everything() { return flagFor(nullptr); }
-  /// Whether a call to \p Row has none.
+  Code everything() { return flagFor(""); }
+  /// Whether a call to \p Row has no effect.
   Code hides(const Api &Row);
+  /// Whether \p Function has been replaced; null if the file never does that.
+  Code hides(const Scope &Function);
 
-  /// What a call or an assignment does as a mock; null if it replaces no part
-  /// of CUDA or of a helper.
+  /// What a call or an assignment does as a mock; null if it is none.
   Code by(Syntax S);
   Code byDecoratorsOf(const Scope &Decorated);
-  void noteModuleMocks();
+  void findMocks();
 
 private:
-  Code flagFor(const Api *Row);
-  /// Null stands for all of the API.
-  std::optional<const Api *> replacedBy(Syntax S);
+  Code flagFor(llvm::StringRef Name);
+  /// The last part of the name. An empty one stands for all of the API.
+  std::optional<llvm::StringRef> replacedBy(Syntax S);
 
-  llvm::DenseMap<const Api *, ir::Global *> Flags;
-  llvm::DenseSet<const Api *> ForWholeModule;
+  llvm::StringMap<ir::Global *> Flags;
+  /// Whether the module's own statements replace each, for all its tests.
+  llvm::StringMap<bool> Replaced;
 };
 
 } // namespace gpu_tidy::python

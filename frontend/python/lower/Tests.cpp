@@ -322,7 +322,7 @@ void Tests::addRoots(Scope &In) {
 }
 
 void Tests::run() {
-  Mocked.noteModuleMocks();
+  Mocked.findMocks();
   RunsAsScript.Initialiser = B.store(runsAsScript(), B.integer(0));
 
   addTests(Main);
