@@ -27,15 +27,15 @@ public:
         continue;
       // One missing sync is one mistake, however many reads follow it.
       Reported[Id] |= G.P.Current;
+      Reads.push_back({Write.On, Id});
       const Site &Read = G.Run.Stack.here(Load);
-      Finding &F = suspect(
-          G, Early, Read, *Write.At, Read.At->Name,
-          "the host reads " +
-              named("memory",
-                    Read.At->Name.empty()
-                        ? B.Name.str()
-                        : spelled(Read.At->Name, Read.At->Where).str()) +
-              " while a write to it may be pending");
+      const StringRef Name = Read.At->Name.empty()
+                                 ? subscriptAt(Read.At->Where)
+                                 : spelled(Read.At->Name, Read.At->Where);
+      Finding &F = suspect(G, Early, Read, *Write.At, Read.At->Name,
+                           "the host reads " +
+                               named("memory", Name.empty() ? B.Name : Name) +
+                               " while a write to it may be pending");
       F.note(Write.At->At->Where, "the write is enqueued here")
           .note(inner(F, Read), "the read is here")
           .remedy("first synchronise " + describeWait(Write));
@@ -45,7 +45,28 @@ public:
     }
   }
 
+  /// A test that signals to a running kernel has held its stream back, so as to
+  /// look at memory before the work behind that kernel.
+  void storing(Gpu &G, const Cell &To, const Value &) override {
+    const Buffer *Flag =
+        Suspects.empty() || !To.isElement() ? nullptr : Buffer::in(*To.Parent);
+    for (const Ordering::WriteId Gate :
+         Flag ? Flag->Writes : ArrayRef<Ordering::WriteId>())
+      for (auto [Early, Read] : zip(Suspects, Reads))
+        if (Read.On == G.Queued.write(Gate).On && Gate < Read.Of &&
+            G.Queued.write(Gate).How == Access::Unspecified &&
+            G.Order.pending(Gate))
+          Early.When = Guard::never();
+  }
+
 private:
+  struct EarlyRead {
+    const Stream *On;
+    Ordering::WriteId Of;
+  };
+
+  /// One for each suspect.
+  std::vector<EarlyRead> Reads;
   DenseMap<Ordering::WriteId, Guard> Reported;
 };
 

@@ -54,6 +54,15 @@ StringRef spelled(StringRef Name, ir::Location From) {
   return Found;
 }
 
+StringRef subscriptAt(ir::Location Where) {
+  const StringRef Name = Where ? StringRef(Where.In->Text)
+                                     .substr(Where.Offset)
+                                     .take_while(isWordCharacter)
+                               : "";
+  const StringRef Whole = spelled(Name, Where);
+  return Whole == Name ? "" : Whole;
+}
+
 std::string describeMemory(const Access &Used, const Site &At) {
   return named("memory", Used.Name.empty() ? Used.Memory->Name
                                            : spelled(Used.Name, At.At->Where));

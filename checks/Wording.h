@@ -13,6 +13,9 @@ std::string named(llvm::StringRef Noun, llvm::StringRef Name);
 /// \p Name with the indices that follow it in the statement at \p From.
 llvm::StringRef spelled(llvm::StringRef Name, ir::Location From);
 
+/// What a subscript at \p Where is applied to, with its indices, or nothing.
+llvm::StringRef subscriptAt(ir::Location Where);
+
 std::string describe(const PlaceName &Place);
 std::string describeMemory(const Access &Used, const Site &At);
 /// What to synchronise so that \p Write has finished.

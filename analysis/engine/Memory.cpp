@@ -23,6 +23,15 @@ Atom Memory::blank(const Site &Made, bool Zeroed) {
   return Atom::of(Origins.emplace_back(Origin{&Made, &Made}), Zeroed ? 1 : 0);
 }
 
+Atom Memory::closure(Closure C) {
+  if (!C.Captures.empty())
+    return Atom::of(Closures.emplace_back(std::move(C)));
+  const Closure *&Known = PlainFunctions[C.Code];
+  if (!Known)
+    Known = &Closures.emplace_back(std::move(C));
+  return Atom::of(*Known);
+}
+
 Cell &Memory::pointee(Atom Pointer) {
   if (Pointer.Is == Atom::Address || Pointer.Is == Atom::Object)
     return objectOf(Pointer);

@@ -49,9 +49,8 @@ public:
 
   Cell &allocate(Atom Content);
   Atom blank(const Site &Made, bool Zeroed);
-  Atom closure(Closure C) {
-    return Atom::of(Closures.emplace_back(std::move(C)));
-  }
+  /// A function that captures nothing is the same each time.
+  Atom closure(Closure C);
 
   /// The cell that \p Pointer points to. Any atom points to something.
   Cell &pointee(Atom Pointer);
@@ -95,6 +94,7 @@ private:
   std::deque<Cell> Cells;
   std::deque<Origin> Origins;
   std::deque<Closure> Closures;
+  llvm::DenseMap<const ir::Function *, const Closure *> PlainFunctions;
   std::vector<Cell *> Foreign;
 };
 

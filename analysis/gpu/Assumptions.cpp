@@ -168,6 +168,17 @@ void Assumptions::mayWaitFor(Atom Given) {
              [&] { G.Order.synchronise(G.Queued.write(Id).On->Line); });
 }
 
+/// A variable that holds a handle already is no place for a result, even where
+/// it may be passed by reference.
+Value Assumptions::lentBy(const Operand &O) {
+  if (!O.Source->has(ir::ByReference))
+    return O.Given;
+  return P.map(O.Given, [&](Atom Variable) {
+    return P.map(M.load(Variable),
+                 [&](Atom Held) { return resourceOf(Held) ? Held : Variable; });
+  });
+}
+
 void Assumptions::unseenCall(StringRef Name, unsigned Hints,
                              ArrayRef<Operand> Given) {
   const Suggestion Does = Suggestion::of(Name);
@@ -202,7 +213,7 @@ void Assumptions::unseenCall(StringRef Name, unsigned Hints,
   const SaveAndRestore Lent(
       Borrowed, Does.Owns || (Hints & Constructs) ? 0 : PlainHandles);
   for (const Operand &O : Given)
-    G.Run.escape(O.Given, O.Source->has(ir::Writable));
+    G.Run.escape(Does.Owns ? O.Given : lentBy(O), O.Source->has(ir::Writable));
 }
 
 Assumptions::Mark Assumptions::mark() const {

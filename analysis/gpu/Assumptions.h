@@ -92,6 +92,7 @@ private:
   void record(Reason Why, Assumption::Type What, bool MadeADifference = true);
   void deviceChanged(Reason Why);
   void mayWaitFor(Atom Given);
+  Value lentBy(const Operand &O);
   void repeatTidying(Reason Why, const Mark &Before,
                      llvm::ArrayRef<Ledger::Id> Settled);
   void finishLoop(Reason Why, const Mark &Before,

@@ -91,6 +91,10 @@ void Gpu::name(size_t First, StringRef Name) {
     if (!Debts[I].Name.empty())
       continue;
     Debts[I].Name = Name;
+    // Of several things that one statement makes, any may have that name.
+    if (Debts[I].Kind != Debts[First].Kind ||
+        Debts[I].Kind != Debts[Debts.size() - 1].Kind)
+      continue;
     if (Stream *Made = Debts[I].Key.get<Stream>())
       Made->Name.Variable = Name;
     else if (Cell *Base = Debts[I].Key.get<Cell>())

@@ -228,6 +228,7 @@ void StreamTable::addCallback(const ApiCall &C) {
       });
   if (!AfterCallbacks)
     AfterCallbacks = &addEvent();
+  G.Queued.callBack(C);
   forEachStream(C, [&](Stream &On) {
     G.Order.enqueue(On.Line);
     G.Order.wait(AfterCallbacks->Line, On.Line);

@@ -11,6 +11,7 @@ Suggestion Suggestion::of(StringRef Name) {
     return {.Waits = true, .EnablesAccess = true, .Owns = true};
   SmallVector<std::string, 4> Words =
       wordsOfName(Name.substr(Name.rfind('.') + 1));
+  const std::string Last = Words.empty() ? "" : Words.back();
   // "tear_down" and "TearDown" are "teardown".
   for (size_t I = 1, Count = Words.size(); I < Count; ++I)
     Words.push_back(Words[I - 1] + Words[I]);
@@ -33,11 +34,15 @@ Suggestion Suggestion::of(StringRef Name) {
                             "synchronize synchronization wait waitall");
   S.EnablesAccess = OfPeers || (!Asks && Has("access grant setup"));
   S.DisablesAccess = OfPeers || (!Asks && Has("access revoke"));
-  S.SelectsDevice = Has("context ctx dev device gpu") &&
-                    Has("activate bind change choose create find guard init "
-                        "initialise initialize "
-                        "make pop push restore scoped select set setter setup "
-                        "switch use with");
+  // "make_device" makes one, where "make_device_array" does not.
+  const bool EndsInPlace =
+      holdsWord("context ctx current dev device gpu", Last);
+  S.SelectsDevice =
+      Has("context ctx dev device gpu") &&
+      (Has("activate change choose guard pop push restore scoped select set "
+           "setter switch use") ||
+       (EndsInPlace &&
+        Has("bind create find init initialise initialize make setup with")));
   S.Owns =
       S.Resets ||
       (!Has("ref span view") &&

@@ -112,6 +112,13 @@ void WorkQueue::addKernelArgument(Work &Into, const Value &Kernel,
     A.OrdersItself = Known && Known->Code->OrdersItself;
     A.HostMustWait = How != Access::Read && A.Memory->isShared();
   }
+  // A kernel has no use for a graph but to launch it.
+  P.split(Pointer, [&](Atom A) {
+    if (const Graph *Launched = A.get<Graph>())
+      for (const GraphNode &Node : Launched->Nodes)
+        for (const Access &Inner : Node.Does)
+          Into.emplace_back(Inner).When &= P.Current & Node.Present;
+  });
 }
 
 void WorkQueue::launch(const ApiCall &C) {
@@ -170,6 +177,26 @@ void WorkQueue::launchWithArray(const ApiCall &C) {
   submit(C, W);
   if (C.find(Role::Event))
     G.Streams.recordEvent(C);
+}
+
+/// A callback is like a kernel that is given the containers that it captures.
+void WorkQueue::callBack(const ApiCall &C) {
+  Work W;
+  const auto AddIfContainer = [&](Atom A) {
+    Cell *Captured = A.get<Cell>();
+    if (!Captured || !Captured->Members.contains(Atom::key(ir::SizeField)))
+      return;
+    addAccess(W, A, Access::Unspecified, "");
+    W.back().HostMustWait = true;
+    W.back().Memory->Is = Buffer::Unknown;
+  };
+  P.split(C[Role::Kernel], [&](Atom Function) {
+    if (const Closure *Callback = Function.get<Closure>())
+      for (const Value &Variable : make_second_range(Callback->Captures))
+        P.split(M.load(Variable), AddIfContainer);
+  });
+  if (!W.empty())
+    submit(C, W);
 }
 
 void WorkQueue::submit(const ApiCall &C, const Work &W) {

@@ -16,6 +16,7 @@ public:
   void launchWithArray(const ApiCall &C);
   void launch(const ApiCall &C);
   void share(const ApiCall &C);
+  void callBack(const ApiCall &C);
   void setKernelArgument(const ApiCall &C);
 
   /// Runs \p W on the call's stream, or adds it to a graph.

@@ -112,6 +112,10 @@ void ClangUnit::findDroppedCalls(ArrayRef<Extent> Lowered) {
     if (Row->concerns() == 0 || Sources.isInSystemHeader(Use) ||
         !Names.Found.insert(Name).second || (IsSkipped && IsSkipped(Use)))
       continue;
+    if (const auto [File, Offset] = Sources.getDecomposedLoc(Name);
+        Sources.getBufferData(File).take_front(Offset).rtrim("&( ").ends_with(
+            "decltype"))
+      continue;
     DroppedCalls.push_back(Name);
     Gap Missed{
         Places.locate(Token),

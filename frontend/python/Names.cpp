@@ -208,8 +208,10 @@ bool isViewMethod(StringRef Name) {
 
 bool isReadingMethod(StringRef Name) {
   return (Name.starts_with("assert") && !Name.starts_with("assertRaises")) ||
-         isAmong(Name, "all any argmax argmin astype flatten item max mean min "
-                       "nonzero prod std sum tobytes tolist");
+         isAmong(
+             Name,
+             "all any argmax argmin astype flatten item max mean memcmp min "
+             "nonzero prod std sum tobytes tolist");
 }
 
 bool isHarmlessMethod(StringRef Name) {

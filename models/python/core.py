@@ -3,7 +3,8 @@
 """cuda.core, in terms of the driver calls that it makes.
 
 Garbage collection releases all of these objects, so each handle is forgotten as soon as it is
-made; only a pool is owed while something keeps it alive. A device that the lint cannot see stands for its own ordinal.
+made; only a pool is owed while something keeps it alive. A device that the lint cannot see stands
+for its own ordinal.
 """
 
 from _model import (
@@ -147,11 +148,14 @@ class Stream:
 
 
 class Graph:
-    def __init__(self, handle):
-        self.handle = handle
+    def __init__(self, source):
+        self.handle = driver.graph_instantiate(source.graph_definition.handle, 0)
 
     def launch(self, stream):
         driver.graph_launch(self.handle, _handle(stream))
+
+    def update(self, source):
+        driver.graph_exec_update(self.handle, source.graph_definition.handle, None)
 
     def upload(self, stream):
         pass
@@ -160,21 +164,128 @@ class Graph:
         pass
 
 
+class GraphDefinition:
+    """It stands for its nodes and its branches too, as all their work is part of one launch."""
+
+    def __init__(self):
+        self.handle = driver.graph_create(0)
+        self.graph = self.graph_definition = self.body = self.then = self.else_ = self
+
+    def _add(self, enqueue):
+        stream = driver.stream_create(_NON_BLOCKING)
+        forget(stream)
+        driver.stream_begin_capture_to_graph(stream, self.handle, None, None, 0, 0)
+        enqueue(stream)
+        driver.stream_end_capture(stream)
+        return self
+
+    def launch(self, config, kernel, *args):
+        return self._add(lambda on: launch(on, config, kernel, *args))
+
+    def memset(self, dst, *shape, **options):
+        return self._add(lambda on: driver.memset_d8_async(_handle(dst), 0, 1, on))
+
+    def memcpy(self, dst, src, size, **owners):
+        return self._add(lambda on: driver.memcpy_async(_handle(dst), _handle(src), 1, on))
+
+    def callback(self, fn, user_data=None):
+        return self._add(lambda on: driver.launch_host_func(on, fn, None))
+
+    def embed(self, child):
+        return self._add(lambda on: Graph(child).launch(on))
+
+    def record(self, event):
+        return self._add(lambda on: driver.event_record(_handle(event), on))
+
+    def wait(self, event):
+        return self._add(lambda on: driver.stream_wait_event(on, _handle(event), 0))
+
+    def empty(self, *operands, **options):
+        return self
+
+    allocate = deallocate = join = if_then = if_else = while_loop = switch = empty
+
+    def create_condition(self, default_value=None):
+        return unknown()
+
+    def destroy(self):
+        driver.graph_node_set_enabled(self.handle, None, 0)
+
+    def nodes(self):
+        return unknown()
+
+    edges = nodes
+
+    def instantiate(self, options=None):
+        return Graph(self)
+
+
 class GraphBuilder(Stream):
+    """Its forks and branches share its stream, and neither begin nor end the capture."""
+
+    def __init__(self, handle, definition=None):
+        self.handle = handle
+        self.graph_definition = definition or GraphDefinition()
+        self._is_primary = definition is None
+
     @property
     def stream(self):
         return Stream(self.handle)
 
     def begin_building(self, mode=None):
-        driver.stream_begin_capture(self.handle, 0)
+        if self._is_primary:
+            graph = self.graph_definition.handle
+            driver.stream_begin_capture_to_graph(self.handle, graph, None, None, 0, 0)
         return self
 
     def end_building(self):
-        self._graph = driver.stream_end_capture(self.handle)
+        if self._is_primary:
+            driver.stream_end_capture(self.handle)
+        self._is_primary = False
         return self
 
+    close = end_building
+
+    def if_then(self, condition=None):
+        return GraphBuilder(self.handle, self.graph_definition)
+
+    while_loop = if_then
+
+    def switch(self, condition, count=2):
+        return tuple([self.if_then() for _ in range(count)])
+
+    if_else = switch
+
+    def split(self, count):
+        return (self, *self.switch(None, count - 1))
+
+    @staticmethod
+    def join(*builders):
+        return builders[0]
+
+    def create_condition(self, default_value=None):
+        return unknown()
+
+    def embed(self, child):
+        Graph(child).launch(self)
+
+    def callback(self, fn, user_data=None):
+        driver.launch_host_func(self.handle, fn, None)
+
     def complete(self, options=None):
-        return Graph(self._graph)
+        return Graph(self)
+
+
+class OpaqueArray(_Closable):
+    def copy_to(self, dst, *, stream):
+        driver.memcpy_atoh_async(_handle(dst), unknown(), 0, 1, _handle(stream))
+        return dst
+
+    def copy_from(self, src, *, stream):
+        driver.memcpy_htoa_async(unknown(), 0, _handle(src), 1, _handle(stream))
+
+    def close(self):
+        pass
 
 
 LEGACY_DEFAULT_STREAM = Stream(1)
@@ -235,6 +346,9 @@ class Device:
 
     def create_event(self, options=None):
         return Event()
+
+    def create_opaque_array(self, options):
+        return OpaqueArray()
 
     @property
     def default_stream(self):
@@ -329,6 +443,14 @@ class LegacyPinnedMemoryResource(MemoryResource):
 class ManagedMemoryResource(MemoryResource):
     def allocate(self, size, stream=None):
         return Buffer(driver.mem_alloc_managed(size, 1), size, self)
+
+
+class GraphMemoryResource(MemoryResource):
+    def __init__(self, device_id):
+        self.device_id = _ordinal(device_id)
+
+    def allocate(self, size, stream=None):
+        return Buffer(driver.mem_alloc_async(size, _handle(stream)), size, self)
 
 
 def _create_pool(options, ordinal):

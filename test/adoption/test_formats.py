@@ -91,7 +91,8 @@ class FormatTest(ProjectTest):
         self.assertEqual(
             self.lint(".").stderr,
             "gpu-tidy: 1 finding in 2 files (2 parsed, 0 left out), 1 suppressed\n"
-            "    1 gpu-uncapped-pool\n",
+            "    1 gpu-uncapped-pool\n"
+            "gpu-tidy: 0 tests followed, 0 with something forgiven\n",
         )
 
     def on_a_terminal(self, **variables: str) -> bytes:

@@ -14,3 +14,6 @@ add_custom_target(update-snapshots
     $<TARGET_FILE:Python3::Interpreter> -B ${CMAKE_CURRENT_SOURCE_DIR}/snapshots.py
     ${snapshot_options} --update
   DEPENDS gpu-tidy)
+
+gpu_tidy_add_python_test(harmless_edits test_harmless_edits.py --verbose)
+set_tests_properties(harmless_edits PROPERTIES ENVIRONMENT GPU_TIDY=$<TARGET_FILE:gpu-tidy>)

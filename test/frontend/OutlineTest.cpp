@@ -70,6 +70,7 @@ TEST(RewriterTest, AnUnknownQualifiedNameBecomesOneWordInPlace) {
 }
 
 TEST(VocabularyTest, AModelsNamesBringWhatTheirCallsDo) {
-  EXPECT_EQ(vocabulary().lookup("device_memory_pool").Has, HasPoolProperties);
+  EXPECT_EQ(vocabulary().lookup("device_memory_pool").Has,
+            HasPoolProperties | SharesWithHost);
   EXPECT_EQ(vocabulary().lookup("device_ref"), Bearing());
 }

@@ -14,7 +14,7 @@ class Output(ProjectTest):
         self.write("a.cpp", CLEAN)
         result = self.assert_finds([], "a.cpp")
         self.assertEqual(result.out, "")
-        self.assertRegex(result.err, r"\Agpu-tidy: 0 findings in 1 file[^\r\n]*\n\Z")
+        self.assertRegex(result.err, r"\Agpu-tidy: 0 findings in 1 file.*\n.* tests followed.*\n\Z")
 
     def test_a_finding_has_a_name_an_excerpt_the_way_out_and_a_remedy(self) -> None:
         lines = self.assert_finds(self.write("a.cpp", LEAKY), "a.cpp").out.splitlines()

@@ -4,7 +4,7 @@
 #include <cuda_runtime.h>
 #include <gtest/gtest.h>
 
-void unseenEnableAll();
+void unseenEnablePeers();
 __global__ void touch(int *data) { ++*data; }
 
 static int *remote() {
@@ -67,7 +67,7 @@ TEST(Ordinary, EnabledForAllPairs) {
 }
 
 TEST(Ordinary, UnseenCodeMayEnable) {
-  unseenEnableAll();
+  unseenEnablePeers();
   int *data = remote();
   touch<<<1, 1>>>(data);
 }

@@ -3,9 +3,16 @@
 #include <ur_api.h>
 
 int hipAsyncCopy(void *device, hipStream_t stream) {
+  int *result;
+  hipHostMalloc(reinterpret_cast<void **>(&result), sizeof *result, 0);
+  hipMemcpyDtoHAsync(result, device, sizeof *result, stream);
+  return *result;  // expect: gpu-unsynced-host-read
+}
+
+int hipWaitsForPageableMemory(void *device, hipStream_t stream) {
   int result;
   hipMemcpyDtoHAsync(&result, device, sizeof result, stream);
-  return result;  // expect: gpu-unsynced-host-read
+  return result;
 }
 
 int hipCopyWithStreamBlocks(void *device, hipStream_t stream) {

@@ -10,7 +10,7 @@
 
 constexpr size_t kBytes = 256;
 bool coin();
-void unseenStep();
+void unseenWait();
 __global__ void fill(int *data) { data[threadIdx.x] = 1; }
 __global__ void sum(int *total, int *terms) { atomicAdd(total, terms[threadIdx.x]); }
 
@@ -106,7 +106,7 @@ TEST_F(Host, EveryWayToWait) {
   }
   verify(host);
   download();
-  unseenStep();
+  unseenWait();
   verify(host);
   cudaMemcpy(host, device, kBytes, cudaMemcpyDeviceToHost);
   verify(host);

@@ -9,7 +9,7 @@
 
 constexpr size_t kBytes = 256;
 bool coin();
-void unseenStep();
+void unseenWait();
 bool unseenWait(cudaStream_t stream);
 __global__ void fill(int *data) { data[threadIdx.x] = 1; }
 __global__ void move(int *to, const int *from) { to[threadIdx.x] = from[threadIdx.x]; }
@@ -307,7 +307,7 @@ TEST_F(Peer, PeerCopyOrdersPoolMemory) {
 
 TEST_F(Peer, UnseenCodeMaySynchronise) {
   write();
-  unseenStep();
+  unseenWait();
   read();
   write();
   EXPECT_TRUE(unseenWait(writer));

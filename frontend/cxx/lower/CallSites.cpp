@@ -1,4 +1,5 @@
 #include "analysis/gpu/Suggestion.h"
+#include "frontend/cxx/lower/Kernels.h"
 #include "frontend/cxx/lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
@@ -250,6 +251,8 @@ Node CallSites::launch(const Expr &Kernel, Node Stream, ExprList Arguments) {
   ir::Nodes Operands{B.argument(Exprs.value(Kernel)), B.argument(Stream)};
   for (const Expr *Given : Arguments)
     Operands.push_back(argument(*Given, /*ByValue=*/true));
+  for (const Expr *Managed : managedWrittenBy(Kernel))
+    Operands.push_back(B.argument(Exprs.place(*Managed)));
   return B.call("", B.primitive(launchIntrinsic()), Operands);
 }
 

@@ -109,4 +109,37 @@ bool isManaged(const VarDecl &Variable) {
       .contains("__managed__");
 }
 
+static void addManagedWritten(const Stmt &S,
+                              SmallVectorImpl<const Expr *> &Into) {
+  const auto *Assignment = dyn_cast<BinaryOperator>(&S);
+  const auto *Unary = dyn_cast<UnaryOperator>(&S);
+  const Expr *Target = Assignment && Assignment->isAssignmentOp()
+                           ? Assignment->getLHS()
+                       : Unary && (Unary->isIncrementDecrementOp() ||
+                                   Unary->getOpcode() == UO_AddrOf)
+                           ? Unary->getSubExpr()
+                           : nullptr;
+  while (
+      Target &&
+      isa<ArraySubscriptExpr, MemberExpr, ParenExpr, ImplicitCastExpr>(Target))
+    Target = childrenOf(*Target).front();
+  const auto *Reference = dyn_cast_if_present<DeclRefExpr>(Target);
+  if (const auto *Variable =
+          Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
+      Variable && Variable->hasGlobalStorage() && isManaged(*Variable))
+    Into.push_back(Reference);
+  for (const Stmt *Child : S.children())
+    if (Child)
+      addManagedWritten(*Child, Into);
+}
+
+SmallVector<const Expr *> managedWrittenBy(const Expr &Kernel) {
+  SmallVector<const Expr *> Written;
+  if (const auto *Named =
+          dyn_cast_if_present<FunctionDecl>(Kernel.getReferencedDeclOfCallee());
+      Named && Named->getBody())
+    addManagedWritten(*Named->getBody(), Written);
+  return Written;
+}
+
 } // namespace gpu_tidy::cxx

@@ -17,6 +17,10 @@ bool ordersItself(const clang::FunctionDecl &Kernel);
 /// Whether it is declared __managed__.
 bool isManaged(const clang::VarDecl &Variable);
 
+/// Where the body of a kernel names a managed variable that it changes.
+llvm::SmallVector<const clang::Expr *>
+managedWrittenBy(const clang::Expr &Kernel);
+
 } // namespace gpu_tidy::cxx
 
 #endif // GPU_TIDY_FRONTEND_CXX_LOWER_KERNELS_H

@@ -65,10 +65,12 @@ bool Rewriter::noteBrokenArguments(const Outline &File, unsigned Offset,
     Depth -= Depth != 0 &&
              Tokens[I].isOneOf(tok::r_paren, tok::r_brace, tok::r_square);
     if (Depth == 0 || (Depth == 1 && Tokens[I].is(tok::comma))) {
+      // The type of a broken variable spoils an argument with no further error.
       if (Begin != 0 && Begin < At &&
-          any_of(
-              Errors,
-              [&](unsigned Error) { return Begin <= Error && Error < At; }))
+          (Text.slice(Begin, At).contains("decltype") ||
+           any_of(
+               Errors,
+               [&](unsigned Error) { return Begin <= Error && Error < At; })))
         IsNew |= Ranges[&File].insert({Begin, At}).second;
       Begin = At + 1;
     }

@@ -66,6 +66,7 @@ private:
   void addNames(Chunk &Into, size_t First, size_t End) const;
   void addOperandTypes(Chunk &Into, size_t Opening) const;
   bool isRemovable(size_t First, size_t End) const;
+  bool isAttribute(size_t I) const;
 
   Outline &File;
   ArrayRef<RawToken> Tokens;
@@ -290,6 +291,20 @@ void Outliner::findDeclarations() {
     I = readDeclaration(I);
 }
 
+/// Whether a word is one too many in a function's head, as both of those in
+/// capitals are in `EXPORT type CALL name(`.
+bool Outliner::isAttribute(size_t I) const {
+  const auto IsName = [&](size_t At) {
+    return at(At).isWord() && !isInCapitals(at(At)) &&
+           !is_contained({"const", "constexpr", "explicit", "extern", "friend",
+                          "inline", "static", "typedef", "virtual"},
+                         at(At).Text) &&
+           !at(At).Text.starts_with("__");
+  };
+  return AtNamespaceScope[I] && IsName(I + 1) &&
+         (at(I + 2).isWord() || (IsName(I - 1) && at(I + 2).is(tok::l_paren)));
+}
+
 void Outliner::findMacroUses() {
   for (const auto &[I, T] : enumerate(Tokens)) {
     File.HasChevrons |= T.is(tok::lesslessless);
@@ -320,8 +335,8 @@ void Outliner::findMacroUses() {
       File.MacroUses.push_back({T.Text, AtNamespaceScope[I]
                                             ? MacroUse::TestHead
                                             : MacroUse::BlockHead});
-    else if (After.isWord() &&
-             ((IsFirst && After.StartsLine) || PrecedesDeclaration))
+    else if (After.isWord() && ((IsFirst && After.StartsLine) ||
+                                PrecedesDeclaration || isAttribute(I)))
       File.MacroUses.push_back(
           {T.Text, HasArguments ? MacroUse::Statement : MacroUse::Word});
   }

@@ -111,6 +111,10 @@ Code CallSites::callValue(Code Callee, StringRef Name, Held Receiver,
           B.ask(Name, Values, isReadingMethod(Name) ? ReadsArguments : 0);
       if (isViewMethod(Name))
         Otherwise = B.branch(B.is(Receiver, PointerShape), Receiver, Otherwise);
+      else if (Name == "astype" || Name == "flatten")
+        Otherwise =
+            B.sequence({Otherwise, B.branch(B.is(Receiver, PointerShape),
+                                            B.make(Op::New), B.unknown())});
     } else if (Receiver && Name == "from_address" && With.Given.size() == 1) {
       Otherwise = With.Given.front().Value;
     } else {

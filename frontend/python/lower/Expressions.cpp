@@ -57,14 +57,14 @@ Code Expressions::key(Held Container, Syntax Index) {
 
 Code Expressions::slice(Held Container, Code First, Code Last, Code Step) {
   Nodes Steps;
+  const Held Start = B.hold(Steps, First);
   const Code Sliced = Calls.invoke(
-      Container, "_slice",
-      {B.hold(Steps, First), B.hold(Steps, Last), B.hold(Steps, Step)});
-  return B.after(Steps, B.branch(B.isSequence(Container), Sliced,
-                                 First->Kind == Op::Zero
-                                     ? B.branch(B.is(Container, PointerShape),
-                                                Container, B.unknown())
-                                     : B.unknown()));
+      Container, "_slice", {Start, B.hold(Steps, Last), B.hold(Steps, Step)});
+  // A slice of an array is a view of it.
+  const Code View =
+      B.branch(B.is(Container, PointerShape),
+               B.binary(BinaryOp::Add, Container, Start), B.unknown());
+  return B.after(Steps, B.branch(B.isSequence(Container), Sliced, View));
 }
 
 Code Expressions::subscript(Syntax S) {
@@ -73,8 +73,7 @@ Code Expressions::subscript(Syntax S) {
     return Index.is("Slice")
                ? slice(Container, value(Index["lower"]), value(Index["upper"]),
                        value(Index["step"]))
-               : B.item(Container, key(Container, Index),
-                        Here->File.Source.IsModel ? "" : S["value"].lastName());
+               : B.item(Container, key(Container, Index));
   });
 }
 

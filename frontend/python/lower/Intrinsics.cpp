@@ -129,6 +129,9 @@ Code Intrinsics::callFramework(StringRef Path, const Arguments &With) {
       With.Given.empty() ? nullptr : With.Given.data();
   if (Path == "pytest.skip" || Path == "pytest.xfail")
     return B.skip();
+  // It neither calls nor keeps what it is given.
+  if (Path == "weakref.ref" && With.Given.size() == 1)
+    return B.unknown();
   if (Path == "pytest.fail")
     return B.make(Op::Assert, B.integer(0), Throws);
   if (is_contained({"pytest.exit", "sys.exit", "os._exit", "os.abort"}, Path))
@@ -141,6 +144,7 @@ Code Intrinsics::callFramework(StringRef Path, const Arguments &With) {
   // Host arrays, and the views of them and of pointers.
   const auto [Module, Name] = Path.rsplit('.');
   if (Path == "builtins.bytearray" || Path == "ctypes.create_string_buffer" ||
+      Path == "array.array" ||
       (Module == "numpy" &&
        is_contained({"arange", "array", "empty", "full", "ones", "zeros"},
                     Name.split("_like").first)))
@@ -156,7 +160,8 @@ Code Intrinsics::callFramework(StringRef Path, const Arguments &With) {
   };
   const bool IsPlaced = First && Name == "from_address";
   if (IsScalar(IsPlaced ? Module : Path) &&
-      (IsPlaced || (!First && Module == "ctypes")))
+      (IsPlaced ||
+       (Module == "ctypes" && (!First || First->Source.integer() == 0))))
     return B.let(IsPlaced ? First->Value : B.make(Op::New), [&](Held Address) {
       return Defs.construct(Names.modelClass("containers.py", "_Scalar"),
                             {{}, {{Address}}});

@@ -71,7 +71,7 @@ Code Objects::equal(Held Left, Held Right) {
              both(is(Right, InstanceShape), negate(is(Left, ZeroShape))));
   const Code AreArrays = both(is(Left, PointerShape), is(Right, PointerShape));
   return branch(
-      EitherIsObject, ask("==", {Left, Right}),
+      EitherIsObject, ask("==", {Left, Right}, ReadsArguments),
       sequence({branch(AreArrays, sequence({load(Left), load(Right)})), Same}));
 }
 
@@ -138,9 +138,16 @@ Code Objects::setAttribute(Held Object, StringRef Name, Held Value) {
   });
 }
 
-Code Objects::item(Held Container, Code Key, StringRef Name) {
-  return orElse(named(Op::Load, Name, index(Container, Key)), UnsetShape,
-                unknown());
+Code Objects::element(Held Container, Code Key) {
+  return let(Key, [&](Held Which) {
+    return branch(both(is(Container, PointerShape), is(Which, NumberShape)),
+                  binary(BinaryOp::Add, Container, Which),
+                  index(Container, Which));
+  });
+}
+
+Code Objects::item(Held Container, Code Key) {
+  return orElse(load(element(Container, Key)), UnsetShape, unknown());
 }
 
 Code Objects::length(Held Container) {
@@ -171,6 +178,7 @@ Code Objects::count(Code First, Code Last, int64_t Step, Continuation Body) {
 Code Objects::iterate(Code Iterable, Continuation Body) {
   Nodes Steps;
   const Held Given = hold(Steps, Iterable);
+  Steps.push_back(branch(is(Given, PointerShape), load(Given)));
   const Held Items = hold(
       Steps, branch(isSequence(Given), Given,
                     branch(is(Given, UnknownShape), Given, forget(Given))));

@@ -80,7 +80,9 @@ public:
   Code attribute(Held Object, llvm::StringRef Name);
   Code setAttribute(Held Object, llvm::StringRef Name, Held Value);
   /// \p Name is what the code calls the container.
-  Code item(Held Container, Code Key, llvm::StringRef Name = "");
+  /// The address of an item of a container or of an array.
+  Code element(Held Container, Code Key);
+  Code item(Held Container, Code Key);
   Code length(Held Container);
   /// \p F, closed over \p Captures and the object \p Receiver.
   Code bound(const ir::Function &F, Code Receiver, ir::Nodes Captures = {});

@@ -208,9 +208,13 @@ Meaning Scopes::resolve(Name &N) {
       }))
     return Variable;
   // Imports come with fallbacks, of which the first is the one meant.
-  for (const Name::Definition &D : N.Definitions)
+  for (const Name::Definition &D : N.Definitions) {
     if (D.Statement.is("Import", "ImportFrom"))
       return resolveImport(D, *N.In);
+    if (D.Detail["func"].lastName() == "importorskip" &&
+        D.Detail.argument("", 0).string())
+      return resolveCall(D.Detail, *N.In);
+  }
   if (N.Definitions.size() != 1 || N.ChangesLater)
     return Variable;
   const auto [Statement, Value] = N.Definitions.front();

@@ -58,8 +58,8 @@ Code Statements::assign(Syntax Target, Held Value) {
   }
   if (Target.is("Subscript"))
     return B.let(Exprs.value(Target["value"]), [&](Held Container) {
-      return B.store(B.index(Container, Exprs.key(Container, Target["slice"])),
-                     Value);
+      return B.store(
+          B.element(Container, Exprs.key(Container, Target["slice"])), Value);
     });
   if (const Meaning Fixed = resolve(Target); Fixed.Is == Meaning::Variable)
     return B.store(Defs.addressOf(*Fixed.Of), Value);

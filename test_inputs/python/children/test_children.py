@@ -33,9 +33,16 @@ def read_after_a_sync(buffer):
     buffer.copy_to(Device(0).allocate(64, stream=stream), stream=stream)
 
 
-def test_pending():
+def test_pending_for_a_child_that_reads_nothing():
     buffer, stream = filled()
     child = mp.Process(target=idle, args=(buffer,))
+    child.start()
+    child.join()
+
+
+def test_pending():
+    buffer, stream = filled()
+    child = mp.Process(target=read_after_a_sync, args=(buffer,))
     child.start()  # expect: gpu-unsynced-peer-read
     child.join()
 
