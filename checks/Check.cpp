@@ -6,6 +6,15 @@ using namespace llvm;
 
 namespace gpu_tidy {
 
+const Site &Detector::ownCall(const Site &At) {
+  const Site *Own = &At;
+  for (const Site *Inner = &At; Inner->Caller; Inner = Inner->Caller)
+    if (Inner->At->Where && Inner->At->Where.In->IsLinked &&
+        Inner->Caller->At->Where)
+      Own = Inner->Caller;
+  return *Own;
+}
+
 Finding &Detector::suspect(Gpu &G, Guard When, const Site &At,
                            const Site &Cause, StringRef Variable,
                            const Twine &Text) {
@@ -13,8 +22,9 @@ Finding &Detector::suspect(Gpu &G, Guard When, const Site &At,
   // The cause is itself a call where a known library runs the code that reads.
   for (const Site *Call = &Cause; Call; Call = Call->Caller)
     AroundCause.insert(Call);
-  ir::Location Where = At.At->Where;
-  for (const Site *Call = At.Caller; Call && !AroundCause.contains(Call);
+  const Site &Own = ownCall(At);
+  ir::Location Where = Own.At->Where;
+  for (const Site *Call = Own.Caller; Call && !AroundCause.contains(Call);
        Call = Call->Caller)
     if (Call->At->Where)
       Where = Call->At->Where;

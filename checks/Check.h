@@ -34,6 +34,8 @@ protected:
   /// to the outermost helper that holds \p At but not \p Cause.
   Finding &suspect(Gpu &G, Guard When, const Site &At, const Site &Cause,
                    llvm::StringRef Variable, const llvm::Twine &Text);
+  /// \p At, or the test's own call if that leads into another source file.
+  static const Site &ownCall(const Site &At);
   /// Where \p At is, if \p F is placed at a call on the way there.
   static ir::Location inner(const Finding &F, const Site &At) {
     return F.Where.point() == At.At->Where.point() ? ir::Location()

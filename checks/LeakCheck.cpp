@@ -69,11 +69,11 @@ void LeakDetector::exited(Gpu &G, const Ending &Entry) {
     const Debt &D = G.Debts[Which];
     const auto *Words =
         find_if(Covered, [&](const auto &W) { return W.Kind == D.Kind; });
-    if (Words == Covered.end() || Seen.contains({D.At->At, D.Kind}) ||
+    if (Words == Covered.end() || Seen.contains({ownCall(*D.At).At, D.Kind}) ||
         isLeftForOthers(D, Entry))
       continue;
     if (P.passes(D.Owed, P.now())) {
-      Seen.insert({D.At->At, D.Kind});
+      Seen.insert({ownCall(*D.At).At, D.Kind});
       addWaysOut(G, {D, *Words, Entry, /*OnlyOnFailure=*/false});
       // What is acquired only on the way to a failure was meant to be refused.
     } else if (G.Run.How.Strict && P.survives(D.Owed) &&
@@ -162,10 +162,14 @@ void LeakDetector::add(const Leak &L, WayOut How, ir::Location Exit) {
       L.Entry.Kind == ir::EntryKind::Test ? "the test " : "the function ";
   const auto [When, Here] = verbsFor(How);
   Found.push_back(
-      {&By, D.At->At->Where,
+      {&By, ownCall(*D.At).At->Where,
        (What + " is " + L.Words.State + " when " + Scope + When).str(), About});
   Found.back()
       .note(Exit, Scope + Here + " here")
+      .note(D.Origin->At->Where && D.Origin->At->Where.In->IsLinked
+                ? inner(Found.back(), *D.Origin)
+                : ir::Location(),
+            "'" + D.By->Name + "' is called here")
       .remedy(remedyFor(D))
       .OnlyIfStrict = L.OnlyOnFailure;
 }

@@ -6,6 +6,7 @@
 #include "clang-tidy/ClangTidyCheck.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "frontend/cxx/ClangUnit.h"
+#include "frontend/cxx/ForgivenHelpers.h"
 #include "support/Stack.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/FileSystem.h"
@@ -104,6 +105,9 @@ void TidyAdapter::check(const ast_matchers::MatchFinder::MatchResult &Match) {
     runOnLargeStack([&] {
       Shared->Source.lower(*Match.Context);
       Shared->Findings = lint(Shared->Source, Shared->Options);
+      if (!Shared->Findings->empty() &&
+          cxx::forgiveHelpers(Shared->Source, Shared->Options, StartedIn))
+        Shared->Findings = lint(Shared->Source, Shared->Options);
     });
   const cxx::Locator &Places = Shared->Source.Places;
   for (const Finding &F : *Shared->Findings) {

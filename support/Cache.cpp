@@ -14,8 +14,7 @@ namespace gpu_tidy {
 
 static constexpr uint64_t MaxCacheBytes = uint64_t{512} << 20;
 
-/// Changes whenever the file does.
-static std::string stampOf(const Twine &Path) {
+std::string stampOf(const Twine &Path) {
   fs::file_status Status;
   if (fs::status(Path, Status))
     return "absent";

@@ -1,6 +1,6 @@
 /// \file
-/// Keeps precompiled headers between runs. Whatever goes wrong with the cache
-/// costs time only, so nothing here reports an error.
+/// Keeps precompiled headers and indices between runs. Whatever goes wrong with
+/// the cache costs time only, so nothing here reports an error.
 
 #ifndef GPU_TIDY_SUPPORT_CACHE_H
 #define GPU_TIDY_SUPPORT_CACHE_H
@@ -10,6 +10,9 @@
 #include <string>
 
 namespace gpu_tidy {
+
+/// Changes whenever the file does.
+std::string stampOf(const llvm::Twine &Path);
 
 /// Bytes, with the state of the files that they were made from.
 class CacheEntry {

@@ -28,6 +28,15 @@ std::optional<StringRef> relativeTo(StringRef Base, StringRef Path) {
   return std::nullopt;
 }
 
+std::string rootAround(StringRef Path, StringRef Fallback) {
+  if (const StringRef WorkTree = workTreeOf(Path); !WorkTree.empty())
+    return WorkTree.str();
+  if (Fallback != "/" && relativeTo(Fallback, Path))
+    return Fallback.str();
+  return (sys::fs::is_directory(Path) ? Path : sys::path::parent_path(Path))
+      .str();
+}
+
 StringRef workingDirectory() {
   static const std::string Folder = [] {
     SmallString<128> Real;

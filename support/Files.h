@@ -17,6 +17,10 @@ llvm::StringRef workTreeOf(llvm::StringRef AbsolutePath);
 std::optional<llvm::StringRef> relativeTo(llvm::StringRef Base,
                                           llvm::StringRef Path);
 
+/// The repository of a path: its work tree, or else \p Fallback if that holds
+/// it.
+std::string rootAround(llvm::StringRef AbsolutePath, llvm::StringRef Fallback);
+
 llvm::StringRef workingDirectory();
 /// An absolute path as the user would write it.
 llvm::StringRef displayPath(llvm::StringRef Path);

@@ -47,8 +47,10 @@ std::string printableCode(llvm::StringRef Line);
 /// A file as it was read. Its lines count from 1, and end as Clang's do.
 class SourceText {
 public:
-  SourceText(std::string Path, llvm::StringRef Text, bool IsProjects = true)
-      : Path(std::move(Path)), Text(Text), IsProjects(IsProjects) {}
+  SourceText(std::string Path, llvm::StringRef Text, bool IsProjects = true,
+             bool IsLinked = false)
+      : Path(std::move(Path)), Text(Text), IsProjects(IsProjects),
+        IsLinked(IsLinked) {}
 
   unsigned lineOf(size_t Offset) const;
   /// Without its line end; empty past the last one.
@@ -61,6 +63,8 @@ public:
   const llvm::StringRef Text;
   /// Nothing is reported in a system header or a model.
   const bool IsProjects;
+  /// It is another source file, which is read for its helpers.
+  const bool IsLinked;
 
 private:
   llvm::ArrayRef<unsigned> lineStarts() const;

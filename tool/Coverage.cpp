@@ -29,6 +29,9 @@ void Coverage::add(const EntryRun &Run) {
     BlindSpot &Spot = Spots[Name];
     Spot.Name = Name;
     Spot.IsFunction = IsFunction;
+    if (IsFunction && Made.At->Kind == ir::Op::Call &&
+        (*Made.At)[0].Kind == ir::Op::Function)
+      Spot.WhyUnseen = (*Made.At)[0].Callee->WhyUnseen;
     Spot.Forgiven |= int64_t{1} << Made.What;
     Spot.Tests.insert(Test);
     Spot.Calls.insert(Made.At->Where && Made.At->Where.In->IsProjects
@@ -42,6 +45,7 @@ void Coverage::add(const Coverage &Other) {
   for (const auto &[Name, New] : Other.Spots) {
     BlindSpot &Spot = Spots.try_emplace(Name, New).first->second;
     Spot.Forgiven |= New.Forgiven;
+    Spot.WhyUnseen = std::max(Spot.WhyUnseen, New.WhyUnseen);
     Spot.Tests.insert(New.Tests.begin(), New.Tests.end());
     Spot.Calls.insert(New.Calls.begin(), New.Calls.end());
   }
@@ -82,9 +86,11 @@ std::vector<StringRef> Coverage::BlindSpot::assumed() const {
 StringRef Coverage::BlindSpot::remedy() const {
   if (!IsFunction)
     return "see docs/limits.md";
+  if (!WhyUnseen.empty())
+    return WhyUnseen;
   return familyOf(Name) ? "it needs a row in the API table"
-                        : "define it in a header, or name it in Wrappers if it "
-                          "wraps one API call";
+                        : "no source of the repository defines it; name it in "
+                          "Wrappers if it wraps one API call";
 }
 
 void Coverage::printLine(raw_ostream &OS) const {
@@ -137,7 +143,7 @@ static bool fromJSON(const json::Value &V, Coverage::BlindSpot &Spot,
   json::ObjectMapper O(V, P);
   return O && O.map("name", Spot.Name) &&
          tryGetFromHex(std::string(Spot.Name), Spot.Name) &&
-         O.map("function", Spot.IsFunction) &&
+         O.map("function", Spot.IsFunction) && O.map("why", Spot.WhyUnseen) &&
          O.map("forgiven", Spot.Forgiven) && decode(O, "tests", Spot.Tests) &&
          decode(O, "calls", Spot.Calls);
 }
@@ -147,6 +153,7 @@ json::Value toJSON(const Coverage &C) {
   for (const Coverage::BlindSpot &Spot : make_second_range(C.Spots))
     Spots.push_back(json::Object{{"name", toHex(Spot.Name)},
                                  {"function", Spot.IsFunction},
+                                 {"why", Spot.WhyUnseen},
                                  {"forgiven", Spot.Forgiven},
                                  {"tests", encode(Spot.Tests)},
                                  {"calls", encode(Spot.Calls)}});

@@ -23,6 +23,7 @@ public:
   struct BlindSpot {
     std::string Name;
     bool IsFunction = false;
+    std::string WhyUnseen;
     /// One bit for each Assumption::Type.
     int64_t Forgiven = 0;
     std::set<Place> Tests, Calls;

@@ -13,8 +13,8 @@ namespace gpu_tidy {
 using cxx::Database;
 
 Error exportDatabase(const ReadRequest &Request, StringRef Output) {
-  const std::optional<std::string> Path =
-      Database::discover(Request.DatabasePath, rootAround(workingDirectory()));
+  const std::optional<std::string> Path = Database::discover(
+      Request.DatabasePath, rootAround(workingDirectory(), workingDirectory()));
   if (!Path)
     return createStringError(
         "no compile_commands.json was found; name its folder with -p");

@@ -14,14 +14,6 @@ namespace gpu_tidy {
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
-std::string rootAround(StringRef Path) {
-  if (const StringRef WorkTree = workTreeOf(Path); !WorkTree.empty())
-    return WorkTree.str();
-  if (workingDirectory() != "/" && relativeTo(workingDirectory(), Path))
-    return workingDirectory().str();
-  return (fs::is_directory(Path) ? Path : path::parent_path(Path)).str();
-}
-
 namespace {
 
 /// What a worker sends back.
@@ -272,7 +264,7 @@ Expected<Outcome> run(const RunRequest &Request) {
     Expected<std::string> Real = realPathOf(Path);
     if (!Real)
       return Real.takeError();
-    const std::string Root = rootAround(*Real);
+    const std::string Root = rootAround(*Real, workingDirectory());
     const auto [Slot, IsNew] = Workspaces.try_emplace(Root, Root, Run);
     if (IsNew)
       distrustProgramsIn(Root);

@@ -43,9 +43,6 @@ struct Outcome {
 /// Fails only if it cannot start. A failure on one file is in the outcome.
 llvm::Expected<Outcome> run(const RunRequest &Request);
 
-/// The root of the repository that \p Path is taken to be in.
-std::string rootAround(llvm::StringRef Path);
-
 } // namespace gpu_tidy
 
 #endif // GPU_TIDY_TOOL_RUN_H

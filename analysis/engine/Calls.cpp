@@ -66,6 +66,7 @@ Value Calls::call(const Node &N, Atom Callee, ArrayRef<Operand> Given) {
   const Closure *Known = Callee.get<Closure>();
   const bool IsSpared = Known && Run.How.Spared.contains(Known->Code);
   if (Known && Known->Code->Body && !IsSpared &&
+      !(Run.How.StaysInUnit && Known->Code->isLinked()) &&
       !recursesTooDeeply(*Known->Code))
     return callFunction(N, *Known, Given);
   Value Returned =

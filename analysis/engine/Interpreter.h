@@ -18,6 +18,8 @@ struct Attempt {
   CallKeys Refused;
   /// Costly computations, which are not entered.
   FunctionSet Spared;
+  /// The functions of other source files are unseen code.
+  bool StaysInUnit = false;
   /// Every loop is widened after one iteration.
   bool LoopsOnce = false;
 };

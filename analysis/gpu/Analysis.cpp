@@ -52,7 +52,7 @@ void Analysis::handOnWhatOthersSee(Gpu &G, const Ending &Entry,
             Reason::Caller,
             IsShared ? Ledger::AnyKind
                      : Reached.releasedElsewhere(*Global, G.Run.Call.entered()),
-            [&](const Debt &D) { return D.Key == A; });
+            [&](const Debt &D) { return D.Key == A && !D.IsLookedUp; });
     });
   }
 }
@@ -120,6 +120,8 @@ void Analysis::runIfItMatters(const ir::Function &Entry, ir::EntryKind Kind) {
     if (Result.GaveUp->TooCostly &&
         How.Spared.size() < limits::SparedComputations)
       How.Spared.insert(Result.GaveUp->TooCostly);
+    else if (any_of(Result.Entered, std::mem_fn(&ir::Function::isLinked)))
+      How.StaysInUnit = true;
     else
       How.LoopsOnce = true;
   Result.Has = Has;

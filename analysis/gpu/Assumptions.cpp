@@ -69,9 +69,11 @@ void Assumptions::handedOn(Reason Why, Atom A) {
   const std::optional<Atom> Owned = resourceOf(A);
   if (!Owned && A.Is != Atom::Symbol)
     return;
-  G.Debts.lend(Owned.value_or(A));
-  released(Why, ~Borrowed,
-           [&](const Debt &D) { return D.Key == Owned.value_or(A); });
+  G.Debts.mark(Owned.value_or(A), &Debt::IsLent);
+  const bool IsByTest = InUnseenCall && !G.Run.Stack.Top->Code->isLinked();
+  released(Why, ~Borrowed, [&](const Debt &D) {
+    return D.Key == Owned.value_or(A) && (IsByTest || !D.IsLookedUp);
+  });
 }
 
 void Assumptions::mayRun(Reason Why, const Reach::Deeds &Code) {
@@ -106,6 +108,14 @@ void Assumptions::graphsChanged(Reason Why) {
   record(Why, Assumption::GraphsChanged, !G.Graphs.all().empty());
 }
 
+void Assumptions::anythingDone() {
+  writesFinished(Reason::UnseenCall);
+  released(Reason::UnseenCall, Ledger::AnyKind);
+  accessGranted(Reason::UnseenCall);
+  deviceChanged(Reason::UnseenCall);
+  graphsChanged(Reason::UnseenCall);
+}
+
 static bool mentions(StringRef Name, ArrayRef<StringRef> Words) {
   return any_of(
       Words, [&](StringRef Word) { return Name.contains_insensitive(Word); });
@@ -126,7 +136,7 @@ void Assumptions::unmodelledCall(StringRef Name, ArrayRef<Operand> Given) {
     M.walk(O.Given, [&](Atom A) {
       IsGivenEvent |= A.get<Event>() != nullptr;
       if (const std::optional<Atom> Owned = resourceOf(A))
-        G.Debts.lend(*Owned);
+        G.Debts.mark(*Owned, &Debt::IsLent);
     });
   if (Name.contains("Begin") && Name.contains("Capture")) {
     // Any stream may join, and what it is given from here on does not run.

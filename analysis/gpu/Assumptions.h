@@ -67,6 +67,7 @@ public:
   void handedOn(Reason Why, Atom A);
   void accessGranted(Reason Why);
   void graphsChanged(Reason Why);
+  void anythingDone();
 
   /// Code with these deeds may have run, so what it would tidy up is tidy.
   void mayRun(Reason Why, const Reach::Deeds &Code);

@@ -165,6 +165,8 @@ void ContextStack::releasePrimary(const ApiCall &C) {
 void ContextStack::getContext(const ApiCall &C) {
   if (!C.find(Role::Stream))
     return G.Handles.output(C, P.map(currentContext(), [&](Atom Handle) {
+      if (G.Run.Stack.Top->Code->isLinked())
+        G.Debts.mark(Handle, &Debt::IsLookedUp);
       return Handle.Target == &G.Devices.Anywhere.Handle ? S.lost() : Handle;
     }));
   G.Streams.forEachStream(C, [&](const Stream &Asked) {

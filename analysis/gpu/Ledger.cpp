@@ -43,9 +43,9 @@ Guard Ledger::settleOne(Resources Kinds, Filter Matches, const Site &At) {
   return Rest;
 }
 
-void Ledger::lend(Atom Key) {
+void Ledger::mark(Atom Key, bool Debt::*As) {
   for (const Id Which : Unsettled)
-    Debts[Which].IsLent |= Debts[Which].Key == Key;
+    Debts[Which].*As |= Debts[Which].Key == Key;
 }
 
 void Ledger::settleAll(Resources Kinds, Filter Matches) {

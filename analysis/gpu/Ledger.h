@@ -30,6 +30,9 @@ struct Debt {
   Guard Owed;
   /// Code that is not followed has seen the handle, and may give it back.
   bool IsLent = false;
+  /// Code in another source has asked which context is current, and got this.
+  /// That it keeps the answer does not make it the owner.
+  bool IsLookedUp = false;
   enum : uint8_t {
     Manual,
     /// A garbage collector, or the end of the process, sees to it.
@@ -37,6 +40,8 @@ struct Debt {
     /// A collector would, but something keeps it alive.
     Retained,
   } Collection = Manual;
+  /// The API call itself, where At has moved up to a helper's caller.
+  const Site *Origin = At;
 };
 
 /// The framework's call, such as that of SetUp, under which a site is.
@@ -57,7 +62,7 @@ public:
   Guard settleOne(Resources Kinds, Filter Matches, const Site &At);
   void settleAll(Resources Kinds, Filter Matches = any);
 
-  void lend(Atom Key);
+  void mark(Atom Key, bool Debt::*As);
 
   Id size() const { return Debts.size(); }
   Id idOf(const Debt &D) const { return &D - Debts.data(); }

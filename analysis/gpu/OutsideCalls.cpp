@@ -15,8 +15,11 @@ Value OutsideCalls::call(const Node &N, Atom Callee, Operands Given) {
     return callApi(N,
                    Api::of(*static_cast<const ir::Primitive *>(Callee.Target)),
                    Callee.Number, Given);
-  if (Callee.Is == Atom::Closure)
+  if (const Closure *Declared = Callee.get<Closure>()) {
+    if (Declared->Code->MayDoAnything)
+      G.Assume.anythingDone();
     return callUnseen(N, Given);
+  }
   // A pointer whose value is not known may be named after its function.
   const StringRef Name = Callee.Is == Atom::String ? Callee.text()
                          : N.has(ir::OwnName)      ? ""

@@ -9,6 +9,8 @@ Reach::Reach(const ir::Module &Unit) {
     Summary &Mentions = Own[&F];
     for (const ir::Primitive *Lost : F.LostCalls)
       Mentions.Has |= Api::of(*Lost).features();
+    if (F.MayDoAnything)
+      static_cast<Deeds &>(Mentions) = {GrantsAccess, 0, ~Resources(), true};
     if (F.Body)
       summarise(*F.Body, Mentions);
     Mentions.Functions.remove(&F);

@@ -162,10 +162,16 @@ struct Function {
   bool Opaque = false;
   /// A kernel that uses system-wide atomics or spins on a flag.
   bool OrdersItself = false;
+  /// Why it has no body, though the repository defines it.
+  llvm::StringRef WhyUnseen;
+  /// The command follows it to GPU calls, and this front end cannot.
+  bool MayDoAnything = false;
   /// Statements were lost to a parse error, so absence proves nothing.
   bool Incomplete = false;
   /// The calls among them.
   llvm::SmallVector<const Primitive *, 0> LostCalls;
+
+  bool isLinked() const { return End && End.In->IsLinked; }
 };
 
 struct Class {

@@ -138,6 +138,11 @@ void ClangUnit::findDroppedCalls(ArrayRef<Extent> Lowered) {
       if (Use < Text.getBegin() || Text.getEnd() < Use ||
           Sources.getFileID(Use) != Sources.getFileID(Text.getBegin()))
         continue;
+      if (Places.locate(Use).In->IsLinked) {
+        F->Body = nullptr;
+        F->WhyUnseen = "its definition does not parse";
+        continue;
+      }
       IsInFunction = F->Incomplete = true;
       F->LostCalls.push_back(Row);
       Missed.Within = F;
@@ -150,6 +155,21 @@ void ClangUnit::findDroppedCalls(ArrayRef<Extent> Lowered) {
   }
   for (Gap &Missed : drop_begin(Gaps, FirstGap))
     Missed.Around = Orphaned;
+}
+
+void ClangUnit::forEachUndefined(
+    function_ref<void(const Symbol &, ir::Function &)> Visit) {
+  for (const auto &[Declared, F] : Whole->Decls.Bodiless) {
+    const DeclContext *Scope = Declared->getDeclContext();
+    while (Scope->isInlineNamespace() || Scope->isTransparentContext())
+      Scope = Scope->getParent();
+    const auto *Named = dyn_cast<NamedDecl>(Scope);
+    const StringRef Around = Named ? nameOf(*Named) : "";
+    Visit({Around, isa<CXXConstructorDecl, CXXDestructorDecl>(Declared) ? Around
+                   : Declared->getIdentifier() ? nameOf(*Declared)
+                                               : "operator"},
+          *F);
+  }
 }
 
 void ClangUnit::lower(ASTContext &Parsed) {

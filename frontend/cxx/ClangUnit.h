@@ -8,6 +8,7 @@
 #include "frontend/UnitOptions.h"
 #include "frontend/cxx/edit/Enclosing.h"
 #include "frontend/cxx/lower/Locator.h"
+#include "frontend/cxx/scan/Outline.h"
 
 namespace clang {
 class ASTContext;
@@ -26,6 +27,10 @@ public:
   ~ClangUnit() override;
 
   void lower(clang::ASTContext &Parsed);
+
+  /// Visits the project's functions that are named and have no body.
+  void forEachUndefined(
+      llvm::function_ref<void(const Symbol &, ir::Function &)> Visit);
 
   std::vector<Comment> commentsIn(const SourceText &File) override;
   std::string functionAt(ir::Location Where) override;

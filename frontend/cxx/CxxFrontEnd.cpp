@@ -1,6 +1,7 @@
 #include "frontend/FrontEnd.h"
 #include "frontend/cxx/flags/Database.h"
 #include "frontend/cxx/parse/Parser.h"
+#include "frontend/cxx/scan/Planner.h"
 #include "support/Files.h"
 
 using namespace llvm;
@@ -12,10 +13,10 @@ namespace {
 /// Reads the C and C++ of one repository.
 class Reader {
 public:
-  Reader(const ReadRequest &Request, Toolchains &Compilers, Repository &Project,
-         Host &Run)
+  Reader(const ReadRequest &Request, Toolchains &Compilers, const Cache &Kept,
+         Repository &Project, Host &Run)
       : Request(Request), Compilers(Compilers), Project(Project), Run(Run),
-        Plans(Project,
+        Plans(Project, Kept,
               [&](StringRef Name) { return Compilers.isSystemHeader(Name); }) {}
   void read(ArrayRef<StringRef> Given);
 
@@ -45,7 +46,7 @@ public:
   }
   void read(Repository &Project, ArrayRef<StringRef> Given,
             Host &Run) override {
-    Reader(Request, Compilers, Project, Run).read(Given);
+    Reader(Request, Compilers, Kept, Project, Run).read(Given);
   }
 
 private:
@@ -63,6 +64,10 @@ Expected<std::optional<CompileFlags>> Reader::commandFor(StringRef File) {
             Database::discover(Request.DatabasePath, Project.Root))
       if (Error Unreadable = Database::load(*Path).moveInto(*Commands))
         return Unreadable;
+    if (!Commands->path().empty())
+      Plans.Others.IsBuilt = [this](StringRef Source) {
+        return Commands->lists(Source);
+      };
   }
   return Commands->flagsFor(File);
 }
@@ -111,6 +116,8 @@ void Reader::start(const Plan &P) {
                       join(P.Flags->Arguments, " ")
                 : "no compile command, so built-in flags and stand-in headers");
   SmallSetVector<StringRef, 4> Unmodelled;
+  for (const Outline *Source : make_first_range(P.Linked))
+    Run.trace(File, "follows helpers into " + displayPath(Source->Path));
   for (const std::shared_ptr<const Outline> &Part : P.Files)
     for (const Inclusion &Each : P.inclusionsOf(*Part))
       if (!Each.Unmodelled.empty())
@@ -165,10 +172,18 @@ void Reader::read(ArrayRef<StringRef> Given) {
     if (IsWanted)
       start(*P);
   };
-  for (const StringRef File : Given)
+  SmallVector<StringRef> NamedSources;
+  for (const StringRef File : Given) {
     if (!isHeader(File))
       ReadSource(File);
-  for (const StringRef Source : Plans.possibleIncluders(Included))
+    if (!isHeader(File) && Project.Named.contains(File))
+      NamedSources.push_back(File);
+  }
+  SetVector<StringRef> Users(from_range, Plans.possibleIncluders(Included));
+  if (const UnitOptions *Options =
+          NamedSources.empty() ? nullptr : Run.optionsFor(NamedSources.front()))
+    Users.insert_range(Plans.Others.possibleCallers(NamedSources, *Options));
+  for (const StringRef Source : Users)
     if (!Run.isGiven(Source))
       ReadSource(Source);
   for (const auto &[Header, IsUsed] : Headers)

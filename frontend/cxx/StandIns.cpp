@@ -34,14 +34,19 @@ static std::string declare(const Api &Row, bool InCxx, bool Typed) {
       .str();
 }
 
-static std::string declareFunctions(Family F, RowFilter IsWanted) {
+static std::string declareFunctions(Family F, RowFilter IsWanted,
+                                    RowFilter IsTyped) {
   std::string InCxx, InC;
   for (const Api &Row : allApis()) {
     if (Row.From != F || !IsWanted(Row))
       continue;
-    InCxx += declare(Row, /*InCxx=*/true, /*Typed=*/false);
     if (!Row.has(Overload))
       InC += declare(Row, /*InCxx=*/false, /*Typed=*/false);
+    if (IsTyped(Row)) {
+      InCxx += (statusTypeOf(F) + " " + Row.Name + "(...);\n").str();
+      continue;
+    }
+    InCxx += declare(Row, /*InCxx=*/true, /*Typed=*/false);
     // The runtimes take any pointer's address, and any kernel.
     const auto Takes = [&](Role Part, StringRef Type) {
       return Row.position(Part) &&
@@ -55,13 +60,14 @@ static std::string declareFunctions(Family F, RowFilter IsWanted) {
   return "#ifdef __cplusplus\n" + InCxx + "#else\n" + InC + "#endif\n";
 }
 
-std::map<std::string, std::string> apiHeaders(RowFilter IsWanted) {
+std::map<std::string, std::string> apiHeaders(RowFilter IsWanted,
+                                              RowFilter IsTyped) {
   std::map<std::string, std::string> Headers;
   for (const auto &[F, Prefix] :
        {std::pair(Family::Driver, "cu"), std::pair(Family::Runtime, "cuda"),
         std::pair(Family::Hip, "hip"), std::pair(Family::UnifiedRuntime, "ur")})
     Headers[(StandInFolder + "/gpu/" + Prefix + "_functions.inc").str()] =
-        declareFunctions(F, IsWanted);
+        declareFunctions(F, IsWanted, IsTyped);
   return Headers;
 }
 
@@ -90,7 +96,8 @@ IntrusiveRefCntPtr<vfs::FileSystem> fileSystem() {
       Memory->addFile(VirtualRoot + "/" + File.getKey(), 0,
                       MemoryBuffer::getMemBuffer(File.getValue()));
     for (const auto &[Path, Text] :
-         apiHeaders([](const Api &) { return true; }))
+         apiHeaders([](const Api &) { return true; },
+                    [](const Api &) { return false; }))
       Memory->addFile(Path, 0, MemoryBuffer::getMemBufferCopy(Text));
     auto Overlay = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
         makeIntrusiveRefCnt<RegularFiles>());

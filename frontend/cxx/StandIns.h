@@ -38,7 +38,9 @@ llvm::StringRef statusTypeOf(Family F);
 
 using RowFilter = llvm::function_ref<bool(const Api &)>;
 /// The headers that declare functions of the API table, by their paths.
-std::map<std::string, std::string> apiHeaders(RowFilter IsWanted);
+/// One whose type is taken has no overloads, and takes any arguments instead.
+std::map<std::string, std::string> apiHeaders(RowFilter IsWanted,
+                                              RowFilter IsTyped);
 
 /// A model's path from StandInFolder.
 std::string standInOf(const Model &Library);

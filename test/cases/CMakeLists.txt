@@ -15,5 +15,7 @@ add_custom_target(update-snapshots
     ${snapshot_options} --update
   DEPENDS gpu-tidy)
 
-gpu_tidy_add_python_test(harmless_edits test_harmless_edits.py --verbose)
-set_tests_properties(harmless_edits PROPERTIES ENVIRONMENT GPU_TIDY=$<TARGET_FILE:gpu-tidy>)
+foreach(suite IN ITEMS harmless_edits moved_helpers)
+  gpu_tidy_add_python_test(${suite} test_${suite}.py --verbose)
+  set_tests_properties(${suite} PROPERTIES ENVIRONMENT GPU_TIDY=$<TARGET_FILE:gpu-tidy>)
+endforeach()

@@ -25,6 +25,9 @@ public:
   /// for CUDA.
   llvm::Expected<std::string>
   translated(llvm::ArrayRef<std::string> Extra) const;
+  bool lists(llvm::StringRef RealPath) const {
+    return Entries.contains(RealPath);
+  }
   llvm::StringRef path() const { return Path; }
 
 private:

@@ -256,8 +256,27 @@ Node CallSites::launch(const Expr &Kernel, Node Stream, ExprList Arguments) {
   return B.call("", B.primitive(launchIntrinsic()), Operands);
 }
 
+/// The API function that a pointer is named or typed after, as those are which
+/// `dlsym` fills in.
+static const Api *rowOfPointer(const Expr *Callee) {
+  const auto *Pointer = dyn_cast_if_present<DeclaratorDecl>(
+      Callee ? Callee->getReferencedDeclOfCallee() : nullptr);
+  if (!Pointer || isa<FunctionDecl, ParmVarDecl>(Pointer))
+    return nullptr;
+  const Api *Row =
+      isa<FieldDecl>(Pointer) ? findApi(nameOf(*Pointer)) : nullptr;
+  forEachWord(Pointer->getType().getAsString(), [&](StringRef Word) {
+    if (!Row && !Word.ends_with("_t"))
+      Row = findApiWithin(Word);
+  });
+  return Row;
+}
+
 std::optional<Result> CallSites::gpuCall(const Call &C) {
   const ExprList Given = C.Arguments;
+  if (const Api *Row = rowOfPointer(C.Callee))
+    return Result{
+        B.call(Row->Name, B.primitive(*Row), arguments(C, /*ByValue=*/true))};
   const bool IsFree =
       !C.Object && (C.Target || !C.Callee ||
                     isa<RecoveryExpr>(C.Callee->IgnoreParenImpCasts()));

@@ -67,6 +67,8 @@ ir::Function &Declarations::function(const FunctionDecl &F) {
   New.OrdersItself = F.hasAttr<CUDAGlobalAttr>() && ordersItself(Described);
   if (Definition && !F.hasAttr<CUDAGlobalAttr>())
     Undefined.emplace_back(&New, Definition);
+  else if (!Definition && isVisible(F))
+    Bodiless.emplace_back(&F, &New);
   return New;
 }
 

@@ -32,6 +32,9 @@ public:
   /// The text of each function that was lowered.
   std::vector<std::pair<clang::SourceRange, ir::Function *>> Extents;
 
+  /// The project's functions that have no definition.
+  std::vector<std::pair<const clang::FunctionDecl *, ir::Function *>> Bodiless;
+
 private:
   bool isFollowedLibrary(const clang::Decl &D) const;
   void define(ir::Function &Into, const clang::FunctionDecl &F);

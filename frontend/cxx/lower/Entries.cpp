@@ -24,6 +24,9 @@ void Entries::collect(const Decl &D) {
     return collect(*cast<DeclContext>(&D));
   if (const auto *Record = dyn_cast<CXXRecordDecl>(&D))
     collectSurroundings(*Record);
+  if (const auto *F = dyn_cast<FunctionDecl>(&D);
+      F && F->isMain() && !inMainFile(D))
+    Unit.BeforeTests.push_back(&Decls.function(*F));
   // Of a header, only the tests are entries.
   if (!inMainFile(D) && !isMadeByTestMacro(D))
     return;
@@ -214,7 +217,8 @@ void Entries::addRoot(const FunctionDecl &F) {
   if (F.isMain())
     Root.Kind = ir::EntryKind::Main;
   else if (isTestBody(F) ||
-           (!Method && !Options.IsHeader && (HoldsTests || Options.IsTestPath)))
+           (!Method && !Options.IsHeader && inMainFile(*F.getFirstDecl()) &&
+            (HoldsTests || Options.IsTestPath)))
     Root.Kind = ir::EntryKind::Test;
   Unit.Roots.push_back(&Root);
 }

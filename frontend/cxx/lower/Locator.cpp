@@ -26,7 +26,8 @@ ir::Location Locator::locate(SourceLocation Point, const ir::Location &Around) {
         OriginalText ? OriginalText(File) : std::nullopt;
     In = &Texts.emplace_back(realPathOf(File, Sources),
                              Original ? *Original : Sources.getBufferData(File),
-                             !Sources.isInSystemHeader(Point));
+                             !Sources.isInSystemHeader(Point),
+                             IsLinked && IsLinked(File));
     Files[In] = File;
   }
   return In == Around.In ? ir::Location{In, Offset, Around.StatementBegin,

@@ -26,6 +26,7 @@ public:
   clang::SourceLocation decode(const ir::Location &Where) const;
 
   TextLookup OriginalText;
+  std::function<bool(clang::FileID)> IsLinked;
 
 private:
   const clang::SourceManager &Sources;

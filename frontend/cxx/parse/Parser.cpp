@@ -2,6 +2,7 @@
 #include "frontend/cxx/ClangUnit.h"
 #include "frontend/cxx/StandIns.h"
 #include "frontend/cxx/parse/Compiler.h"
+#include "frontend/cxx/parse/LinkedText.h"
 #include "frontend/cxx/recover/Guesses.h"
 #include "frontend/cxx/recover/HiddenBranches.h"
 #include "frontend/cxx/recover/MissingDeclarations.h"
@@ -145,7 +146,10 @@ const Chunk *LowerAction::declarationAt(SourceLocation At) {
 
 bool LowerAction::isSkipped(SourceLocation At) {
   const Chunk *Declaration =
-      Request.TakesShortcuts ? declarationAt(At) : nullptr;
+      Request.TakesShortcuts ||
+              P.Linked.contains(outlineOf(Sources->getFileID(At)))
+          ? declarationAt(At)
+          : nullptr;
   return Declaration && !P.Needed.contains(Declaration);
 }
 
@@ -195,6 +199,9 @@ LowerAction::CreateASTConsumer(CompilerInstance &Compiler, StringRef /*File*/) {
     const Outline *In = outlineOf(File);
     return In ? std::optional(In->Text->getBuffer()) : std::nullopt;
   };
+  Lowered->Places.IsLinked = [this](FileID File) {
+    return P.Linked.contains(outlineOf(File));
+  };
   return std::make_unique<LowerConsumer>(*this);
 }
 
@@ -238,8 +245,11 @@ void LowerAction::HandleDiagnostic(DiagnosticsEngine::Level Level,
   if (Respell && Info.getLocation().isValid() && isUnknownName(Info))
     noteUnknownName(Info);
   const auto StopsAt = [&](const char *Why, const char *Cure) {
+    const ir::Location Where = Lowered->Places.locate(Info.getLocation());
+    if (Where && Where.In->IsLinked)
+      return;
     Gap &Stop = Lowered->Gaps.emplace_back();
-    Stop.Where = Lowered->Places.locate(Info.getLocation());
+    Stop.Where = Where;
     Stop.Text =
         std::string(
             "the code from here on may not have been analysed, because ") +
@@ -318,6 +328,9 @@ void LowerAction::lowerUnit(ASTContext &Context) {
   if (NeedsRewriting)
     return;
   Lowered->lower(Context);
+  Lowered->forEachUndefined([&](const Symbol &Declared, ir::Function &F) {
+    F.WhyUnseen = P.Unlinked.lookup_or(Declared.key(), F.WhyUnseen);
+  });
   if (Respell)
     findBrokenArguments();
   if (NeedsRewriting)
@@ -382,9 +395,11 @@ std::vector<std::string> lowerFile(const Plan &P, const Toolchain &T,
   constexpr unsigned MostConfigurations = 4, MostRewrites = 4;
   const std::string Context = guessMissingContext(P, T.HasBareCuda);
   std::vector<std::string> Missing;
-  const auto Apis = apiHeaders([&](const Api &Row) {
-    return !Request.TakesShortcuts || P.Apis.contains(Row.Name);
-  });
+  const auto Apis = apiHeaders(
+      [&](const Api &Row) {
+        return !Request.TakesShortcuts || P.Apis.contains(Row.Name);
+      },
+      [&](const Api &Row) { return P.TypedApis.contains(Row.Name); });
   HiddenBranches Hidden(P);
   Rewriter Respell(findOmittedNames(P));
   unsigned Rewrites = 0;
@@ -403,6 +418,8 @@ std::vector<std::string> lowerFile(const Plan &P, const Toolchain &T,
           for (const Chunk *Test : Hidden.unaffectedTests())
             blankBody(*Test, Text);
         Respell.rewrite(*File, Text);
+        if (File == P.Files.front())
+          Text += includeLinkedSources(P);
       }
       if (File->IsRepaired || Text != File->Text->getBuffer())
         Virtual.emplace_back(File->Path, Text);
@@ -438,6 +455,8 @@ std::vector<std::string> lowerFile(const Plan &P, const Toolchain &T,
     ++(Action.NeedsRewriting ? Rewrites : Configuration);
   }
   for (const auto &[File, B] : Hidden.remaining()) {
+    if (P.Linked.contains(File))
+      continue;
     const SourceText Text(File->Path, File->Text->getBuffer());
     Unit Rest;
     Rest.Gaps.push_back(

@@ -167,7 +167,8 @@ NamedDecl *MissingDeclarations::declare(IdentifierInfo &Identifier,
       Vendor ? typeNamed(statusTypeOf(*Vendor)) : QualType();
   // Clang keeps any other unknown call as it was written, which is best.
   if (Around.After.starts_with("(") || findApi(Name) ||
-      (familyOf(Name) && Around.Before.ends_with("bind(")))
+      (familyOf(Name) && (Around.Before.ends_with("bind(") ||
+                          Around.Before.rtrim("(&").ends_with("decltype"))))
     return familyOf(Name) && !Status.isNull()
                ? declareFunction(Identifier, Status)
                : nullptr;

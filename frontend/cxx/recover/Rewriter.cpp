@@ -95,7 +95,7 @@ void blankBody(const Chunk &Function, std::string &Text) {
 
 void blankSpareText(const Outline &File, const Plan &P, bool TakesShortcuts,
                     std::string &Text) {
-  if (!TakesShortcuts && !P.Abridged.contains(&File))
+  if (!TakesShortcuts && !P.isReadInPart(File))
     return;
   if (P.isMereMacros(File))
     blank(Text, 0, Text.size());

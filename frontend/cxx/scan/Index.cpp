@@ -29,9 +29,8 @@ void Index::add(const Outline &File) {
 void Index::remove(const Outline &File) {
   for (const Chunk &C : concat<const Chunk>(File.Declarations, File.Macros))
     for (const StringRef Name : C.Defines)
-      for (auto &Listed = Definitions[Name];
-           !Listed.empty() && Listed.back().File == &File;)
-        Listed.pop_back();
+      erase_if(Definitions[Name],
+               [&](const Definition &D) { return D.File == &File; });
 }
 
 ArrayRef<Definition> Index::find(StringRef Name) const {

@@ -19,7 +19,6 @@ public:
   Index();
 
   void add(const Outline &File);
-  /// It must be the file that was added last.
   void remove(const Outline &File);
 
   llvm::ArrayRef<Definition> find(llvm::StringRef Name) const;

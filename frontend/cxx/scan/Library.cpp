@@ -6,9 +6,7 @@ using namespace llvm;
 
 namespace gpu_tidy::cxx {
 
-// Bounds on the weight of all that something reaches.
-static constexpr size_t LargeReach = 25'000, CheapReach = 6'000,
-                        SmallHelper = 2'000, SmallDeclaration = 500;
+using namespace weights;
 
 static void addUnremovable(const Outline &File, std::vector<Definition> &Into) {
   for (const Chunk &C : File.Declarations)
@@ -49,6 +47,7 @@ Library::Library(Plan &P, const Sight &Seen) : P(P), Seen(Seen) {
   for (const Outline *File : P.LibraryHeaders)
     Weight += File->Weight;
   // A compile command asks for the real headers.
+  P.Abridged.clear();
   if (P.Flags || Weight <= LargeReach)
     return;
   Headers.insert_range(P.LibraryHeaders);
@@ -125,8 +124,12 @@ void Library::dropSpareHeaders() {
     return;
   DenseMap<const Outline *, const Outline *> First{{&P.main(), nullptr}},
       Sure = First;
-  findWays(P.main(), /*MustBeSure=*/false, First);
-  findWays(P.main(), /*MustBeSure=*/true, Sure);
+  for (const auto &File : P.Files) {
+    if (File.get() != &P.main() && !P.Linked.contains(File.get()))
+      continue;
+    findWays(*File, /*MustBeSure=*/false, First);
+    findWays(*File, /*MustBeSure=*/true, Sure);
+  }
 
   SetVector<const Outline *> Kept;
   DenseSet<StringRef> Wanted;

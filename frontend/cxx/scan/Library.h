@@ -11,6 +11,12 @@
 
 namespace gpu_tidy::cxx {
 
+/// Bounds on the weight of all that something reaches.
+namespace weights {
+constexpr size_t LargeReach = 25'000, CheapReach = 6'000, SmallHelper = 2'000,
+                 SmallDeclaration = 500;
+} // namespace weights
+
 class Library {
 public:
   /// Decides whether the plan's library is too large to read whole.

@@ -1,4 +1,5 @@
 #include "frontend/cxx/scan/Outline.h"
+#include "frontend/cxx/scan/Linkage.h"
 #include "frontend/cxx/scan/Tokens.h"
 #include "frontend/cxx/scan/Words.h"
 #include "support/Text.h"
@@ -61,6 +62,7 @@ private:
     return At - File.Text->getBufferStart();
   }
   bool opensScope(size_t Brace) const;
+  void crossScope(size_t Brace);
   size_t readDeclaration(size_t First);
   void addDeclaration(Chunk New, ArrayRef<RawToken> Own);
   void addNames(Chunk &Into, size_t First, size_t End) const;
@@ -73,6 +75,7 @@ private:
   /// For each opening bracket, the index of the one that closes it.
   std::vector<unsigned> Partner;
   std::vector<bool> AtNamespaceScope;
+  SmallVector<Namespace> Scopes{Namespace()};
 };
 
 } // namespace
@@ -228,9 +231,22 @@ void Outliner::addDeclaration(Chunk New, ArrayRef<RawToken> Own) {
       none_of(ArrayRef(New.Mentions).take_front(4), [](StringRef Word) {
         return Word.contains_insensitive("namespace");
       });
+  addLinkage(New, Own, Scopes.back());
+  File.HasMain |= New.Export && New.Export->Name == "main";
   File.Weight += New.Weight;
   File.HoldsTests |= New.IsTest;
   File.Declarations.push_back(std::move(New));
+}
+
+void Outliner::crossScope(size_t Brace) {
+  if (at(Brace).is(tok::r_brace))
+    return Scopes.truncate(std::max<size_t>(Scopes.size() - 1, 1));
+  Namespace Inner = Scopes.back();
+  if (at(Brace - 1).Text == "namespace")
+    Inner.IsUnnamed = true;
+  else if (at(Brace - 1).isWord() && at(Brace - 3).Text != "inline")
+    Inner.Name = at(Brace - 1).Text;
+  Scopes.push_back(Inner);
 }
 
 size_t Outliner::readDeclaration(size_t First) {
@@ -245,6 +261,7 @@ size_t Outliner::readDeclaration(size_t First) {
       if (const ArrayRef Head = Tokens.slice(First, I - First);
           any_of(Head, isInCapitals))
         addDeclaration(std::move(New), Head);
+      crossScope(I);
       return I + 1;
     }
     if (T.Text == "template") {

@@ -24,10 +24,25 @@ struct Include {
   bool IsConditional;
 };
 
+/// A function as other source files know it.
+struct Symbol {
+  /// The innermost class or namespace around it, and its own name.
+  llvm::StringRef Scope, Name;
+  /// It can be called without being named, as a constructor or an overrider is.
+  bool IsImplicit = false;
+
+  using Key = uint32_t;
+  Key key() const;
+};
+
 /// A macro's definition, or a declaration at namespace scope.
 struct Chunk {
   unsigned Begin = 0, End = 0;
   llvm::SmallVector<llvm::StringRef, 2> Defines;
+  /// The functions that it declares and leaves to some source file, and the one
+  /// that it defines for other files.
+  std::vector<Symbol> Imports;
+  std::optional<Symbol> Export;
   /// Those after the first \p Unbound are only ever named as members.
   std::vector<llvm::StringRef> Mentions;
   unsigned Unbound = 0;
@@ -41,6 +56,11 @@ struct Chunk {
   bool IsSelfContained = false;
   /// A macro heads it that is named like those of tests.
   bool IsTest = false;
+  /// Another source file may give its names to something else.
+  bool IsLocal = false;
+  /// It runs around the tests of its program: an environment, a listener or the
+  /// `main` that starts them.
+  bool SurroundsTests = false;
   bool IsMacro = false;
   bool IsObjectMacro = false;
   bool Pastes = false;
@@ -99,6 +119,7 @@ struct Outline {
   std::vector<llvm::StringRef> Directives, Namespaces;
   size_t Weight = 0;
   bool HoldsTests = false;
+  bool HasMain = false;
   bool HasChevrons = false;
   bool NeedsCxx20 = false;
   /// It has a branch for C++20.

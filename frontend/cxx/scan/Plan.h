@@ -8,9 +8,10 @@
 #include "frontend/cxx/StandIns.h"
 #include "frontend/cxx/flags/Flags.h"
 #include "frontend/cxx/scan/Index.h"
-#include "support/Repository.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
 #include <map>
 
 namespace gpu_tidy::cxx {
@@ -32,12 +33,25 @@ struct Inclusion {
 };
 using Inclusions = std::shared_ptr<const std::vector<Inclusion>>;
 
+/// Another source file, which is read after the main one for the sake of some
+/// of its definitions.
+struct LinkedSource {
+  llvm::DenseSet<const Chunk *> Chosen;
+  /// Itself and its headers.
+  const Sight *Sees = nullptr;
+};
+
 struct Plan {
-  /// The main file, then the project's headers that it may include.
+  /// The main file, then the project's headers that it may include, then the
+  /// linked sources with theirs.
   std::vector<std::shared_ptr<const Outline>> Files;
   llvm::DenseMap<const Outline *, Inclusions> Includes;
   std::optional<CompileFlags> Flags;
   UnitOptions Options;
+
+  llvm::MapVector<const Outline *, LinkedSource> Linked;
+  /// Why each function that a source defines is not linked all the same.
+  llvm::DenseMap<Symbol::Key, llvm::StringRef> Unlinked;
 
   /// The headers of the code under test, as against the tests' own.
   std::vector<const Outline *> LibraryHeaders;
@@ -61,6 +75,8 @@ struct Plan {
   llvm::DenseSet<const Chunk *> Declared;
   /// The API functions that they name.
   llvm::DenseSet<llvm::StringRef> Apis;
+  /// Those whose type they may take.
+  llvm::DenseSet<llvm::StringRef> TypedApis;
   /// The declarations that can lead to a call that some check needs.
   llvm::DenseSet<const Chunk *> LeadToCalls;
   /// The concerns of the calls that each declared name can lead to.
@@ -78,7 +94,10 @@ struct Plan {
   }
   /// Whether a declaration is left out even with no shortcuts.
   bool omits(const Outline &File, const Chunk &C) const {
-    return Abridged.contains(&File) && !C.IsMacro && !Declared.contains(&C);
+    return isReadInPart(File) && !C.IsMacro && !Declared.contains(&C);
+  }
+  bool isReadInPart(const Outline &File) const {
+    return Abridged.contains(&File) || Linked.contains(&File);
   }
   bool isMereMacros(const Outline &File) const {
     return !Abridged.empty() && &File != &main() && !Supplying.contains(&File);
@@ -94,44 +113,12 @@ struct Plan {
   bool uses(llvm::StringRef Header) const;
 };
 
-/// Fills in what matters and what is needed, given the files.
+/// Fills in what matters and what is needed, given the files. \p Link is given
+/// the functions that those call and do not define, and says whether it has
+/// added to the plan.
 void findWhatMatters(Plan &P, const Sight &Seen, const llvm::StringSet<> &Named,
-                     bool IsAlwaysParsed);
-
-/// Finds the headers of each file, reading each of them once.
-class Planner {
-public:
-  using SystemLookup = std::function<bool(llvm::StringRef)>;
-
-  /// \p IsSystemHeader says whether the compiler finds an include by itself.
-  Planner(Repository &Project, SystemLookup IsSystemHeader)
-      : Project(Project), IsSystemHeader(std::move(IsSystemHeader)) {}
-
-  llvm::Expected<Plan> plan(llvm::StringRef Path,
-                            std::optional<CompileFlags> Flags,
-                            UnitOptions Options, bool IsAlwaysParsed);
-  /// The sources that may include one of \p Headers, going by file names alone.
-  std::vector<llvm::StringRef>
-  possibleIncluders(llvm::ArrayRef<llvm::StringRef> Headers);
-
-private:
-  std::optional<std::string> realFile(const llvm::Twine &Path);
-  std::optional<std::string> resolve(Inclusion &Into, const CompileFlags *Flags,
-                                     llvm::StringRef Includer);
-  llvm::Expected<Inclusions> resolveAll(const Outline &Includer,
-                                        const CompileFlags *Flags);
-  void findLibraryHeaders(Plan &P);
-
-  Repository &Project;
-  SystemLookup IsSystemHeader;
-  llvm::StringMap<std::shared_ptr<const Outline>> Headers;
-  llvm::StringMap<std::optional<std::string>> RealFiles;
-  Index Defined;
-  /// For each list of include folders.
-  llvm::StringMap<llvm::DenseMap<const Outline *, Inclusions>> Resolved;
-  /// For each TestPaths.
-  llvm::StringMap<llvm::DenseMap<const Outline *, bool>> TestHeaders;
-};
+                     bool IsAlwaysParsed,
+                     llvm::function_ref<bool(llvm::ArrayRef<Symbol>)> Link);
 
 } // namespace gpu_tidy::cxx
 

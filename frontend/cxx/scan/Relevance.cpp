@@ -18,6 +18,7 @@ class MentionGraph {
 public:
   MentionGraph(Plan &P, const Sight &Seen, Library &UnderTest);
   void run();
+  std::vector<Symbol> undefinedCallees() const;
   void findDeclared();
   void findDependants(const StringSet<> &Named);
 
@@ -68,6 +69,15 @@ unsigned MentionGraph::vertexOf(const Definition &D) {
 
 bool MentionGraph::admits(StringRef Name, const Definition &D,
                           const Definition &User) {
+  if (const auto *Link = P.Linked.find(D.File);
+      Link != P.Linked.end() && D.File != User.File)
+    return Link->second.Chosen.contains(D.Text);
+  if (const auto *Link = P.Linked.find(User.File); Link != P.Linked.end()) {
+    const bool IsSeen = Link->second.Sees->Files.contains(D.File) ||
+                        D.Text->Export || !D.Text->IsLocal;
+    if (!IsSeen || D.Text->IsTest)
+      return false;
+  }
   // A library does not depend on its tests.
   if (!User.Text->IsMacro && P.Abridged.contains(User.File))
     return P.Abridged.contains(D.File);
@@ -77,7 +87,8 @@ bool MentionGraph::admits(StringRef Name, const Definition &D,
 /// Beside a large library, a large helper that reaches no GPU call is as good
 /// as unseen: its work is all in calls to the library.
 bool MentionGraph::isSpareHelper(const Definition &D) {
-  if (P.Abridged.empty() || D.Text->IsMacro || D.File == &P.main())
+  if (P.Abridged.empty() || D.Text->IsMacro || D.File == &P.main() ||
+      P.Linked.contains(D.File))
     return false;
   const auto Reached = Index.find(D.Text);
   return (Reached == Index.end() || Vertices[Reached->second].Concerns == 0) &&
@@ -160,7 +171,9 @@ void MentionGraph::findDeclared() {
     if (!P.Supplying.insert(&File).second)
       return;
     for (const Chunk &C : File.Declarations)
-      if (!C.IsRemovable && !(C.IsSelfContained && isSpareHelper({&File, &C})))
+      if (!C.IsRemovable &&
+          !(C.IsSelfContained &&
+            (P.Linked.contains(&File) || isSpareHelper({&File, &C}))))
         Keep({&File, &C});
   };
   for (const Vertex &V : Vertices)
@@ -184,7 +197,16 @@ void MentionGraph::findDeclared() {
     Work.pop_back();
     if (!User.Text->IsMacro)
       Supply(*User.File);
-    P.Apis.insert_range(make_filter_range(User.Text->Mentions, findApi));
+    for (const StringRef Name :
+         make_filter_range(User.Text->Mentions, findApi)) {
+      P.Apis.insert(Name);
+      const StringRef Text =
+          User.File->Text->getBuffer().slice(User.Text->Begin, User.Text->End);
+      if (is_contained(User.Text->Mentions, "decltype") &&
+          (Text.contains(("(" + Name + ")").str()) ||
+           Text.contains(("(&" + Name + ")").str())))
+        P.TypedApis.insert(Name);
+    }
     Seen.forEachUsed(*User.Text, [&](StringRef Name, const Definition &D) {
       const bool IsAdmitted = admits(Name, D, User) && !isSpareHelper(D);
       if (IsAdmitted)
@@ -211,10 +233,14 @@ void MentionGraph::run() {
   for (const std::shared_ptr<const Outline> &File : P.Files)
     if (File == P.Files.front() || File->HoldsTests)
       for (const Chunk &C : File->Declarations)
-        if (File == P.Files.front() ||
-            (C.IsTest && !P.Abridged.contains(File.get())))
+        if (File == P.Files.front() || (C.IsTest && !P.isReadInPart(*File)))
           vertexOf({File.get(), &C});
   RootCount = Vertices.size();
+  SmallVector<unsigned> Work;
+  for (const auto &[File, Link] : P.Linked)
+    for (const Chunk &C : File->Declarations)
+      if (C.SurroundsTests && Link.Chosen.contains(&C))
+        Work.push_back(vertexOf({File, &C}));
   for (unsigned I = 0; I != Vertices.size(); ++I) {
     const auto [File, Text] = Vertices[I].Is;
     Seen.forEachUsed(
@@ -228,7 +254,7 @@ void MentionGraph::run() {
   const bool Audits = (P.Options.concerns() & HasMarker) != 0 &&
                       P.main().Text->getBuffer().contains("-ok");
   P.Matters = Audits;
-  SmallVector<unsigned> Work;
+  P.Needed.clear();
   for (const auto &[I, V] :
        enumerate(ArrayRef(Vertices).take_front(RootCount))) {
     P.Matters |= P.Options.matters(V.Has);
@@ -248,6 +274,29 @@ void MentionGraph::run() {
     for (const StringRef Name : V.Is.Text->Defines)
       P.Concerns[Name] |= V.Concerns;
   }
+}
+
+std::vector<Symbol> MentionGraph::undefinedCallees() const {
+  DenseSet<Symbol::Key> Settled;
+  DenseMap<StringRef, SmallVector<std::pair<const Chunk *, Symbol>, 1>>
+      Declared;
+  for (const Vertex &V : Vertices) {
+    if (V.Is.Text->Export)
+      Settled.insert(V.Is.Text->Export->key());
+    for (const Symbol &Each : V.Is.Text->Imports)
+      Declared[Each.Name].emplace_back(V.Is.Text, Each);
+  }
+  std::vector<Symbol> Called;
+  for (const Vertex &V :
+       ArrayRef(Vertices).take_front(Declared.empty() ? 0 : Vertices.size()))
+    for (const StringRef Name : V.Is.Text->Mentions)
+      if (const auto Found = Declared.find(Name);
+          Found != Declared.end() && !findApi(Name))
+        for (const auto &[In, Each] : Found->second)
+          if ((Each.IsImplicit || In != V.Is.Text) &&
+              Settled.insert(Each.key()).second)
+            Called.push_back(Each);
+  return Called;
 }
 
 void MentionGraph::findDependants(const StringSet<> &Named) {
@@ -276,15 +325,22 @@ void MentionGraph::findDependants(const StringSet<> &Named) {
 }
 
 void findWhatMatters(Plan &P, const Sight &Seen, const StringSet<> &Named,
-                     bool IsAlwaysParsed) {
-  Library UnderTest(P, Seen);
-  MentionGraph Graph(P, Seen, UnderTest);
-  Graph.run();
-  if (!P.Matters && !IsAlwaysParsed)
+                     bool IsAlwaysParsed,
+                     function_ref<bool(ArrayRef<Symbol>)> Link) {
+  constexpr unsigned LongestChain = 6;
+  for (unsigned Round = 0;; ++Round) {
+    Library UnderTest(P, Seen);
+    MentionGraph Graph(P, Seen, UnderTest);
+    Graph.run();
+    if (Round != LongestChain && Link(Graph.undefinedCallees()))
+      continue;
+    if (P.Matters || IsAlwaysParsed) {
+      Graph.findDeclared();
+      Graph.findDependants(Named);
+      UnderTest.dropSpareHeaders();
+    }
     return;
-  Graph.findDeclared();
-  Graph.findDependants(Named);
-  UnderTest.dropSpareHeaders();
+  }
 }
 
 } // namespace gpu_tidy::cxx

@@ -13,8 +13,8 @@ namespace path = llvm::sys::path;
 
 namespace gpu_tidy::python {
 
-/// A package with more modules is the code under test, and not a helper.
-static constexpr unsigned LargestHelperPackage = 32;
+/// The bytes of code outside the tests that one import may bring along.
+static constexpr size_t CheapImport = 128 << 10;
 
 bool isCythonFile(StringRef Path) {
   return is_contained({".pyx", ".pxd", ".pxi"}, path::extension(Path));
@@ -101,25 +101,30 @@ bool PythonSources::exists(const Twine &Path) {
   return Slot->second;
 }
 
-bool PythonSources::isLibrary(StringRef Path, UnitOptions Options) {
-  StringRef Package;
-  for (StringRef Folder = path::parent_path(Path);
-       Folder.size() > Files.Root.size() && exists(Folder + "/__init__.py");
-       Folder = path::parent_path(Folder))
-    Package = Folder;
-  Options.setFile(Path, Files.Root);
-  if (Package.empty() || Options.IsTestPath)
-    return false;
-  const auto [Slot, IsNew] = LargePackages.try_emplace(Package);
-  if (IsNew)
-    Slot->second = count_if(Files.allFiles(), [&](StringRef File) {
-                     return isPythonFile(File) && relativeTo(Package, File);
-                   }) > LargestHelperPackage;
-  return Slot->second;
+/// Whether a module outside the tests is small with all that it imports, or is
+/// small itself and uses the GPU. What it imports is then judged in turn.
+bool PythonSources::isCheap(StringRef Path) {
+  if (const auto Known = CheapModules.find(Path); Known != CheapModules.end())
+    return Known->second;
+  SetVector<const Script *> Reached;
+  Reached.insert(&read(Path));
+  size_t Size = 0;
+  bool UsesGpu = false;
+  for (size_t I = 0; I != Reached.size() && !UsesGpu; ++I) {
+    if (Size += Reached[I]->Text.size(); Size > CheapImport)
+      break;
+    for (const std::string &Module : importsIn(Reached[I]->Text)) {
+      UsesGpu |= I == 0 && isCuda(Module) && Size <= CheapImport / 4;
+      if (const StringRef Found = locate(Module, Reached[I]->Path);
+          !Found.empty())
+        Reached.insert(&read(Found));
+    }
+  }
+  return CheapModules[Path] = Size <= CheapImport;
 }
 
 /// The module's file, or an empty string.
-std::string PythonSources::locate(StringRef Module, StringRef Importer) {
+std::string PythonSources::search(StringRef Module, StringRef Importer) {
   std::string Stem = Module.ltrim('.').str();
   const size_t Level = Module.size() - Stem.size();
   replace(Stem, '.', '/');
@@ -144,22 +149,40 @@ std::string PythonSources::locate(StringRef Module, StringRef Importer) {
   return "";
 }
 
-Script *PythonSources::find(StringRef Module, StringRef Importer,
-                            const UnitOptions &Options) {
+StringRef PythonSources::locate(StringRef Module, StringRef Importer) {
   const StringRef Package = Module.split('.').first;
   if (Module == "cuda" || isCuda(Module) || isHarmless(Module) ||
       modelOfScope(SourceLanguage::Python, Package) ||
       !all_of(Module, [](char C) {
         return isWordCharacter(C) || C == '.' || !isASCII(C);
       }))
-    return nullptr;
+    return "";
   const auto [Slot, IsNew] =
-      Found.try_emplace((path::parent_path(Importer) + "/" + Module).str());
+      Located.try_emplace((path::parent_path(Importer) + "/" + Module).str());
   if (IsNew)
-    if (const std::string Path = locate(Module, Importer);
-        !Path.empty() && !isLibrary(Path, Options))
-      Slot->second = &read(Path);
+    Slot->second = search(Module, Importer);
   return Slot->second;
+}
+
+Script *PythonSources::find(StringRef Module, StringRef Importer,
+                            const UnitOptions &Options) {
+  const StringRef Path = locate(Module, Importer);
+  return !Path.empty() &&
+                 (isCheap(Path) || Options.isTestPath(Path, Files.Root))
+             ? &read(Path)
+             : nullptr;
+}
+
+/// The modules that `pytest_plugins` names.
+static SmallVector<StringRef> pluginsIn(StringRef Text) {
+  const StringRef Value =
+      Text.substr(Text.find("pytest_plugins")).split('=').second.ltrim();
+  SmallVector<StringRef> Modules;
+  SplitString(
+      Value.take_front(Value.find_first_of(
+          Value.starts_with("[") || Value.starts_with("(") ? "])" : "\n")),
+      Modules, " \t\r\n,[(\"'");
+  return Modules;
 }
 
 void PythonSources::scan(Script &S, const UnitOptions &Options) {
@@ -181,6 +204,9 @@ void PythonSources::scan(Script &S, const UnitOptions &Options) {
       S.Helpers.push_back(Helper);
     }
   }
+  for (const StringRef Module : pluginsIn(S.Text))
+    if (Script *Plugin = find(Module, S.Path, Options))
+      S.Plugins.push_back(Plugin);
 }
 
 std::vector<StringRef>
@@ -217,6 +243,9 @@ SetVector<Script *> PythonSources::neededBy(Script &Main,
   for (size_t I = 0; I != Needed.size(); ++I) {
     scan(*Needed[I], Options);
     Needed.insert_range(Needed[I]->Helpers);
+    for (Script *Plugin : Needed[I]->Plugins)
+      if (Needed.insert(Plugin); !is_contained(Main.Conftests, Plugin))
+        Main.Conftests.push_back(Plugin);
   }
   return Needed;
 }

@@ -20,6 +20,8 @@ struct Script : SourceFile {
   bool ImportsCuda = false;
   /// The scripts behind Imports.
   std::vector<Script *> Helpers;
+  /// Those that give fixtures as a conftest.py does.
+  std::vector<Script *> Plugins;
   /// The GPU libraries that it imports and that have no model.
   llvm::SmallSetVector<llvm::StringRef, 2> Unmodelled;
   bool IsScanned = false;
@@ -53,15 +55,16 @@ private:
   void scan(Script &S, const UnitOptions &Options);
   Script *find(llvm::StringRef Module, llvm::StringRef Importer,
                const UnitOptions &Options);
-  std::string locate(llvm::StringRef Module, llvm::StringRef Importer);
+  llvm::StringRef locate(llvm::StringRef Module, llvm::StringRef Importer);
+  std::string search(llvm::StringRef Module, llvm::StringRef Importer);
   bool exists(const llvm::Twine &Path);
-  bool isLibrary(llvm::StringRef Path, UnitOptions Options);
+  bool isCheap(llvm::StringRef Path);
 
   Repository &Files;
   llvm::StringMap<Script> Scripts;
-  llvm::StringMap<bool> Existing, LargePackages;
+  llvm::StringMap<bool> Existing, CheapModules;
   /// By the importer's folder and the module's name.
-  llvm::StringMap<Script *> Found;
+  llvm::StringMap<std::string> Located;
 };
 
 } // namespace gpu_tidy::python
