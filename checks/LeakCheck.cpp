@@ -10,7 +10,8 @@ namespace gpu_tidy {
 static constexpr Resources SharedState =
     bitOf(Resource::PrimaryContext) | bitOf(Resource::ContextPush) |
     bitOf(Resource::PeerAccess) | bitOf(Resource::PoolGrant) |
-    bitOf(Resource::CurrentDevice);
+    bitOf(Resource::CurrentDevice) | bitOf(Resource::Capture) |
+    bitOf(Resource::Registration) | bitOf(Resource::Setting);
 
 namespace {
 
@@ -48,6 +49,9 @@ static bool isLeftForOthers(const Debt &D, const Ending &Entry) {
   if (D.Collection == Debt::Collected)
     return true;
   if ((Entry.ReleasedByClass | Entry.ReleasedByLostCalls) & bitOf(D.Kind))
+    return true;
+  // A test that returns its verdict may be failing where it leaves these.
+  if (Entry.Entry.ReturnsValue && featuresOf(bitOf(D.Kind)) == ChangesState)
     return true;
   return Entry.Kind != ir::EntryKind::Test &&
          ((SharedState & bitOf(D.Kind)) || D.By->Does == Effect::Retain ||
@@ -137,8 +141,10 @@ static std::string remedyFor(const Debt &D) {
   if (D.Collection == Debt::Retained)
     return "yield it from the fixture, and call its 'close()' afterwards: "
            "pytest keeps a fixture's value alive";
-  return "undo this with '" + D.By->releaser(D.Kind).Name +
-         "' on every way out, best in " +
+  return (D.Kind == Resource::Setting
+              ? "save its value first, and put that back"
+              : "undo this with '" + D.By->releaser(D.Kind).Name + "'") +
+         " on every way out, best in " +
          (D.At->At->Where && isPythonFile(D.At->At->Where.In->Path)
               ? "a 'finally' block or a fixture"
               : "a destructor or a teardown");
@@ -147,7 +153,8 @@ static std::string remedyFor(const Debt &D) {
 void LeakDetector::add(const Leak &L, WayOut How, ir::Location Exit) {
   const Debt &D = L.Owing;
   Subject About{D.Name};
-  std::string What = named(L.Words.Noun, D.Name);
+  std::string What =
+      L.Words.Noun.empty() ? D.Name.str() : named(L.Words.Noun, D.Name);
   // Access and devices are described, where handles are named.
   if (D.Peer) {
     About = {"", D.Home->Name, D.Peer->Name};

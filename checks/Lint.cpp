@@ -66,6 +66,7 @@ std::vector<Finding> lint(Unit &Source, const Settings &Options,
   if (AuditsMarkers) {
     Analysed.enable(allChecks());
     Analysed.Strict = {{"", true}};
+    Analysed.MayBeStrict = true;
   }
   const bool Strict = any_of(
       Analysed.Enabled, [&](const Check *C) { return Analysed.isStrict(*C); });

@@ -37,6 +37,8 @@ public:
 
   void accessed(Gpu &G, const Access &A, const Stream &On,
                 const Site &At) override {
+    if (A.IsPresumed || A.IsFree)
+      return;
     if (!needsAccess(A, At))
       return;
     const Buffer &B = *A.Memory;

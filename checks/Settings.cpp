@@ -76,6 +76,7 @@ Error Settings::set(StringRef Key, StringRef Value) {
     if (!On)
       return Invalid("true or false");
     Strict[Owner] = *On;
+    MayBeStrict |= *On;
   } else if (Name == "TestPaths") {
     if (!Regex(Value).isValid() && !Value.empty())
       return Invalid("a regular expression");

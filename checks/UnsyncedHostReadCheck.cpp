@@ -13,8 +13,8 @@ public:
 
   void readByHost(Gpu &G, const Buffer &B, std::optional<Atom> Offset,
                   const ir::Node &Load) override {
-    for (const Ordering::WriteId Id : reverse(B.Writes)) {
-      const PendingWrite &Write = G.Queued.write(Id);
+    for (const Ordering::UseId Id : reverse(B.Writes)) {
+      const PendingUse &Write = G.Queued.use(Id);
       // A kernel whose code is unknown writes what the test goes on to check.
       const bool IsWritten =
           Write.How != Access::Unspecified || G.Run.Control.InAssertion;
@@ -50,11 +50,11 @@ public:
   void storing(Gpu &G, const Cell &To, const Value &) override {
     const Buffer *Flag =
         Suspects.empty() || !To.isElement() ? nullptr : Buffer::in(*To.Parent);
-    for (const Ordering::WriteId Gate :
-         Flag ? Flag->Writes : ArrayRef<Ordering::WriteId>())
+    for (const Ordering::UseId Gate :
+         Flag ? Flag->Writes : ArrayRef<Ordering::UseId>())
       for (auto [Early, Read] : zip(Suspects, Reads))
-        if (Read.On == G.Queued.write(Gate).On && Gate < Read.Of &&
-            G.Queued.write(Gate).How == Access::Unspecified &&
+        if (Read.On == G.Queued.use(Gate).On && Gate < Read.Of &&
+            G.Queued.use(Gate).How == Access::Unspecified &&
             G.Order.pending(Gate))
           Early.When = Guard::never();
   }
@@ -62,12 +62,12 @@ public:
 private:
   struct EarlyRead {
     const Stream *On;
-    Ordering::WriteId Of;
+    Ordering::UseId Of;
   };
 
   /// One for each suspect.
   std::vector<EarlyRead> Reads;
-  DenseMap<Ordering::WriteId, Guard> Reported;
+  DenseMap<Ordering::UseId, Guard> Reported;
 };
 
 } // namespace

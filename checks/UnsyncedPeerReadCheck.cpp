@@ -7,12 +7,12 @@ using namespace llvm;
 namespace gpu_tidy {
 
 /// Two kernels that share a buffer may both only read it.
-static bool mayNotWrite(const PendingWrite &Write, const Access &Read) {
+static bool mayNotWrite(const PendingUse &Write, const Access &Read) {
   return Write.How == Access::Unspecified && Read.ByKernel;
 }
 
 /// A place that is less well known than the other may be the same one.
-static bool mayBeOnOnePlace(const PendingWrite &Write, const Stream &Reader) {
+static bool mayBeOnOnePlace(const PendingUse &Write, const Stream &Reader) {
   return Write.On->Home->Is != Reader.Home->Is;
 }
 
@@ -24,12 +24,12 @@ public:
 
   void accessed(Gpu &G, const Access &A, const Stream &On,
                 const Site &At) override {
-    if (!A.reads() || !A.Memory->Home || A.OrdersItself)
+    if (!A.reads() || A.IsPresumed || !A.Memory->Home || A.OrdersItself)
       return;
     const Guard Remote =
         G.P.Current & G.Devices.differ(*On.Home, *A.Memory->Home);
-    for (const Ordering::WriteId Id : reverse(A.Memory->Writes)) {
-      const PendingWrite &Write = G.Queued.write(Id);
+    for (const Ordering::UseId Id : reverse(A.Memory->Writes)) {
+      const PendingUse &Write = G.Queued.use(Id);
       // Another process takes far longer to start than these take to finish.
       const bool IsBookkeeping = On.Home->Name.Is == PlaceName::OtherProcess &&
                                  (Write.IsAllocation || Write.IsImport);
@@ -62,7 +62,7 @@ public:
 
 private:
   void word(Gpu &G, Guard When, const Access &A, const Stream &On,
-            const Site &At, const PendingWrite &Write) {
+            const Site &At, const PendingUse &Write) {
     Finding &F =
         suspect(G, When, At, *Write.At, A.Name,
                 describe(On.Home->Name) + " reads " + describeMemory(A, At) +

@@ -68,7 +68,7 @@ std::string describeMemory(const Access &Used, const Site &At) {
                                            : spelled(Used.Name, At.At->Where));
 }
 
-static std::string describeStream(const PendingWrite &Write) {
+std::string describeStream(const PendingUse &Write) {
   const StreamName &Created = Write.On->Name;
   if (Created.Is != StreamName::Other)
     return Created.Is == StreamName::Legacy ? "the default stream"
@@ -78,11 +78,11 @@ static std::string describeStream(const PendingWrite &Write) {
   if (Given && !Given->Name.empty() &&
       (Created.Variable.empty() || Created.Variable == Given->Name))
     return named("stream", spelled(Given->Name, Given->Where));
-  return Created.Variable.empty() ? "the stream that the write is on"
+  return Created.Variable.empty() ? "the stream that it is on"
                                   : named("stream", Created.Variable);
 }
 
-std::string describeWait(const PendingWrite &Write) {
+std::string describeWait(const PendingUse &Write) {
   const PlaceName &Place = Write.On->Home->Name;
   const bool IsNamed = is_contained(
       {PlaceName::Ordinal, PlaceName::DeviceIn, PlaceName::ContextIn},

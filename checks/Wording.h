@@ -18,8 +18,9 @@ llvm::StringRef subscriptAt(ir::Location Where);
 
 std::string describe(const PlaceName &Place);
 std::string describeMemory(const Access &Used, const Site &At);
+std::string describeStream(const PendingUse &Write);
 /// What to synchronise so that \p Write has finished.
-std::string describeWait(const PendingWrite &Write);
+std::string describeWait(const PendingUse &Write);
 
 } // namespace gpu_tidy
 

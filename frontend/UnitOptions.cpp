@@ -22,12 +22,13 @@ bool UnitOptions::isTestPath(StringRef AbsolutePath, StringRef Fallback) const {
 }
 
 bool UnitOptions::matters(Features Has) const {
-  return any_of(Interests, [&](const Interest &I) { return I.canFire(Has); });
+  return any_of(Interests,
+                [&](const Interest &I) { return I.canFire(Has, MayBeStrict); });
 }
 
 bool UnitOptions::caresAbout(Features Concerns, Features Has) const {
   return any_of(Interests, [&](const Interest &I) {
-    return (I.Concerns & Concerns) != 0 && I.canFire(Has);
+    return (I.Concerns & Concerns) != 0 && I.canFire(Has, MayBeStrict);
   });
 }
 

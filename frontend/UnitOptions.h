@@ -16,7 +16,12 @@ struct Interest {
   /// Whether code with these features can hold one. By default, any of them do.
   bool (*CanFire)(Features Has) = nullptr;
 
-  bool canFire(Features Has) const {
+  /// The same, for what it reports only under Strict.
+  bool (*CanFireIfStrict)(Features Has) = nullptr;
+
+  bool canFire(Features Has, bool IsStrict) const {
+    if (IsStrict && CanFireIfStrict && CanFireIfStrict(Has))
+      return true;
     return CanFire ? CanFire(Has) : (Has & Concerns) != 0;
   }
 };
@@ -41,6 +46,8 @@ struct UnitOptions {
   /// The C expression that fixes write; empty if there are no fixes.
   std::string FixValue;
 
+  /// Some check may be strict.
+  bool MayBeStrict = false;
   bool IsHeader = false;
   bool IsTestPath = false;
 };

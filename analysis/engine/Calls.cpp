@@ -130,7 +130,8 @@ Value Calls::callFunction(const Node &N, const Closure &Callee,
   const size_t CallsBefore = Run.Effects, StepsBefore = P.Pool.steps();
   Value Returned = enter(Callee, &Call, Given);
   if (Run.Effects == CallsBefore &&
-      P.Pool.steps() - StepsBefore > limits::ComputationSteps)
+      P.Pool.steps() - StepsBefore > limits::ComputationSteps &&
+      Run.How.IsComputation(F))
     Run.How.Spared.insert(&F);
 
   if (N.Where && world().obligations().Opened != Earlier) {

@@ -39,6 +39,11 @@ public:
   virtual void read(Cell &From, const ir::Node &By, bool IsPolling) = 0;
   /// Carries out the ir::Op::Store \p By.
   virtual void store(Cell &To, const Value &V, const ir::Node &By) = 0;
+  /// \p Object and its members end their life.
+  virtual void expired(const Cell &Object) = 0;
+  /// \p By compares a call's status with a number. A branch on it does so with
+  /// 0.
+  virtual void tested(Atom Status, int64_t Against, const ir::Node &By) = 0;
   /// \p A is no longer tracked where it was.
   virtual void loseSightOf(Atom A) = 0;
   /// Iterations that are not followed may fill in what holds \p A.

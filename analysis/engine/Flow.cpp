@@ -16,8 +16,21 @@ Value Flow::sequence(const Node &N) {
   return Last;
 }
 
+Atom Flow::allocate(ir::Lifetime Lasts) {
+  const Cell &Made = M.allocate(S.fresh());
+  if (Lasts != ir::Unlimited)
+    (Lasts == ir::UntilScopeEnds ? InScopes : InEntry).push_back(&Made);
+  return Atom::of(Made);
+}
+
+void Flow::expire(std::vector<const Cell *> &Objects, size_t First) {
+  for (const Cell *Object : drop_begin(Objects, First))
+    P.on(Object->Born, [&] { world().expired(*Object); });
+  Objects.resize(First);
+}
+
 Value Flow::scope(const Node &N) {
-  const size_t Outer = Stack.Top->Cleanups.size();
+  const size_t Outer = Stack.Top->Cleanups.size(), Older = InScopes.size();
   Value Last = sequence(N);
   while (Stack.Top->Cleanups.size() > Outer) {
     const Frame::Deferred Cleanup = Stack.Top->Cleanups.pop_back_val();
@@ -45,12 +58,19 @@ Value Flow::scope(const Node &N) {
     for (const auto &[Label, When] : Jumps)
       Stack.Top->Jumps[Label] |= When - Diverted;
   }
+  expire(InScopes, Older);
   return Last;
+}
+
+Guard Flow::truthOf(const Node &Test) {
+  const Value Condition = Run.evaluate(Test[0]);
+  Run.Status.test(Condition, Test);
+  return S.truth(Condition);
 }
 
 Value Flow::branch(const Node &N) {
   const size_t Guesses = S.guesses();
-  const Guard Holds = S.truth(Run.evaluate(N[0]));
+  const Guard Holds = truthOf(N);
   const bool IsGuess = S.guesses() != Guesses;
   const Guard Then = P.Current & Holds, Else = P.Current - Holds;
   if (!Then || !Else) {
@@ -67,6 +87,7 @@ Value Flow::branch(const Node &N) {
   P.Current |= AfterThen;
   if (IsGuess)
     world().guessedBranch(Before);
+
   Value Joined;
   Joined.add(Holds, IfTrue);
   Joined.add(~Holds, IfFalse);
@@ -230,6 +251,7 @@ void Flow::finish(bool IsTest) {
   P.Current = Guard::always();
   closeSections();
   assert(Sections.empty() && TryDepth == 0 && "something was left open");
+  expire(InEntry, 0);
   P.exit(Forked);
   const Guard ToTheEnd = ~Skipped - ReturnedEarly;
   if (IsTest)

@@ -94,7 +94,7 @@ Value Interpreter::dispatch(const Node &N) {
   case Op::Global:
     return global(N);
   case Op::New:
-    return Atom::of(M.allocate(S.fresh()));
+    return Control.allocate(static_cast<ir::Lifetime>(N.Int));
   case Op::Field:
     return M.member(evaluate(N[0]), {Atom::String, N.Int});
   case Op::Index:
@@ -116,7 +116,7 @@ Value Interpreter::dispatch(const Node &N) {
   case Op::Binary:
     return Ops.binary(N);
   case Op::Not:
-    return Value::boolean(~S.truth(evaluate(N[0])));
+    return Value::boolean(~Control.truthOf(N));
   case Op::Choice:
     return choice(N);
   case Op::Is:

@@ -62,6 +62,10 @@ Value Operators::binary(const Node &N) {
   const auto Kind = static_cast<BinaryOp>(N.Int);
   const Value Left = Run.evaluate(N[0]);
   const Value Right = Run.evaluate(N[1]);
+  if (Kind == BinaryOp::Equal) {
+    Run.Status.test(Left, N, Right.constant());
+    Run.Status.test(Right, N, Left.constant());
+  }
   if (Kind >= BinaryOp::Equal)
     LastComparison = {/*IsConcrete=*/true, 0};
   if (Left.size() * Right.size() > limits::StoredAlternatives)

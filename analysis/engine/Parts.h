@@ -105,6 +105,9 @@ public:
 
   Value sequence(const ir::Node &N);
   Value scope(const ir::Node &N);
+  Atom allocate(ir::Lifetime Lasts);
+  /// Of the first operand.
+  Guard truthOf(const ir::Node &Test);
   Value branch(const ir::Node &N);
   void tryBlock(const ir::Node &N);
   void throwError(const ir::Node &N);
@@ -137,7 +140,9 @@ private:
   void leave(const ir::Node &N, Guard When, WayOut How);
   void depart(const ir::Node &N, Guard When, WayOut How);
   void closeSections();
+  void expire(std::vector<const Cell *> &Objects, size_t First);
 
+  std::vector<const Cell *> InScopes, InEntry;
   std::vector<Departure> Departures;
   /// The paths with an exception in flight that a handler can catch, and
   /// those with one that only the test framework does.
@@ -171,6 +176,9 @@ public:
   Atom fresh();
   /// As fresh(), for a call that the test may turn out to expect to fail.
   StatusCall begin(const ir::Node &N, const Site &At);
+  /// Notes that \p By holds \p V, which may be a status, against a number.
+  void test(const Value &V, const ir::Node &By,
+            std::optional<int64_t> Against = 0);
   /// The test fails on \p When.
   void fail(Guard When);
   /// Treats a call that merely wraps a status as a check of it.

@@ -22,6 +22,14 @@ Statuses::StatusCall Statuses::begin(const Node &N, const Site &At) {
   return StatusCalls.emplace_back(StatusCall{Key, fresh(), P.Current});
 }
 
+void Statuses::test(const Value &V, const Node &By,
+                    std::optional<int64_t> Against) {
+  for (const Alternative &A : V)
+    if (const Symbol *Unknown = A.What.get<Symbol>();
+        Against && Unknown && Unknown->IsStatus)
+      world().tested(A.What, *Against, By);
+}
+
 void Statuses::fail(Guard When) {
   if (!When)
     return;

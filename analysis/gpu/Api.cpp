@@ -41,7 +41,7 @@ constexpr Row Rows[] = {
 /// In the order of Family.
 constexpr std::array<StringLiteral, 4> Prefixes = {"cu", "cuda", "hip", "ur"};
 constexpr std::array<unsigned, 4> FamilyTraits = {
-    ContextIsPlace | SerialisesEnds, SerialisesEnds,
+    ContextIsPlace | SerialisesEnds, SerialisesEnds | KeepsLastError,
     SynchronousBlocks | BlocksOnPageable | ResetsPools,
     HasQueues | BindsArguments};
 
@@ -78,6 +78,7 @@ static Role parseRole(StringRef Name) {
       .Case("arguments", Role::Arguments)
       .Case("graph", Role::Graph)
       .Case("node", Role::Node)
+      .Case("after", Role::After)
       .Case("name", Role::Name)
       .Case("location", Role::Location)
       .Case("property", Role::Property);
@@ -139,6 +140,26 @@ const Api &manageIntrinsic() {
   return Row;
 }
 
+const Api &discardIntrinsic() {
+  static const Api Row = intrinsic("discard", Effect::DiscardHost);
+  return Row;
+}
+
+const Api &getSettingIntrinsic() {
+  static const Api Row = expand({0, "", Effect::GetSetting, Resource::None,
+                                 Intrinsic, "char* @name, void* @out"},
+                                Family::Driver);
+  return Row;
+}
+
+const Api &setSettingIntrinsic() {
+  static const Api Row =
+      expand({0, "", Effect::SetSetting, Resource::Setting, Intrinsic,
+              "char* @name, int @from, int @details"},
+             Family::Driver);
+  return Row;
+}
+
 const Api &collectIntrinsic() {
   static const Api Row = intrinsic("collect", Effect::Collect);
   return Row;
@@ -183,6 +204,11 @@ Resources Api::releases() const {
   case Effect::SetDevice:
   case Effect::DisablePeer:
   case Effect::SetAccess:
+  case Effect::EndCapture:
+  case Effect::UnpinHost:
+  case Effect::SetCurrentPool:
+  case Effect::SetPoolAttribute:
+  case Effect::SetSetting:
     return bitOf(Kind);
   default:
     return 0;
@@ -216,10 +242,31 @@ Features featuresOf(Resources Kinds) {
          If(OpensIpc, IpcMemory, IpcEvent, IpcExport, ImportedPointer) |
          If(GrantsAccess, PeerAccess, PoolGrant) |
          If(AcquiresHandle, Stream, Event, Memory) |
-         If(SetsDevice, CurrentDevice);
+         If(SetsDevice, CurrentDevice) |
+         If(ChangesState, Capture, Registration, Setting);
 }
 
 Features Api::features() const {
+  // Where the other calls fail, there is no working GPU for a later test
+  // either.
+  const bool MayBeTolerated =
+      !has(Intrinsic) &&
+      is_contained({Effect::Allocate, Effect::CreatePool, Effect::DisablePeer,
+                    Effect::EnablePeer, Effect::ImportMemory,
+                    Effect::ImportPool, Effect::Launch, Effect::PinHost,
+                    Effect::SetAccess, Effect::SetDevice, Effect::UnpinHost},
+                   Does);
+  return featuresOfEffect() |
+         given(has(KeepsLastError) && MayBeTolerated, SetsLastError) |
+         given(is_contained({Effect::CreateStream, Effect::CreateGraph}, Does),
+               Forks) |
+         given(Does == Effect::Transfer
+                   ? position(Role::Stream).has_value()
+                   : has(StreamOrdered) || Does == Effect::AddCallback,
+               QueuesWork);
+}
+
+Features Api::featuresOfEffect() const {
   const Features Acquired = featuresOf(bitOf(Kind));
   const Features Signals =
       given(position(Role::Signal).has_value(), AcquiresHandle);
@@ -228,6 +275,8 @@ Features Api::features() const {
   case Effect::ReleasePrimary:
   case Effect::PopContext:
   case Effect::DisablePeer:
+  case Effect::EndCapture:
+  case Effect::UnpinHost:
     return 0;
   case Effect::SetContext:
   case Effect::CreatePhysical:
@@ -239,7 +288,7 @@ Features Api::features() const {
   case Effect::CreatePool:
     return Acquired | HasPoolProperties | SharesWithHost;
   case Effect::PinHost:
-    return SharesWithHost;
+    return Acquired | SharesWithHost;
   case Effect::Allocate:
     return Acquired | given(has(Managed) || has(Pinned), SharesWithHost) |
            given(position(Role::Pool).has_value(), ChoosesDevice);

@@ -33,6 +33,9 @@ enum class Resource : uint8_t {
   Event,
   Memory,
   CurrentDevice,
+  Capture,
+  Registration,
+  Setting,
 };
 
 /// A set of resources, one bit each.
@@ -73,7 +76,8 @@ enum class Role : uint8_t {
   Arguments, ///< Points to the kernel's arguments.
   Graph,     ///< The work is added to this graph, and not run.
   Node,      ///< The work replaces that of this node.
-  Name,      ///< Of a function to look up.
+  After,     ///< Points to the Count nodes that a new one follows.
+  Name,      ///< Of a function to look up, or of a setting.
   Location,  ///< Points to a location, which stands in for Device.
   Property,  ///< What a query asks for. It acts only if that is the number in
              ///< Member.
@@ -133,6 +137,10 @@ enum Trait : uint32_t {
   BlocksOnPageable = 1 << 25,
   /// A reset destroys pools too.
   ResetsPools = 1 << 26,
+  /// The last error outlasts the calls that succeed.
+  KeepsLastError = 1 << 27,
+  /// It reports the last error, and leaves it set.
+  Peeks = 1 << 28,
 };
 
 /// What a front end knows about a call, as an ir::Node's or ir::Module's hints.
@@ -145,11 +153,13 @@ enum Hint : uint8_t {
   Constructs = 1 << 2,
   /// The library function may wait for another thread.
   MayBlock = 1 << 3,
+  /// It writes the memory that its first argument points to.
+  FillsFirst = 1 << 4,
 };
 
 /// What code can do, as far as can be told from the names that it mentions.
 /// Code whose features cannot make a check fire is not analysed for it.
-enum Feature : uint16_t {
+enum Feature : uint32_t {
   HasPoolProperties = 1 << 0,
   AcquiresContext = 1 << 1,
   AcquiresPool = 1 << 2,
@@ -168,6 +178,13 @@ enum Feature : uint16_t {
   HasMarker = 1 << 13,
   /// Copies asynchronously, unless the target is pageable.
   CopiesToPinned = 1 << 14,
+  /// Makes a stream or a graph, whose work can overtake other work.
+  Forks = 1 << 15,
+  ChangesState = 1 << 16,
+  /// Its failure stays behind as the thread's last error.
+  SetsLastError = 1 << 17,
+  /// The host's own writes and frees can race with it.
+  QueuesWork = 1 << 18,
 };
 using Features = unsigned;
 
@@ -197,6 +214,7 @@ struct Api : ir::Primitive {
   /// This row or the overload of it that takes \p Count arguments, if any.
   const Api *withArity(size_t Count) const;
   Features features() const;
+  Features featuresOfEffect() const;
   Resources releases() const;
   /// The function that undoes this one's acquiring \p Acquired.
   const Api &releaser(Resource Acquired) const;
@@ -210,6 +228,12 @@ llvm::ArrayRef<Api> allApis();
 const Api &launchIntrinsic();
 /// Makes the variable that its argument points to managed memory.
 const Api &manageIntrinsic();
+/// The host memory that its argument points to ends its life.
+const Api &discardIntrinsic();
+/// These take the name of a setting. One stores its value through the pointer
+/// that follows, and the other is given a value and the default.
+const Api &getSettingIntrinsic();
+const Api &setSettingIntrinsic();
 /// A garbage collector will release its argument.
 const Api &collectIntrinsic();
 /// What its argument reaches outlives the test, and so is not collected.

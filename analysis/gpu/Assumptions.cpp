@@ -66,6 +66,9 @@ void Assumptions::handedOn(Reason Why, Atom A) {
     if (const Resources Kinds = Does.Releases & ~Does.Acquires)
       Callbacks.emplace_back(P.Current, Kinds);
   }
+  if (Cell *Host = A.get<Cell>(); Host && Host->region().Note)
+    released(Why, bitOf(Resource::Registration) & ~Borrowed,
+             [&](const Debt &D) { return D.Key == Atom::of(Host->region()); });
   const std::optional<Atom> Owned = resourceOf(A);
   if (!Owned && A.Is != Atom::Symbol)
     return;
@@ -108,6 +111,11 @@ void Assumptions::graphsChanged(Reason Why) {
   record(Why, Assumption::GraphsChanged, !G.Graphs.all().empty());
 }
 
+void Assumptions::anyOrder(Reason Why) {
+  writesFinished(Why);
+  G.Graphs.Edges.forget();
+}
+
 void Assumptions::anythingDone() {
   writesFinished(Reason::UnseenCall);
   released(Reason::UnseenCall, Ledger::AnyKind);
@@ -138,6 +146,9 @@ void Assumptions::unmodelledCall(StringRef Name, ArrayRef<Operand> Given) {
       if (const std::optional<Atom> Owned = resourceOf(A))
         G.Debts.mark(*Owned, &Debt::IsLent);
     });
+  if (mentions(Name, {"Dependenc", "Capture"}) && !Name.contains("Get") &&
+      !Name.contains("IsCapturing"))
+    G.Graphs.Edges.forget();
   if (Name.contains("Begin") && Name.contains("Capture")) {
     // Any stream may join, and what it is given from here on does not run.
     const Atom Into = Atom::of(G.Graphs.addGraph());
@@ -173,9 +184,9 @@ void Assumptions::mayWaitFor(Atom Given) {
                          : nullptr;
   for (; Part; Part = Part->Parent)
     if (const Buffer *Written = Buffer::in(*Part))
-      for (const Ordering::WriteId Id : Written->Writes)
+      for (const Ordering::UseId Id : Written->Uses)
         P.on(P.Current & G.Order.pending(Id),
-             [&] { G.Order.synchronise(G.Queued.write(Id).On->Line); });
+             [&] { G.Order.synchronise(G.Queued.use(Id).On->Line); });
 }
 
 /// A variable that holds a handle already is no place for a result, even where
@@ -190,13 +201,16 @@ Value Assumptions::lentBy(const Operand &O) {
 }
 
 void Assumptions::unseenCall(StringRef Name, unsigned Hints,
-                             ArrayRef<Operand> Given) {
+                             ArrayRef<Operand> Given, bool QueuesWork) {
   const Suggestion Does = Suggestion::of(Name);
   const size_t Awaited = G.Order.awaited().size();
   bool MayGrant = Does.EnablesAccess;
   for (const Operand &O : Given)
     M.walk(O.Given, [&](Atom A) {
       MayGrant |= A.get<Pool>() != nullptr;
+      if (A.get<Graph>() || A.get<Token>())
+        G.Graphs.Edges.forget();
+      const SaveAndRestore Excusing(G.Order.OnlyExcuses, QueuesWork);
       if (G.Order.hasUnfinished())
         mayWaitFor(A);
     });
@@ -219,16 +233,24 @@ void Assumptions::unseenCall(StringRef Name, unsigned Hints,
     released(Reason::UnseenCall,
              bitOf(Resource::PeerAccess) | bitOf(Resource::PoolGrant));
 
+  if (Does.Undoes)
+    released(Reason::UnseenCall, bitOf(Resource::Capture) |
+                                     bitOf(Resource::Registration) |
+                                     bitOf(Resource::Setting));
+
   const SaveAndRestore Inside(InUnseenCall, true);
-  const SaveAndRestore Lent(
-      Borrowed, Does.Owns || (Hints & Constructs) ? 0 : PlainHandles);
+  const SaveAndRestore Lent(Borrowed, Does.Owns || (Hints & Constructs)
+                                          ? 0
+                                          : PlainHandles |
+                                                bitOf(Resource::Capture) |
+                                                bitOf(Resource::Registration));
   for (const Operand &O : Given)
     G.Run.escape(Does.Owns ? O.Given : lentBy(O), O.Source->has(ir::Writable));
 }
 
 Assumptions::Mark Assumptions::mark() const {
   return {G.Debts.size(),           G.Debts.history().size(),
-          G.Order.writeCount(),     G.Order.awaited().size(),
+          G.Order.useCount(),       G.Order.awaited().size(),
           G.Streams.syncs().size(), G.Contexts.selections(),
           G.Peers.GrantCount};
 }

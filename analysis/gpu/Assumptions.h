@@ -68,6 +68,8 @@ public:
   void accessGranted(Reason Why);
   void graphsChanged(Reason Why);
   void anythingDone();
+  /// Any work may follow any other, on streams and in graphs.
+  void anyOrder(Reason Why);
 
   /// Code with these deeds may have run, so what it would tidy up is tidy.
   void mayRun(Reason Why, const Reach::Deeds &Code);
@@ -76,7 +78,7 @@ public:
 
   /// A call to project code that is not visible.
   void unseenCall(llvm::StringRef Name, unsigned Hints,
-                  llvm::ArrayRef<Operand> Given);
+                  llvm::ArrayRef<Operand> Given, bool QueuesWork);
   /// A call to an API function that has no row.
   void unmodelledCall(llvm::StringRef Name, llvm::ArrayRef<Operand> Given);
 

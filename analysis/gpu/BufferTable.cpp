@@ -83,9 +83,16 @@ void BufferTable::getCurrentPool(const ApiCall &C) {
       C, [&](Device &D) { G.Handles.output(C, D.CurrentPool.on(P.Current)); });
 }
 
+static SettingTable::Setting currentPoolOf(const Device &D) {
+  return {"the device's current pool", Atom::of(D.Handle)};
+}
+
 void BufferTable::setCurrentPool(const ApiCall &C) {
-  G.Devices.forEachPlace(
-      C, [&](Device &D) { D.CurrentPool.replace(P.Current, C[Role::Pool]); });
+  G.Devices.forEachPlace(C, [&](Device &D) {
+    D.CurrentPool.replace(P.Current, C[Role::Pool]);
+    G.Settings.change(C, currentPoolOf(D), C[Role::Pool],
+                      Atom::of(D.DefaultPool));
+  });
 }
 
 void BufferTable::allocate(const ApiCall &C) {
@@ -100,6 +107,7 @@ void BufferTable::allocate(const ApiCall &C) {
       Device &Place = &Home == On.Home->Physical ? *On.Home : Home;
       Buffer &B = addBuffer(C, Place, From);
       W.push_back({P.Current, &B, Atom::integer(0), Access::Write, ""});
+      W.back().IsWhole = true;
     };
     if (C.Row.has(HasQueues))
       return Allocate(*On.Home, nullptr);
@@ -117,8 +125,34 @@ void BufferTable::allocate(const ApiCall &C) {
 
 void BufferTable::pinHost(const ApiCall &C) {
   P.split(C[Role::Handle], [&](Atom Host) {
-    bufferOf(M.pointee(Host)).Is =
-        C.Row.has(Managed) ? Buffer::Managed : Buffer::Pinned;
+    Buffer &B = bufferOf(M.pointee(Host));
+    B.Is = C.Row.has(Managed) ? Buffer::Managed : Buffer::Pinned;
+    if (C.Row.Kind != Resource::None && !Host.constant())
+      G.Devices.forEachPlace(C, [&](Device &Home) {
+        G.Handles.owe(C, C.Row.Kind, Atom::of(*B.Storage), &Home,
+                      C.nameOf(Role::Handle));
+      });
+  });
+}
+
+void BufferTable::unpinHost(const ApiCall &C) {
+  P.split(C[Role::Handle], [&](Atom Host) {
+    const Atom Key = Atom::of(*bufferOf(M.pointee(Host)).Storage);
+    const Guard Unmatched = G.Debts.settleOne(
+        C.Row.releases(), [&](const Debt &D) { return D.Key == Key; }, C.At);
+    if (Host.Is == Atom::Symbol)
+      P.on(Unmatched, [&] {
+        G.Assume.released(Reason::UntrackedHandle, C.Row.releases());
+      });
+  });
+  if (C.Row.has(Drains))
+    G.Order.finishAll();
+}
+
+void BufferTable::discardHost(const ApiCall &C) {
+  P.split(C.Arguments.front().Passed, [&](Atom Pointer) {
+    if (const Cell *Freed = Pointer.get<Cell>())
+      G.expired(Freed->isElement() ? *Freed->Parent : *Freed);
   });
 }
 
@@ -127,9 +161,10 @@ void BufferTable::pendImport(Buffer &Imported, const Site &At) {
   Device &Home = *Imported.Home;
   const Stream &Own = G.Streams.streamAt(
       Home, G.Order.addStream(Home.Legacy.Line, /*Blocking=*/false), {});
-  PendingWrite Import{&At, &Own, Atom::integer(0), Access::Write};
+  PendingUse Import{
+      {P.Current, &Imported, Atom::integer(0), Access::Write, ""}, &At, &Own};
   Import.IsImport = true;
-  G.Queued.pend(Imported, Import, Guard::always());
+  G.Queued.pend(Import, Guard::always());
 }
 
 void BufferTable::importMemory(const ApiCall &C) {
@@ -203,8 +238,10 @@ void BufferTable::describePointer(const ApiCall &C) {
 void BufferTable::destroyPool(const Pool &Destroyed) {
   for (Device &D : G.Devices.all())
     P.split(D.CurrentPool, [&](Atom Current) {
-      if (Current.Target == &Destroyed)
-        D.CurrentPool.replace(P.Current, Atom::of(D.DefaultPool));
+      if (Current.Target != &Destroyed)
+        return;
+      D.CurrentPool.replace(P.Current, Atom::of(D.DefaultPool));
+      G.Settings.restore(currentPoolOf(D));
     });
 }
 

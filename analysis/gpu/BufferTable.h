@@ -19,6 +19,8 @@ public:
   void setCurrentPool(const ApiCall &C);
   void allocate(const ApiCall &C);
   void pinHost(const ApiCall &C);
+  void unpinHost(const ApiCall &C);
+  void discardHost(const ApiCall &C);
   void importMemory(const ApiCall &C);
   void reserveAddresses(const ApiCall &C);
   void createPhysical(const ApiCall &C);

@@ -5,7 +5,8 @@ using namespace llvm;
 namespace gpu_tidy {
 
 static constexpr Resources OwnedByContext =
-    PlainHandles | bitOf(Resource::IpcMemory) | bitOf(Resource::IpcEvent);
+    PlainHandles | bitOf(Resource::IpcMemory) | bitOf(Resource::IpcEvent) |
+    bitOf(Resource::Capture) | bitOf(Resource::Registration);
 
 ContextStack::ContextStack(Gpu &G) : GpuPart(G) { pushFirstDevice(); }
 
@@ -99,6 +100,7 @@ void ContextStack::resetDevice(const ApiCall &C) {
     G.Streams.synchronise(D);
     discard(D, OwnedByContext);
     G.Peers.reset(D);
+    G.Debts.settleAll(bitOf(Resource::Setting));
     if (C.Row.has(ResetsPools))
       G.Debts.settleAll(bitOf(Resource::Pool), [&](const Debt &Owing) {
         const Pool *Created = Owing.Key.get<Pool>();

@@ -59,6 +59,18 @@ void Gpu::read(Cell &From, const ir::Node &By, bool IsPolling) {
          Part == Whole ? std::nullopt : std::optional(Part->Key), By);
 }
 
+void Gpu::expired(const Cell &Object) {
+  for (const Ordering::UseId Id : Order.unfinished()) {
+    const Buffer &Used = *Queued.use(Id).Memory;
+    const Cell *Whole = Used.Storage;
+    while (Whole && Whole != &Object)
+      Whole = Whole->Parent;
+    // A container that has been moved from has given its elements away.
+    if (Whole && Buffer::in(*Used.Storage) == &Used)
+      emit(&Observer::outlived, Id);
+  }
+}
+
 bool isLimit(const Cell &C, const Descriptor &Of) {
   return C.Key.Is == Atom::String &&
          any_of(Of.LimitFields,
@@ -67,6 +79,7 @@ bool isLimit(const Cell &C, const Descriptor &Of) {
 
 void Gpu::store(Cell &To, const Value &V, const ir::Node &By) {
   Memory &M = Run.M;
+  Queued.noteHostWrite(To, By);
   const auto Store = [&](const Value &New) {
     emit(&Observer::storing, To, New);
     M.store(To, New);
@@ -88,7 +101,7 @@ void Gpu::store(Cell &To, const Value &V, const ir::Node &By) {
 
 void Gpu::name(size_t First, StringRef Name) {
   for (Ledger::Id I = First; I != Debts.size(); ++I) {
-    if (!Debts[I].Name.empty())
+    if (!Debts[I].Name.empty() || Debts[I].Kind == Resource::Capture)
       continue;
     Debts[I].Name = Name;
     // Of several things that one statement makes, any may have that name.

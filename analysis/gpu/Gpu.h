@@ -15,6 +15,7 @@
 #include "analysis/gpu/Observer.h"
 #include "analysis/gpu/OutsideCalls.h"
 #include "analysis/gpu/PeerAccess.h"
+#include "analysis/gpu/SettingTable.h"
 #include "analysis/gpu/StreamTable.h"
 #include "analysis/gpu/WorkQueue.h"
 
@@ -49,6 +50,10 @@ public:
                bool InMutableGlobal) override;
   void read(Cell &From, const ir::Node &By, bool IsPolling) override;
   void store(Cell &To, const Value &V, const ir::Node &By) override;
+  void expired(const Cell &Object) override;
+  void tested(Atom Status, int64_t Against, const ir::Node &By) override {
+    emit(&Observer::statusTested, Status, Against, By);
+  }
   void loseSightOf(Atom A) override { Assume.handedOn(Reason::Escape, A); }
   void leaveUnfilled(Atom A) override { emit(&Observer::exposed, A); }
   Value call(const ir::Node &Call, Atom Callee,
@@ -84,6 +89,7 @@ public:
   StreamTable Streams{*this};
   WorkQueue Queued{*this};
   GraphTable Graphs{*this};
+  SettingTable Settings{*this};
   ChildProcesses Children;
 
 private:

@@ -1,4 +1,5 @@
 #include "analysis/gpu/Gpu.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 
@@ -26,18 +27,19 @@ void GraphTable::replaceNode(const ApiCall &C, ArrayRef<GraphNode> Parts) {
   P.split(C[Role::Node], [&](Atom Handle) {
     // Whether the graph has the node.
     const auto ReplaceIn = [&](Graph &Each) {
-      bool Found = false;
+      std::optional<Atom> Id;
       for (GraphNode &Old : Each.Nodes) {
         if (Old.Handle == Handle) {
           Old.Present -= P.Current;
-          Found = true;
+          Id = Old.Id;
         }
       }
-      for (GraphNode New : Found ? Parts : ArrayRef<GraphNode>()) {
-        New.Handle = Handle;
+      for (GraphNode New : Id ? Parts : ArrayRef<GraphNode>()) {
+        std::tie(New.Handle, New.Id, New.At) =
+            std::tuple(Handle, Id.value_or(Atom()), &C.At);
         addNode(Atom::of(Each), New);
       }
-      return Found;
+      return Id.has_value();
     };
     if (C.find(Role::Graph))
       return forEachGraph(P, C[Role::Graph], [&](Graph &Each) {
@@ -56,11 +58,40 @@ void GraphTable::defineNode(const ApiCall &C, ArrayRef<GraphNode> Parts) {
   if (C.find(Role::Node))
     return replaceNode(C, Parts);
   const Atom Handle = G.Handles.newToken();
+  Edges.addNode(Handle);
+  if (const std::optional<unsigned> After = C.Row.position(Role::After))
+    forEachNode(C, *After,
+                [&](int64_t, Atom Earlier) { Edges.add(Earlier, Handle); });
   G.Handles.output(C, Handle);
   for (GraphNode Part : Parts) {
-    Part.Handle = Handle;
+    Part.Handle = Part.Id = Handle;
+    Part.At = &C.At;
     addNode(C[Role::Graph], Part);
   }
+}
+
+/// Visits the nodes in the array that is argument number \p Array.
+void GraphTable::forEachNode(const ApiCall &C, unsigned Array,
+                             function_ref<void(int64_t, Atom)> Visit) {
+  const std::optional<int64_t> Count = C[Role::Count].constant();
+  if (!Count || std::cmp_greater(*Count, limits::CountedIterations))
+    return Edges.forget();
+  P.split(C.Arguments[Array].Passed, [&](Atom First) {
+    for (int64_t I = 0; I < *Count && !First.constant(); ++I)
+      P.split(M.load(M.advance(M.pointee(First), Atom::integer(I))),
+              [&](Atom Node) { Visit(I, Node); });
+  });
+}
+
+void GraphTable::addEmptyNode(const ApiCall &C) { defineNode(C, {}); }
+
+void GraphTable::addEdges(const ApiCall &C) {
+  forEachNode(C, 1, [&](int64_t I, Atom From) {
+    forEachNode(C, 2, [&](int64_t J, Atom To) {
+      if (I == J)
+        Edges.add(From, To);
+    });
+  });
 }
 
 void GraphTable::createGraph(const ApiCall &C) {
@@ -142,25 +173,48 @@ void GraphTable::changeGraph(const ApiCall &C) {
                [&](Graph &Each) { Each.Untracked |= P.Current; });
 }
 
-void GraphTable::capture(Stream &On, const GraphNode &Node,
+void GraphTable::capture(const ApiCall &C, Stream &On, GraphNode Node,
                          function_ref<void()> Otherwise) {
   P.split(On.Capture, [&](Atom Capture) {
     if (Capture.constant())
-      Otherwise();
-    else
-      addNode(Capture, Node);
+      return Otherwise();
+    Node.Id = G.Handles.newToken();
+    Node.At = &C.At;
+    Edges.addNode(Node.Id);
+    for (const Atom Earlier : On.Tail.takeVector())
+      Edges.add(Earlier, Node.Id);
+    On.Tail.insert(Node.Id);
+    addNode(Capture, Node);
   });
 }
 
 void GraphTable::beginCapture(const ApiCall &C) {
+  if (C.find(Role::Graph))
+    forEachGraph(P, C[Role::Graph], [&](const Graph &Extended) {
+      if (!Extended.Nodes.empty())
+        Edges.forget();
+    });
   const Value Into =
       C.find(Role::Graph) ? C[Role::Graph] : Atom::of(Graphs.emplace_back());
-  G.Streams.forEachStream(
-      C, [&](Stream &On) { On.Capture.replace(P.Current, Into); });
+  G.Streams.forEachStream(C, [&](Stream &On) {
+    On.Capture.replace(P.Current, Into);
+    // A library ends its own captures, at the latest with their objects.
+    if (&On != &On.Home->Legacy && !G.Run.Stack.Top->Code->Opaque)
+      G.Handles.owe(C, C.Row.Kind, Atom::of(On), On.Home,
+                    C.nameOf(Role::Stream));
+  });
+}
+
+void GraphTable::closeCapture(Atom Handle) {
+  G.Debts.settleAll(bitOf(Resource::Capture), [&](const Debt &D) {
+    return D.Key == Handle || !Handle.get<Stream>() ||
+           Handle.get<Stream>()->IsUnseen || D.Key.get<Stream>()->IsUnseen;
+  });
 }
 
 void GraphTable::endCapture(const ApiCall &C) {
   G.Streams.forEachStream(C, [&](Stream &On) {
+    closeCapture(Atom::of(On));
     P.split(On.Capture, [&](Atom Captured) {
       G.Handles.output(C, Captured.constant() ? S.fresh() : Captured);
       const auto Leave = [&](Value &Capture) {
@@ -178,8 +232,26 @@ void GraphTable::endCapture(const ApiCall &C) {
   });
 }
 
-// Dependencies are not tracked, so the waits are taken to come before all the
-// work, and the records after it.
+void GraphTable::findUnordered(ArrayRef<GraphNode> Nodes) {
+  constexpr size_t MostNodes = 64;
+  // Events may order what edges do not.
+  if (!Edges.areKnown() || Nodes.size() > MostNodes ||
+      any_of(Nodes, [](const GraphNode &N) {
+        return N.Handle != Atom() && !N.Awaits.empty();
+      }))
+    return;
+  const auto Ancestors = map_to_vector(
+      Nodes, [&](const GraphNode &N) { return Edges.ancestorsOf(N.Id); });
+  for (const auto &[I, Later] : enumerate(Nodes))
+    for (const auto &[J, Earlier] : enumerate(Nodes.take_front(I)))
+      if (!Ancestors[I].contains(Earlier.Id) &&
+          !Ancestors[J].contains(Later.Id))
+        P.on(P.Current & Earlier.Present & Later.Present,
+             [&] { G.emit(&Observer::unorderedNodes, Earlier, Later); });
+}
+
+// To the work around it a graph is one step, with its waits before all its
+// work, and its records after.
 void GraphTable::runGraph(const ApiCall &C, ArrayRef<GraphNode> Nodes,
                           Stream &On) {
   Work W;
@@ -195,7 +267,8 @@ void GraphTable::runGraph(const ApiCall &C, ArrayRef<GraphNode> Nodes,
   }
   // Its nodes may run on other devices than the stream's.
   const SaveAndRestore AnyDevice(G.Peers.Unknown, Guard::always());
-  capture(On, GraphNode(W), [&] { G.Queued.run(C, On, W); });
+  findUnordered(Nodes);
+  capture(C, On, GraphNode(W), [&] { G.Queued.run(C, On, W); });
   for (const GraphNode &Node : Nodes)
     P.on(P.Current & Node.Present,
          [&] { G.Streams.recordOn(On, Node.Records); });

@@ -89,7 +89,10 @@ void HandleTable::drain(const ApiCall &C, Atom Released) {
 }
 
 void HandleTable::release(const ApiCall &C) {
-  P.split(C[Role::Stream], [&](Atom A) { G.Streams.enqueueUnmodelled(A); });
+  if (C.find(Role::Stream) && !C.find(Role::Waits))
+    G.Queued.free(C);
+  else
+    P.split(C[Role::Stream], [&](Atom A) { G.Streams.enqueueUnmodelled(A); });
   P.split(C[Role::Handle], [&](Atom A) {
     const Atom Key = resourceOf(A).value_or(A);
     const Guard Unmatched = G.Debts.settleOne(
@@ -103,6 +106,8 @@ void HandleTable::release(const ApiCall &C) {
                             return D.IsLent || !Unknown || !Unknown->IsAnswer;
                           });
       });
+    if (C.Row.Kind == Resource::Stream)
+      G.Graphs.closeCapture(A);
     if (Context *Destroyed = A.get<Context>())
       G.Contexts.destroyContext(*Destroyed);
     if (const Pool *Destroyed = A.get<Pool>())

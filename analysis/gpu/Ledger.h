@@ -42,6 +42,8 @@ struct Debt {
   } Collection = Manual;
   /// The API call itself, where At has moved up to a helper's caller.
   const Site *Origin = At;
+  /// What tells one setting from another.
+  Atom Subject = {};
 };
 
 /// The framework's call, such as that of SetUp, under which a site is.

@@ -6,6 +6,7 @@
 
 #include "analysis/engine/Memory.h"
 #include "analysis/gpu/Ordering.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace gpu_tidy {
 
@@ -55,6 +56,10 @@ struct Stream {
   Value Capture = Atom::integer(0);
   /// For a queue that is not in order: what its work must follow.
   std::optional<Ordering::Timeline> Barrier;
+  /// It comes from unseen code, and so may be any other stream.
+  bool IsUnseen = false;
+  /// The captured nodes that its next one follows.
+  llvm::SetVector<Atom> Tail;
 };
 
 struct Event {
@@ -64,6 +69,8 @@ struct Event {
   bool Imported = false;
   /// The graph in whose capture it was recorded, or 0.
   Value Capture = Atom::integer(0);
+  /// As that of the streams which have recorded it.
+  llvm::SetVector<Atom> Tail;
 };
 
 /// Memory that other devices reach only by a grant: a pool or a mapping.
@@ -137,13 +144,26 @@ struct Buffer : Annotation {
   /// Writes start at several offsets, so each covers only its own part.
   bool Partitioned = false;
   std::optional<Atom> FirstOffset;
-  llvm::SmallVector<Ordering::WriteId, 2> Writes;
+  /// Some work has started elsewhere than at its first element.
+  bool IsUsedInParts = false;
+  /// All the work on it that may be unfinished, and the part of that which the
+  /// host or another device must wait for.
+  llvm::SmallVector<Ordering::UseId, 2> Uses, Writes;
 };
 
 /// How many elements from an offset on, and the size of one; 0 if not known.
 struct Extent {
   int64_t Count = 0, Width = 0;
   bool operator==(const Extent &) const = default;
+};
+
+/// What picks the part of a buffer that some work uses, besides its address.
+struct Selection {
+  /// A kernel's arguments that are not pointers.
+  llvm::SmallVector<Atom, 2> Numbers;
+  /// A struct or a position that is not followed does.
+  bool IsUntracked = false;
+  bool operator==(const Selection &) const = default;
 };
 
 /// One use of memory by a copy, a memset or a kernel.
@@ -171,23 +191,27 @@ struct Access {
   /// It is a kernel's, which orders itself against others.
   bool OrdersItself = false;
   Extent Covers = {};
+  Selection Picks = {};
+  /// A stream-ordered free.
+  bool IsFree = false;
+  /// Its kernel changes memory by atomic operations.
+  bool IsAtomic = false;
+  /// Unseen code or a callback may do it, so it is no evidence for a read.
+  bool IsPresumed = false;
 
   bool reads() const { return How != Write; }
   bool writes() const { return How != Read; }
 };
 
-struct PendingWrite {
-  const Site *At;
-  const Stream *On;
-  Atom Offset;
-  Access::Mode How;
-  bool HostMustWait = false;
-  bool IsWhole = false;
-  Extent Covers = {};
+struct PendingUse : Access {
+  const Site *At = nullptr;
+  const Stream *On = nullptr;
   /// An import or a grant, which belongs to no stream of the program's.
   bool IsImport = false;
   /// A stream-ordered allocation, which writes no data.
   bool IsAllocation = false;
+  /// No stream of its own device can overtake it.
+  bool LandsAtOnce = false;
   /// How the code names the stream, if it does.
   const ir::Node *StreamArgument = nullptr;
 };
@@ -199,9 +223,11 @@ bool mayBeSame(const Device &A, const Device &B);
 bool mayBeSameLink(const Device &From, const Device &To, const Device &User,
                    const Device &Owner);
 /// \p Width is the size of the element at \p Offset, or 0.
-bool overlaps(const Buffer &B, const PendingWrite &W, Atom Offset,
-              int64_t Width);
-bool overlaps(const PendingWrite &W, const Access &Read);
+bool overlaps(const Buffer &B, const PendingUse &W, Atom Offset, int64_t Width);
+bool overlaps(const PendingUse &W, const Access &Read);
+/// Whether two uses of one buffer are known to have a part in common. It is
+/// asked once all the uses have been seen.
+bool surelyOverlap(const Access &A, const Access &B);
 
 using Work = llvm::SmallVector<Access, 2>;
 
@@ -209,6 +235,9 @@ using Work = llvm::SmallVector<Access, 2>;
 struct GraphNode {
   /// 0 for captured work, which the code has no name for.
   Atom Handle;
+  /// It outlasts cloning and redefinition.
+  Atom Id;
+  const Site *At = nullptr;
   Guard Present = Guard::always();
   Work Does;
   /// Events.

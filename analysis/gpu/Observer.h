@@ -29,11 +29,21 @@ public:
   /// Comes before an API call takes effect: an acquire, a release, a sync, a
   /// setting or work.
   virtual void called(Gpu &, const ApiCall &) {}
+  /// The same for a call that the test expects to fail, and that has no effect.
+  virtual void refused(Gpu &, const ApiCall &) {}
+  /// The program compares a call's status with a number.
+  virtual void statusTested(Gpu &, Atom, int64_t, const ir::Node &) {}
   /// Work on a stream uses memory. It comes before the work's own writes.
   virtual void accessed(Gpu &, const Access &, const Stream &, const Site &) {}
   /// The host reads a buffer: at an offset, or else the whole.
   virtual void readByHost(Gpu &, const Buffer &, std::optional<Atom>,
                           const ir::Node &) {}
+  /// The host writes memory that work may still be using.
+  virtual void writtenByHost(Gpu &, const Access &, const Site &) {}
+  /// The host memory of this use ends its life.
+  virtual void outlived(Gpu &, Ordering::UseId) {}
+  /// A graph is launched in which nothing orders these nodes.
+  virtual void unorderedNodes(Gpu &, const GraphNode &, const GraphNode &) {}
   /// Memory is handed to another process, which has this stream.
   virtual void sharedMemory(Gpu &, const Access &, const Stream &,
                             const Site &) {}

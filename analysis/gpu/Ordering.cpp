@@ -18,9 +18,9 @@ Ordering::Timeline Ordering::addEvent() {
 }
 
 template <typename Predicate>
-Guard Ordering::behindAny(const Write &W, Predicate Is) {
+Guard Ordering::behindAny(const Progress &U, Predicate Is) {
   Guard Result;
-  for (const auto &[Other, When] : W.Behind)
+  for (const auto &[Other, When] : U.Behind)
     if (Is(Other))
       Result |= When;
   return Result & P.Current;
@@ -28,23 +28,26 @@ Guard Ordering::behindAny(const Write &W, Predicate Is) {
 
 template <typename Predicate>
 void Ordering::join(Timeline Stream, Predicate Is) {
-  for (const WriteId Id : Unfinished) {
+  for (const UseId Id : Unfinished) {
     const auto IsOther = [&](Timeline T) { return T != Stream && Is(T); };
-    if (const Guard When = behindAny(Writes[Id], IsOther)) {
-      Writes[Id].Behind[Stream] |= When;
+    if (const Guard When = behindAny(Uses[Id], IsOther)) {
+      Uses[Id].Behind[Stream] |= When;
       Awaited.push_back(Id);
     }
   }
 }
 
 template <typename Predicate> void Ordering::drain(Predicate Is) {
-  for (const WriteId Id : Unfinished) {
-    if (const Guard When = behindAny(Writes[Id], Is)) {
-      Writes[Id].Pending -= When;
+  for (const UseId Id : Unfinished) {
+    if (const Guard When = behindAny(Uses[Id], Is)) {
+      if (OnlyExcuses)
+        Uses[Id].Excused |= When;
+      else
+        Uses[Id].Pending -= When;
       Awaited.push_back(Id);
     }
   }
-  std::erase_if(Unfinished, [&](WriteId Id) { return !Writes[Id].Pending; });
+  std::erase_if(Unfinished, [&](UseId Id) { return !Uses[Id].Pending; });
 }
 
 void Ordering::enqueue(Timeline Stream) {
@@ -61,19 +64,19 @@ void Ordering::enqueue(Timeline Stream) {
   Awaited.resize(Explicit);
 }
 
-Ordering::WriteId Ordering::write(Timeline Stream, Guard Valid) {
+Ordering::UseId Ordering::use(Timeline Stream, Guard Valid) {
   enqueue(Stream);
-  Unfinished.push_back(writeCount());
-  Write &W = Writes.emplace_back();
-  W.Pending = P.Current & Valid;
-  W.Behind[Stream] = Guard::always();
+  Unfinished.push_back(useCount());
+  Progress &U = Uses.emplace_back();
+  U.Pending = P.Current & Valid;
+  U.Behind[Stream] = Guard::always();
   return Unfinished.back();
 }
 
 void Ordering::record(Timeline Event, Timeline Stream) {
   enqueue(Stream);
-  for (const WriteId Id : Unfinished) {
-    auto &Behind = Writes[Id].Behind;
+  for (const UseId Id : Unfinished) {
+    auto &Behind = Uses[Id].Behind;
     const Guard When = (Behind.lookup(Event) - P.Current) |
                        (Behind.lookup(Stream) & P.Current);
     if (When)
@@ -101,17 +104,17 @@ void Ordering::synchroniseDevice(Timeline Device) {
   drain([&](Timeline T) { return Lines[T].Device == Device; });
 }
 
-bool Ordering::finish(WriteId Write) {
-  Guard &Pending = Writes[Write].Pending;
+bool Ordering::finish(UseId Use) {
+  Guard &Pending = Uses[Use].Pending;
   const Guard Before = std::exchange(Pending, Pending - P.Current);
   if (!Pending)
-    std::erase(Unfinished, Write);
+    std::erase(Unfinished, Use);
   return Pending != Before;
 }
 
-bool Ordering::finishFirst(WriteId Count) {
+bool Ordering::finishFirst(UseId Count) {
   bool IsNews = false;
-  for (const WriteId Id : unfinished()) {
+  for (const UseId Id : unfinished()) {
     if (Id < Count && finish(Id)) {
       IsNews = true;
       Awaited.push_back(Id);
@@ -120,8 +123,13 @@ bool Ordering::finishFirst(WriteId Count) {
   return IsNews;
 }
 
-Guard Ordering::unordered(WriteId Write, Timeline Stream) const {
-  return Writes[Write].Pending - Writes[Write].Behind.lookup(Stream);
+Guard Ordering::unordered(UseId Use, Timeline Stream) const {
+  return racing(Use, Stream) - Uses[Use].Excused;
+}
+
+Guard Ordering::racing(UseId Use, std::optional<Timeline> Stream) const {
+  return Uses[Use].Pending -
+         (Stream ? Uses[Use].Behind.lookup(*Stream) : Guard());
 }
 
 } // namespace gpu_tidy

@@ -1,5 +1,5 @@
 /// \file
-/// The happens-before order between GPU writes and later work.
+/// The happens-before order between uses of memory and later work.
 
 #ifndef GPU_TIDY_ANALYSIS_GPU_ORDERING_H
 #define GPU_TIDY_ANALYSIS_GPU_ORDERING_H
@@ -8,13 +8,13 @@
 
 namespace gpu_tidy {
 
-/// For each write that may be unfinished, knows the streams and events that
+/// For each use that may be unfinished, knows the streams and events that
 /// are already behind it. Every operation acts on the current paths.
 class Ordering {
 public:
   /// A stream or an event.
   using Timeline = unsigned;
-  using WriteId = unsigned;
+  using UseId = unsigned;
 
   explicit Ordering(Paths &P) : P(P) {}
 
@@ -26,8 +26,8 @@ public:
 
   /// Any work on \p Stream, with the waits that implies.
   void enqueue(Timeline Stream);
-  /// Work on \p Stream that writes memory, on those current paths in \p Valid.
-  WriteId write(Timeline Stream, Guard Valid);
+  /// Work on \p Stream that uses memory, on those current paths in \p Valid.
+  UseId use(Timeline Stream, Guard Valid);
   void record(Timeline Event, Timeline Stream);
   /// Later work on \p Stream follows all that is now on \p Other.
   void wait(Timeline Stream, Timeline Other);
@@ -37,42 +37,52 @@ public:
   void synchronise(Timeline StreamOrEvent);
   void synchroniseDevice(Timeline Device);
 
-  /// Takes a write as finished, and says whether that is news on some path.
-  bool finish(WriteId Write);
-  /// The same for the first \p Count writes.
-  bool finishFirst(WriteId Count);
-  bool finishAll() { return finishFirst(writeCount()); }
+  /// Takes a use as finished, and says whether that is news on some path.
+  bool finish(UseId Use);
+  /// The same for the first \p Count uses.
+  bool finishFirst(UseId Count);
+  bool finishAll() { return finishFirst(useCount()); }
 
-  /// The paths on which the host does not know that \p Write has finished.
-  Guard pending(WriteId Write) const { return Writes[Write].Pending; }
-  /// The paths on which the last work on \p Stream can overtake \p Write.
-  Guard unordered(WriteId Write, Timeline Stream) const;
+  /// The paths on which the host does not know that \p Use has finished.
+  Guard pending(UseId Use) const {
+    return Uses[Use].Pending - Uses[Use].Excused;
+  }
+  /// The paths on which the last work on \p Stream can overtake \p Use.
+  Guard unordered(UseId Use, Timeline Stream) const;
 
-  WriteId writeCount() const { return static_cast<WriteId>(Writes.size()); }
+  /// As unordered(), but it allows no excuse. With no stream, it is the host
+  /// that can overtake.
+  Guard racing(UseId Use, std::optional<Timeline> Stream) const;
+
+  /// While it is set, a wait only excuses the uses that it applies to.
+  bool OnlyExcuses = false;
+
+  UseId useCount() const { return static_cast<UseId>(Uses.size()); }
   bool hasUnfinished() const { return !Unfinished.empty(); }
-  std::vector<WriteId> unfinished() const { return Unfinished; }
-  /// Each write that a wait or a sync has applied to, in order.
-  llvm::ArrayRef<WriteId> awaited() const { return Awaited; }
+  std::vector<UseId> unfinished() const { return Unfinished; }
+  /// Each use that a wait or a sync has applied to, in order.
+  llvm::ArrayRef<UseId> awaited() const { return Awaited; }
 
 private:
   struct Line {
     Timeline Device;
     bool Blocking;
   };
-  struct Write {
-    Guard Pending;
+  struct Progress {
+    Guard Pending, Excused;
     llvm::SmallDenseMap<Timeline, Guard, 4> Behind;
   };
 
-  template <typename Predicate> Guard behindAny(const Write &W, Predicate Is);
+  template <typename Predicate>
+  Guard behindAny(const Progress &U, Predicate Is);
   template <typename Predicate> void join(Timeline Stream, Predicate Is);
   template <typename Predicate> void drain(Predicate Is);
 
   Paths &P;
   std::vector<Line> Lines;
-  std::vector<Write> Writes;
-  std::vector<WriteId> Unfinished;
-  std::vector<WriteId> Awaited;
+  std::vector<Progress> Uses;
+  std::vector<UseId> Unfinished;
+  std::vector<UseId> Awaited;
 };
 
 } // namespace gpu_tidy

@@ -43,9 +43,12 @@ Value OutsideCalls::callApi(const Node &N, const Api &Named, unsigned OwnHints,
   const Api *Row = Named.withArity(Given.size());
   if (!Row)
     return callUnseen(N, Given);
-  if (Row->has(ReportsLastError))
-    return lastError();
   const Site &At = G.Run.Stack.here(N);
+  if (Row->has(ReportsLastError)) {
+    const Atom Last = lastError();
+    G.emit(&Observer::called, ApiCall{*Row, At, {}, Last, false});
+    return Last;
+  }
   Atom Status = Atom::integer(0);
   bool IsRefused = false;
   if (Row->has(Intrinsic)) {
@@ -60,17 +63,23 @@ Value OutsideCalls::callApi(const Node &N, const Api &Named, unsigned OwnHints,
   SmallVector<Argument, 8> Arguments;
   for (const Operand &O : Given)
     Arguments.push_back({G.Run.Call.valueOf(O), O.Source});
-  if (IsRefused)
-    for (const Argument &A : Arguments)
-      expose(A.Passed);
-  else
-    apply({*Row, At, Arguments, Status,
-           ((Hints | OwnHints) & PerThreadStream) != 0});
+  const ApiCall Call{*Row, At, Arguments, Status,
+                     ((Hints | OwnHints) & PerThreadStream) != 0};
+  if (!IsRefused) {
+    apply(Call);
+    return Status;
+  }
+  for (const Argument &A : Arguments)
+    expose(A.Passed);
+  G.emit(&Observer::refused, Call);
+  // A capture ends even where that reports an error.
+  if (Row->Does == Effect::EndCapture)
+    G.Graphs.endCapture(Call);
   return Status;
 }
 
 /// A test that has not looked at a call's status is asking for it now.
-Value OutsideCalls::lastError() {
+Atom OutsideCalls::lastError() {
   const Atom Status = std::exchange(Latest, Atom());
   const Symbol *Unknown = Status.get<Symbol>();
   return Unknown && !Unknown->IsCompared ? Status : G.Run.Status.fresh();
@@ -121,7 +130,9 @@ Value OutsideCalls::callUnseen(const Node &N, Operands Given) {
   }
   // The helpers of a known library undo nothing, whatever their names suggest.
   const bool IsLibrarys = G.Run.Stack.Top->Code->Opaque;
-  G.Assume.unseenCall(IsLibrarys ? "" : N.Name, IsLibrarys ? 0 : N.Int, Given);
+  const bool QueuesWork = !IsLibrarys && G.Queued.presumeWork(N, Given);
+  G.Assume.unseenCall(IsLibrarys ? "" : N.Name, IsLibrarys ? 0 : N.Int, Given,
+                      QueuesWork);
   G.Children.noteUse(!Given.empty());
   G.Run.Control.mayThrow();
   return Returned;
@@ -153,6 +164,8 @@ Value OutsideCalls::callLibrary(const Node &N, Operands Given) {
       }
       if (N.has(ir::ReturnsStatus))
         expose(A);
+      if (MayWrite && (N.Int & FillsFirst) && &O == Given.begin())
+        G.Queued.noteHostWrite(*Pointee, N);
       if (!MayWrite || resourceOf(A))
         return;
       // What it held may now be anywhere.

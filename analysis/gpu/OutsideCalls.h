@@ -22,7 +22,7 @@ public:
 private:
   Value callApi(const ir::Node &N, const Api &Named, unsigned OwnHints,
                 Operands Given);
-  Value lastError();
+  Atom lastError();
   void apply(const ApiCall &C);
   Value callUnseen(const ir::Node &N, Operands Given);
   void expose(const Value &V);

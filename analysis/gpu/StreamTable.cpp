@@ -42,6 +42,7 @@ void StreamTable::forEachStream(const Value &Handle, bool PerThread,
       Unseen = &streamAt(
           G.Devices.Anywhere,
           G.Order.addStream(G.Devices.Anywhere.Legacy.Line, true), {});
+    Unseen->IsUnseen = true;
     Visit(*Unseen);
   });
 }
@@ -62,7 +63,7 @@ void StreamTable::awaitEvent(Atom Handle, function_ref<void(Event &)> Visit) {
   Event *Known = Handle.get<Event>();
   if (!Known)
     return Handle.constant() ? void()
-                             : G.Assume.writesFinished(Reason::UntrackedHandle);
+                             : G.Assume.anyOrder(Reason::UntrackedHandle);
   if (Known->Imported)
     G.Queued.finishImports();
   Visit(*Known);
@@ -124,6 +125,7 @@ void StreamTable::recordOn(Stream &On, const Value &Handle) {
     if (!Recorded)
       return;
     Recorded->Capture.replace(P.Current, On.Capture);
+    Recorded->Tail.insert_range(On.Tail);
     G.Order.record(Recorded->Line, On.Line);
     // A stream that is not tracked may be any other, and the reverse.
     if (On.Home->Is == Device::Unknown)
@@ -137,7 +139,7 @@ void StreamTable::recordOn(Stream &On, const Value &Handle) {
 void StreamTable::recordEvent(const ApiCall &C) {
   if (!C.find(Role::Context))
     return forEachStream(C, [&](Stream &On) {
-      G.Graphs.capture(On, GraphNode(&GraphNode::Records, C[Role::Event]),
+      G.Graphs.capture(C, On, GraphNode(&GraphNode::Records, C[Role::Event]),
                        [] {});
       recordOn(On, C[Role::Event]);
     });
@@ -161,10 +163,12 @@ void StreamTable::waitEvent(const ApiCall &C) {
     return syncEvent(C);
   forEachStream(C, [&](Stream &On) {
     G.Order.enqueue(On.Line);
-    G.Graphs.capture(On, GraphNode(&GraphNode::Awaits, C[Role::Event]), [] {});
+    G.Graphs.capture(C, On, GraphNode(&GraphNode::Awaits, C[Role::Event]),
+                     [] {});
     forEachEvent(C, [&](Event &Awaited) {
       waitOn(On, Awaited);
       // Waiting for a captured event joins the capture.
+      On.Tail.insert_range(Awaited.Tail);
       P.split(Awaited.Capture, [&](Atom Capture) {
         if (!Capture.constant())
           On.Capture.replace(P.Current, Capture);
@@ -241,6 +245,7 @@ void StreamTable::awaitCallbacks() {
 }
 
 void StreamTable::orderSomehow(const ApiCall &C) {
+  G.Graphs.Edges.forget();
   forEachStream(C, [&](Stream &On) {
     for (const Device &Other : G.Devices.all())
       G.Order.waitForDevice(On.Line, Other.Legacy.Line);

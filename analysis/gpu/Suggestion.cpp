@@ -32,6 +32,8 @@ Suggestion Suggestion::of(StringRef Name) {
                             "drain fence finish finished "
                             "idle join poll sync syncall synchronise "
                             "synchronize synchronization wait waitall");
+  S.Undoes = Has("deregister restore revert undo unpin unregister") ||
+             (Has("abort end finish stop") && Has("capture"));
   S.EnablesAccess = OfPeers || (!Asks && Has("access grant setup"));
   S.DisablesAccess = OfPeers || (!Asks && Has("access revoke"));
   // "make_device" makes one, where "make_device_array" does not.

@@ -19,6 +19,8 @@ struct Suggestion {
   bool SelectsDevice = false;
   /// It frees or keeps what it is given.
   bool Owns = false;
+  /// It puts back a setting, a registration or a capture.
+  bool Undoes = false;
 };
 
 } // namespace gpu_tidy

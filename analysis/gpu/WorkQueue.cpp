@@ -15,18 +15,23 @@ void WorkQueue::addAccess(Work &Into, const Value &Pointer, Access::Mode How,
     while (Part != B.Storage && Part->Parent != B.Storage)
       Part = Part->Parent;
     const Atom Offset = Part == B.Storage ? Atom::integer(0) : Part->Key;
+    B.IsUsedInParts |= Offset != Atom::integer(0);
     Into.push_back({P.Current, &B, Offset, How, Name});
   });
 }
 
-/// Known for a copy of one row, whose only number is its size in bytes.
+/// Whether its only number is its size.
+static bool isOneRow(const Api &Row) {
+  return count_if(Row.Parameters, [](const ApiParameter &P) {
+           return P.Type == "size_t";
+         }) == 1;
+}
+
+/// Known for a copy of one row, whose size is in bytes.
 static Extent extentOf(const ApiCall &C, Role End) {
   const int64_t Width = C.find(End)->Source->Int,
                 Bytes = C[Role::Size].constant().value_or(0);
-  const bool IsOneRow = count_if(C.Row.Parameters, [](const ApiParameter &P) {
-                          return P.Type == "size_t";
-                        }) == 1;
-  if (Width == 0 || Bytes <= 0 || !IsOneRow || C.Row.has(Fills))
+  if (Width == 0 || Bytes <= 0 || !isOneRow(C.Row) || C.Row.has(Fills))
     return {};
   return {divideCeilSigned(Bytes, Width), Width};
 }
@@ -84,6 +89,7 @@ void WorkQueue::transfer(const ApiCall &C) {
       C.find(Role::Size) ? C[Role::Size].single() : std::nullopt;
   for (Access &A : W) {
     A.IsWhole = Size && Size == A.Memory->Size;
+    A.Picks.IsUntracked = !C.find(Role::Size) || !isOneRow(C.Row);
     A.HostMustWait =
         ((C.Row.features() & CopiesAsynchronously) &&
          A.Memory->Is != Buffer::OnDevice) ||
@@ -95,7 +101,7 @@ void WorkQueue::transfer(const ApiCall &C) {
 
 void WorkQueue::addKernelArgument(Work &Into, const Value &Kernel,
                                   size_t Position, const Value &Pointer,
-                                  StringRef Name) {
+                                  const ir::Node *Source, Selection &Picks) {
   Access::Mode How = Access::Unspecified;
   const std::optional<Atom> Only = Kernel.single();
   const Closure *Known = Only ? Only->get<Closure>() : nullptr;
@@ -104,11 +110,14 @@ void WorkQueue::addKernelArgument(Work &Into, const Value &Kernel,
                                                     : Access::Read;
   const size_t First = Into.size();
   P.split(Pointer, [&](Atom A) {
-    if (A.Is == Atom::Address)
-      addAccess(Into, A, How, Name);
+    if (A.Is == Atom::Address || (Source && Source->Int != 0 && !isLost(A)))
+      addAccess(Into, A, How, Source ? Source->Name : "");
+    else if (!A.isHandle())
+      Picks.Numbers.push_back(A.Is == Atom::Object ? S.fresh() : A);
   });
   for (Access &A : drop_begin(Into, First)) {
     A.ByKernel = true;
+    A.IsAtomic = Known && Known->Code->UsesAtomics;
     A.OrdersItself = Known && Known->Code->OrdersItself;
     A.HostMustWait = How != Access::Read && A.Memory->isShared();
   }
@@ -124,12 +133,15 @@ void WorkQueue::addKernelArgument(Work &Into, const Value &Kernel,
 void WorkQueue::launch(const ApiCall &C) {
   assert(C.Arguments.size() >= 2 && "a launch has a kernel and a stream");
   Work W;
+  Selection Picks;
   for (const auto &[I, Given] : enumerate(C.Arguments.drop_front(2)))
-    addKernelArgument(W, C.Arguments[0].Passed, I, Given.Passed,
-                      Given.Source->Name);
+    addKernelArgument(W, C.Arguments[0].Passed, I, Given.Passed, Given.Source,
+                      Picks);
+  for (Access &A : W)
+    A.Picks = Picks;
   G.Streams.forEachStream(
       C.Arguments[1].Passed, C.PerThreadStream, [&](Stream &On) {
-        G.Graphs.capture(On, GraphNode(W),
+        G.Graphs.capture(C, On, GraphNode(W),
                          [&] { perform(C, On, W, Guard::always()); });
       });
 }
@@ -154,10 +166,11 @@ void WorkQueue::launchWithArray(const ApiCall &C) {
   const Value Array = InDetails ? M.load(C[Role::Details], {"kernelParams"})
                                 : C[Role::Arguments];
   Work W;
+  Selection Picks{{}, C.Row.has(BindsArguments)};
   if (C.Row.has(BindsArguments)) {
     const auto AddIfBuffer = [&](Atom A) {
       if (resourceOf(A))
-        addKernelArgument(W, Kernel, 0, A, "");
+        addKernelArgument(W, Kernel, 0, A, nullptr, Picks);
     };
     M.walk(Array, AddIfBuffer);
     P.split(Kernel, [&](Atom A) {
@@ -171,9 +184,12 @@ void WorkQueue::launchWithArray(const ApiCall &C) {
         return;
       for (const auto &[Key, Slot] : to_vector(Slots->region().Members))
         if (Key.Is == Atom::Int)
-          addKernelArgument(W, Kernel, Key.Number, M.load(M.load(*Slot)), "");
+          addKernelArgument(W, Kernel, Key.Number, M.load(M.load(*Slot)),
+                            nullptr, Picks);
     });
   }
+  for (Access &A : W)
+    A.Picks = Picks;
   submit(C, W);
   if (C.find(Role::Event))
     G.Streams.recordEvent(C);
@@ -195,15 +211,84 @@ void WorkQueue::callBack(const ApiCall &C) {
       for (const Value &Variable : make_second_range(Callback->Captures))
         P.split(M.load(Variable), AddIfContainer);
   });
+  const size_t First = W.size();
+  if (const Value &UserData = C.Arguments[2].Passed;
+      UserData.single().value_or(Atom()).Is == Atom::Address)
+    addAccess(W, UserData, Access::Unspecified, C.Arguments[2].Source->Name);
+  for (Access &A : drop_begin(W, First))
+    A.IsPresumed = A.Picks.IsUntracked = true;
   if (!W.empty())
     submit(C, W);
+}
+
+void WorkQueue::free(const ApiCall &C) {
+  Work W;
+  addAccess(W, C[Role::Handle], Access::Write, C.nameOf(Role::Handle));
+  for (Access &A : W)
+    A.IsFree = A.IsWhole = true;
+  submit(C, W);
+}
+
+bool WorkQueue::presumeWork(const ir::Node &Call, ArrayRef<Operand> Given) {
+  SmallMapVector<const Stream *, Guard, 2> Streams;
+  Work W;
+  Selection Picks;
+  for (const Operand &O : Given) {
+    const Value Passed =
+        O.Source->has(ir::ByReference) ? M.load(O.Given) : O.Given;
+    const size_t First = W.size();
+    P.split(Passed, [&](Atom A) {
+      if (A.Is == Atom::Address && resourceOf(A))
+        addAccess(W, A,
+                  O.Source->has(ir::Writable) ? Access::Unspecified
+                                              : Access::Read,
+                  O.Source->Name);
+      else if (A.Is <= Atom::Symbol)
+        Picks.Numbers.push_back(A);
+    });
+    if (W.size() == First)
+      M.walk(Passed, [&](Atom A) {
+        if (Stream *On = A.get<Stream>())
+          Streams[On] |= P.Current;
+      });
+  }
+  if (W.empty() || Streams.size() != 1)
+    return false;
+  const Stream &On = *Streams.front().first;
+  const SaveAndRestore IsGiven(P.Current, Streams.front().second);
+  const Site &At = G.Run.Stack.here(Call);
+  if (On.Capture.on(P.Current).constant() != 0)
+    return true;
+  G.Order.enqueue(On.Line);
+  for (Access &A : W) {
+    A.IsPresumed = A.ByKernel = true;
+    A.Picks = Picks;
+    P.on(P.Current & A.When, [&] { G.emit(&Observer::accessed, A, On, At); });
+  }
+  for (const Access &A : W)
+    P.on(P.Current & A.When, [&] { pend({A, &At, &On}, Guard::always()); });
+  return true;
+}
+
+void WorkQueue::noteHostWrite(Cell &To, const ir::Node &By) {
+  const Cell *Whole = &To;
+  while (!Whole->Note && Whole->Parent)
+    Whole = Whole->Parent;
+  const Buffer *Written = Buffer::in(*Whole);
+  if (!Written || !Written->isShared() || Written->Uses.empty() ||
+      To.Key == Atom::key(ir::SizeField))
+    return;
+  Work W;
+  const SaveAndRestore OnlyWorkHasParts(Buffer::in(*Whole)->IsUsedInParts);
+  addAccess(W, Atom::of(To), Access::Write, "");
+  G.emit(&Observer::writtenByHost, W.front(), G.Run.Stack.here(By));
 }
 
 void WorkQueue::submit(const ApiCall &C, const Work &W) {
   if (C.find(Role::Graph) || C.find(Role::Node))
     return G.Graphs.defineNode(C, GraphNode(W));
   G.Streams.forEachStream(C, [&](Stream &On) {
-    G.Graphs.capture(On, GraphNode(W), [&] { run(C, On, W); });
+    G.Graphs.capture(C, On, GraphNode(W), [&] { run(C, On, W); });
   });
 }
 
@@ -253,6 +338,16 @@ static Guard hostWaits(const ApiCall &C, const Work &W) {
              : Guard::never();
 }
 
+/// The driver writes so little pageable memory to the device before it returns.
+static bool isSmallUpload(const ApiCall &C, const Work &W) {
+  constexpr int64_t MostBytes = 4 << 10;
+  return C.Row.has(Synchronous) &&
+         C[Role::Size].constant().value_or(MostBytes + 1) <= MostBytes &&
+         any_of(W, [](const Access &A) {
+           return A.reads() && A.Memory->Is == Buffer::Pageable;
+         });
+}
+
 void WorkQueue::run(const ApiCall &C, Stream &Queue, const Work &W) {
   Stream &On =
       Queue.Barrier
@@ -295,7 +390,10 @@ void WorkQueue::run(const ApiCall &C, Stream &Queue, const Work &W) {
         G.Streams.synchronise(On);
       });
 
+  const Ordering::UseId First = G.Order.useCount();
   perform(C, On, W, C.succeeds(S));
+  for (Ordering::UseId Id = First; Id != G.Order.useCount(); ++Id)
+    Uses[Id].LandsAtOnce = isSmallUpload(C, W);
 
   ForEachEnd([&](Ordering::Timeline End) { G.Order.wait(End, On.Line); });
   if (Queue.Barrier) {
@@ -320,52 +418,68 @@ void WorkQueue::perform(const ApiCall &C, const Stream &On, const Work &W,
   for (const Access &A : W)
     P.on(P.Current & A.When & Valid,
          [&] { G.emit(&Observer::accessed, A, On, C.At); });
-  for (const Access &A : make_filter_range(W, std::mem_fn(&Access::writes)))
-    P.on(P.Current & A.When, [&] {
-      Buffer &B = *A.Memory;
-      if (B.Is == Buffer::Migrating)
-        B.Home = On.Home;
-      G.Buffers.overwrite(B);
-      // A kernel has no use for memory that holds nothing yet, but to fill it.
-      const bool IsFilled = A.How == Access::Unspecified &&
-                            B.Is == Buffer::OnDevice && !B.FirstOffset;
-      PendingWrite Write{&C.At,          &On,
-                         A.Offset,       IsFilled ? Access::Update : A.How,
-                         A.HostMustWait, A.IsWhole,
-                         A.Covers};
-      Write.IsAllocation = C.Row.Does == Effect::Allocate;
-      if (const Argument *Named = C.Row.Does == Effect::LaunchDirectly
-                                      ? &C.Arguments[1]
-                                      : C.find(Role::Stream))
-        Write.StreamArgument = Named->Source;
-      if ((B.Home || A.HostMustWait) && !A.OrdersItself)
-        pend(B, Write, Valid);
-    });
+  const Argument *Named = C.Row.Does == Effect::LaunchDirectly
+                              ? &C.Arguments[1]
+                              : C.find(Role::Stream);
+  for (const Access &A : W) {
+    PendingUse Use{A, &C.At, &On};
+    Use.IsAllocation = C.Row.Does == Effect::Allocate;
+    Use.StreamArgument = Named ? Named->Source : nullptr;
+    P.on(P.Current & A.When, [&] { perform(Use, Valid); });
+  }
 }
 
-void WorkQueue::pend(Buffer &Target, const PendingWrite &Write, Guard Valid) {
-  erase_if(Target.Writes,
-           [&](Ordering::WriteId Id) { return !G.Order.pending(Id); });
-  Target.Partitioned |=
-      Target.FirstOffset.value_or(Write.Offset) != Write.Offset;
-  Target.FirstOffset = Target.FirstOffset.value_or(Write.Offset);
-  // Whatever follows this write follows its twins on the same stream too.
-  for (const Ordering::WriteId Id : Target.Writes) {
-    const PendingWrite &Earlier = Writes[Id];
-    if (Earlier.On == Write.On && Earlier.Offset == Write.Offset &&
-        Earlier.How == Write.How && Earlier.IsWhole == Write.IsWhole &&
-        Earlier.Covers == Write.Covers &&
-        Earlier.HostMustWait == Write.HostMustWait)
-      G.Order.finish(Id);
+void WorkQueue::perform(PendingUse Use, Guard Valid) {
+  Buffer &B = *Use.Memory;
+  if (Use.writes() && !Use.IsPresumed && !Use.IsFree) {
+    if (B.Is == Buffer::Migrating)
+      B.Home = Use.On->Home;
+    G.Buffers.overwrite(B);
   }
-  assert(Writes.size() == G.Order.writeCount() && "each write is described");
-  Target.Writes.push_back(G.Order.write(Write.On->Line, Valid));
-  Writes.push_back(Write);
+  // A kernel has no use for memory that holds nothing yet, but to fill it.
+  if (Use.How == Access::Unspecified && B.Is == Buffer::OnDevice &&
+      !B.FirstOffset)
+    Use.How = Access::Update;
+  // The driver copies what it reads of pageable memory before it returns.
+  const bool IsStaged =
+      B.Is == Buffer::Pageable && !Use.writes() && !Use.ByKernel;
+  if (!Use.OrdersItself && !IsStaged)
+    pend(Use, Valid);
+}
+
+static bool areTwins(const PendingUse &A, const PendingUse &B) {
+  const auto Shape = [](const PendingUse &U) {
+    return std::tie(U.On, U.Offset, U.How, U.IsWhole, U.Covers, U.HostMustWait,
+                    U.IsPresumed, U.IsFree, U.IsAllocation);
+  };
+  return Shape(A) == Shape(B);
+}
+
+void WorkQueue::pend(const PendingUse &Use, Guard Valid) {
+  Buffer &Target = *Use.Memory;
+  const auto IsOver = [&](Ordering::UseId Id) {
+    return !G.Order.racing(Id, std::nullopt);
+  };
+  erase_if(Target.Uses, IsOver);
+  erase_if(Target.Writes, IsOver);
+  // Whatever follows this use follows its twins on the same stream too.
+  for (const Ordering::UseId Id : Target.Uses)
+    if (areTwins(Uses[Id], Use))
+      G.Order.finish(Id);
+  assert(Uses.size() == G.Order.useCount() && "each use is described");
+  Target.Uses.push_back(G.Order.use(Use.On->Line, Valid));
+  Uses.push_back(Use);
+  if (!Use.writes() || Use.IsPresumed || Use.IsFree ||
+      !(Target.Home || Use.HostMustWait))
+    return;
+  Target.Partitioned |= Target.FirstOffset.value_or(Use.Offset) != Use.Offset;
+  Target.FirstOffset = Target.FirstOffset.value_or(Use.Offset);
+  Target.Writes.push_back(Target.Uses.back());
 }
 
 void WorkQueue::finishImports() {
-  for (const Ordering::WriteId Id : G.Order.unfinished())
-    if (Writes[Id].IsImport)
+  for (const Ordering::UseId Id : G.Order.unfinished())
+    if (Uses[Id].IsImport)
       G.Order.finish(Id);
 }
 

@@ -22,21 +22,28 @@ public:
   /// Runs \p W on the call's stream, or adds it to a graph.
   void submit(const ApiCall &C, const Work &W);
   void run(const ApiCall &C, Stream &Queue, const Work &W);
-  void pend(Buffer &Target, const PendingWrite &Write, Guard Valid);
+  void pend(const PendingUse &Use, Guard Valid);
+  void free(const ApiCall &C);
+  /// Unseen code that is given one stream and device memory queues work there.
+  /// Says whether this call does.
+  bool presumeWork(const ir::Node &Call, llvm::ArrayRef<Operand> Given);
+  void noteHostWrite(Cell &To, const ir::Node &By);
   void finishImports();
 
-  const PendingWrite &write(Ordering::WriteId Id) const { return Writes[Id]; }
+  const PendingUse &use(Ordering::UseId Id) const { return Uses[Id]; }
 
 private:
   void addAccess(Work &Into, const Value &Pointer, Access::Mode How,
                  llvm::StringRef Name);
   void addEnd(Work &Into, const ApiCall &C, Role Part);
   void addKernelArgument(Work &Into, const Value &Kernel, size_t Position,
-                         const Value &Pointer, llvm::StringRef Name);
+                         const Value &Pointer, const ir::Node *Source,
+                         Selection &Picks);
   void perform(const ApiCall &C, const Stream &On, const Work &W, Guard Valid);
+  void perform(PendingUse Use, Guard Valid);
 
-  /// Indexed by Ordering::WriteId.
-  std::vector<PendingWrite> Writes;
+  /// Indexed by Ordering::UseId.
+  std::deque<PendingUse> Uses;
   llvm::DenseMap<Atom, Cell *> KernelArguments;
   /// Where shared memory is read; made at the first hand-off.
   Device *OtherProcess = nullptr;

@@ -78,6 +78,8 @@ enum Flag : uint16_t {
   Moves = 1 << 12,
 };
 
+enum Lifetime : uint8_t { Unlimited, UntilScopeEnds, UntilEntryEnds };
+
 /// The bits that an Op::Stopped asks about.
 enum StopReason : uint8_t { Skipped = 1, FatallyFailed = 2 };
 
@@ -156,12 +158,13 @@ struct Function {
   /// The class of a method. Its object is passed as the first argument.
   const Class *Owner = nullptr;
   EntryKind Kind = EntryKind::Library;
-  bool ReturnsReference = false;
+  bool ReturnsValue = false, ReturnsReference = false;
   bool InHeader = false;
   /// Part of a known library: what happens inside is placed at the call.
   bool Opaque = false;
   /// A kernel that uses system-wide atomics or spins on a flag.
   bool OrdersItself = false;
+  bool UsesAtomics = false;
   /// Why it has no body, though the repository defines it.
   llvm::StringRef WhyUnseen;
   /// The command follows it to GPU calls, and this front end cannot.

@@ -17,7 +17,12 @@ class SurvivingNames final : public DynamicRecursiveASTVisitor {
 public:
   explicit SurvivingNames(const SourceManager &Sources) : Sources(Sources) {}
 
-  bool VisitNamedDecl(NamedDecl *D) override { return add(D->getLocation()); }
+  bool VisitNamedDecl(NamedDecl *D) override {
+    if (const auto *Value = dyn_cast<ValueDecl>(D);
+        D->isInvalidDecl() || (Value && Value->getType()->containsErrors()))
+      Invalid.insert(nameOf(*D));
+    return add(D->getLocation());
+  }
   // A call that lost some of its arguments is as good as dropped.
   bool TraverseRecoveryExpr(RecoveryExpr *E) override {
     const ArrayRef<Expr *> Parts = E->subExpressions();
@@ -42,6 +47,7 @@ public:
   }
 
   DenseSet<SourceLocation> Found;
+  StringSet<> Invalid;
 
 private:
   bool add(SourceLocation Name) {
@@ -104,6 +110,7 @@ void ClangUnit::findDroppedCalls(ArrayRef<Extent> Lowered) {
     if (!Sources.isInSystemHeader(Sources.getExpansionLoc(D->getLocation())))
       Names.TraverseDecl(D);
 
+  InvalidNames = std::move(Names.Invalid);
   const size_t FirstGap = Gaps.size();
   Features Orphaned = 0;
   for (const auto &[Token, Row] : ApiTokens) {

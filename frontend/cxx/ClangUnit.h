@@ -9,6 +9,7 @@
 #include "frontend/cxx/edit/Enclosing.h"
 #include "frontend/cxx/lower/Locator.h"
 #include "frontend/cxx/scan/Outline.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace clang {
 class ASTContext;
@@ -41,6 +42,7 @@ public:
   std::vector<std::pair<clang::SourceLocation, std::string>> Errors;
   /// Where the API is named in code that Clang has dropped.
   std::vector<clang::SourceLocation> DroppedCalls;
+  llvm::StringSet<> InvalidNames;
   /// Whether a place is in a function body that was skipped on purpose.
   std::function<bool(clang::SourceLocation)> IsSkipped;
 

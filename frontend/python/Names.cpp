@@ -113,6 +113,10 @@ std::optional<int64_t> valueOfConstant(StringRef Path) {
                                        {"access", "protreadwrite", 3},
                                        {"stream", "nonblocking", 1},
                                        {"stream", "default", 0},
+                                       {"mempool", "eventdependencies", 1},
+                                       {"mempool", "opportunistic", 2},
+                                       {"mempool", "internaldependencies", 3},
+                                       {"mempool", "releasethreshold", 4},
                                        {"", "streamlegacy", 1},
                                        {"", "streamperthread", 2}};
   for (const Constant &C : Known)

@@ -41,11 +41,11 @@ struct Step {
 /// One path. A node is a piece of work, with edges to the work before it.
 class Graph {
 public:
-  void run(const Step &S, Ordering::WriteId Id);
-  bool isPending(Ordering::WriteId Id) const {
+  void run(const Step &S, Ordering::UseId Id);
+  bool isPending(Ordering::UseId Id) const {
     return Writes.contains(Id) && !reaches(Awaited, Writes.at(Id));
   }
-  bool canOvertake(Ordering::WriteId Id, unsigned Stream) const {
+  bool canOvertake(Ordering::UseId Id, unsigned Stream) const {
     return isPending(Id) && !reaches(Work[Stream], Writes.at(Id));
   }
 
@@ -60,7 +60,7 @@ private:
   std::array<Nodes, StreamCount> Work;
   std::array<Nodes, EventCount> Recorded;
   Nodes Awaited;
-  std::map<Ordering::WriteId, size_t> Writes;
+  std::map<Ordering::UseId, size_t> Writes;
 };
 
 /// All the paths at once.
@@ -118,7 +118,7 @@ Graph::Nodes Graph::workOn(unsigned Legacy) const {
   return All;
 }
 
-void Graph::run(const Step &S, Ordering::WriteId Id) {
+void Graph::run(const Step &S, Ordering::UseId Id) {
   switch (S.Does) {
   case Action::Write:
     Writes[Id] = enqueue(S.Stream);
@@ -150,7 +150,7 @@ void Model::run(const Step &S) {
   const Ordering::Timeline Stream = Streams[S.Stream], Event = Events[S.Event];
   switch (S.Does) {
   case Action::Write:
-    Order.write(Stream, Guard::always());
+    Order.use(Stream, Guard::always());
     break;
   case Action::Read:
     return Order.enqueue(Stream);
@@ -198,11 +198,11 @@ TEST(Ordering, AgreesWithASearchOnEveryPath) {
         if (InBranch && Random() % 2 == 0)
           continue;
         Taken |= Path;
-        Oracle.run(S, M.Order.writeCount());
+        Oracle.run(S, M.Order.useCount());
       }
       M.P.on(Taken, [&] { M.run(S); });
 
-      for (Ordering::WriteId Id = 0; Id != M.Order.writeCount(); ++Id) {
+      for (Ordering::UseId Id = 0; Id != M.Order.useCount(); ++Id) {
         const Guard Unordered = M.Order.unordered(Id, M.Streams[S.Stream]);
         for (const auto [Path, Oracle] : llvm::zip(Each, Graphs)) {
           const bool Pending = Oracle.isPending(Id);
@@ -222,8 +222,8 @@ TEST(Ordering, AgreesWithASearchOnEveryPath) {
 TEST(Ordering, AWriteIsPendingOnlyWhereItIsValidAndUnfinished) {
   Model M;
   const Guard Valid = M.P.Pool.fresh(), Finished = M.P.Pool.fresh();
-  const Ordering::WriteId First = M.Order.write(M.Streams[0], Valid);
-  const Ordering::WriteId Second = M.Order.write(M.Streams[0], Valid);
+  const Ordering::UseId First = M.Order.use(M.Streams[0], Valid);
+  const Ordering::UseId Second = M.Order.use(M.Streams[0], Valid);
   M.P.on(Finished, [&] { M.Order.finishFirst(1); });
   EXPECT_EQ(M.Order.pending(First), Valid - Finished);
   EXPECT_EQ(M.Order.pending(Second), Valid);

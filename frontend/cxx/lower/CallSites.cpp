@@ -466,6 +466,9 @@ Node CallSites::invoke(const FunctionDecl &F, Node Object,
 }
 
 unsigned CallSites::hintsOfLibrary(StringRef Name) {
+  if (is_contained({"fill", "fill_n", "iota", "memcpy", "memmove", "memset"},
+                   Name))
+    return FillsFirst;
   return Name.contains("wait") || is_contained({"acquire", "get", "lock"}, Name)
              ? MayBlock
              : 0;

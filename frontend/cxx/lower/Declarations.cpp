@@ -46,8 +46,10 @@ ir::Function &Declarations::addFunction(const NamedDecl &For) {
   New.Name = nameOf(For);
   New.InHeader = Options.IsHeader || !inMainFile(For);
   New.Opaque = isFollowedLibrary(For) && !inMainFile(For);
-  if (const auto *F = dyn_cast<FunctionDecl>(&For))
+  if (const auto *F = dyn_cast<FunctionDecl>(&For)) {
+    New.ReturnsValue = !F->getReturnType()->isVoidType();
     New.ReturnsReference = F->getReturnType()->isReferenceType();
+  }
   return New;
 }
 
@@ -65,6 +67,7 @@ ir::Function &Declarations::function(const FunctionDecl &F) {
   }
   addParameters(New, Described);
   New.OrdersItself = F.hasAttr<CUDAGlobalAttr>() && ordersItself(Described);
+  New.UsesAtomics = F.hasAttr<CUDAGlobalAttr>() && usesAtomics(Described);
   if (Definition && !F.hasAttr<CUDAGlobalAttr>())
     Undefined.emplace_back(&New, Definition);
   else if (!Definition && isVisible(F))
@@ -253,7 +256,7 @@ Node Declarations::declare(const VarDecl &Variable) {
         Subject{nameOf(Variable), Variable.getLocation()});
     Steps.push_back(B.bind(Id, Exprs.place(*Init)));
   } else {
-    Steps = {B.bind(Id, B.make(Op::New)),
+    Steps = {B.bind(Id, B.numbered(Op::New, ir::UntilScopeEnds)),
              initialiseVariable(B.variable(Id), Variable),
              Dtors.destroyLater(B.variable(Id), T)};
     if (const auto *Cleanup = Variable.getAttr<CleanupAttr>())

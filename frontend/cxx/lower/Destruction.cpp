@@ -105,6 +105,10 @@ Node Destruction::destroyLater(Node Place, QualType T, unsigned Flags) {
                             : B.nothing();
 }
 
+Node Destruction::discard(Node Pointer) {
+  return B.call("", B.primitive(discardIntrinsic()), B.argument(Pointer));
+}
+
 Node Destruction::deleteObject(Node Pointer, QualType T) {
   const CXXRecordDecl *Record = recordOf(T);
   return B.let(Pointer, [&](Node Object) -> Node {
@@ -113,7 +117,7 @@ Node Destruction::deleteObject(Node Pointer, QualType T) {
       return B.make(Op::Escape, Object);
     if (!Record || !Record->isPolymorphic() || shapeOf(T) != Shape::Own)
       return needsDestroying(T) ? B.branch(Object, destroy(Object, T))
-                                : B.nothing();
+                                : discard(Object);
     const Node Destructor =
         B.named(Op::Method, "~", {Object, B.function(destructorOf(*Record))});
     return B.branch(Object,

@@ -15,6 +15,7 @@ public:
   bool needsDestroying(QualType T);
   Node destroy(Node Place, QualType T);
   Node destroyLater(Node Place, QualType T, unsigned Flags = 0);
+  Node discard(Node Pointer);
   Node deleteObject(Node Pointer, QualType T);
   ir::Function &addMethod(const clang::CXXRecordDecl &Record);
   ir::Function &destructorOf(const clang::CXXRecordDecl &Record);

@@ -181,22 +181,25 @@ void Entries::addFixtureRun(const CXXRecordDecl &Fixture,
     TearDown = {"cleanup", "tearDown", "teardown"};
   }
 
-  const Node Run = B.let(B.make(Op::New), [&](Node Object) {
-    const Node Hooked = UnlessStopped(
-        {Later(callHook(Fixture, Object, TearDown, Options.TearDownMethods)),
-         callHook(Fixture, Object, SetUp, Options.SetUpMethods),
-         UnlessStopped(Test ? Calls.invoke(*Test, Object) : B.nothing())});
-    return B.make(
-        Op::Scope,
-        {Later(callHook(Fixture, nullptr,
-                        {"TearDownTestSuite", "TearDownTestCase"}, {})),
-         callHook(Fixture, nullptr, {"SetUpTestSuite", "SetUpTestCase"}, {}),
-         UnlessStopped(
-             {Ctors.constructByDefault(Object, Fixture),
-              Later(B.call("", B.function(Dtors.destructorOf(Fixture)),
-                           Calls.self(Object))),
-              Hooked})});
-  });
+  const Node Run =
+      B.let(B.numbered(Op::New, ir::UntilEntryEnds), [&](Node Object) {
+        const Node Hooked = UnlessStopped(
+            {Later(
+                 callHook(Fixture, Object, TearDown, Options.TearDownMethods)),
+             callHook(Fixture, Object, SetUp, Options.SetUpMethods),
+             UnlessStopped(Test ? Calls.invoke(*Test, Object) : B.nothing())});
+        return B.make(
+            Op::Scope,
+            {Later(callHook(Fixture, nullptr,
+                            {"TearDownTestSuite", "TearDownTestCase"}, {})),
+             callHook(Fixture, nullptr, {"SetUpTestSuite", "SetUpTestCase"},
+                      {}),
+             UnlessStopped(
+                 {Ctors.constructByDefault(Object, Fixture),
+                  Later(B.call("", B.function(Dtors.destructorOf(Fixture)),
+                               Calls.self(Object))),
+                  Hooked})});
+      });
   addEntry(nameOf(Fixture), ir::EntryKind::Test, Run,
            Test ? Test->getBody()->getEndLoc() : Fixture.getEndLoc());
 }

@@ -97,6 +97,12 @@ bool ordersItself(const FunctionDecl &Kernel) {
                   spins(*Body, Kernel));
 }
 
+bool usesAtomics(const FunctionDecl &Kernel) {
+  const Stmt *Body = Kernel.getBody();
+  return Body && textOf(Body->getSourceRange(), Kernel.getASTContext())
+                     .contains_insensitive("atomic");
+}
+
 bool isManaged(const VarDecl &Variable) {
   const SourceManager &Sources = Variable.getASTContext().getSourceManager();
   if (Variable.getLocation().isInvalid() ||

@@ -17,6 +17,7 @@ bool ordersItself(const clang::FunctionDecl &Kernel);
 /// Whether it is declared __managed__.
 bool isManaged(const clang::VarDecl &Variable);
 
+bool usesAtomics(const clang::FunctionDecl &Kernel);
 /// Where the body of a kernel names a managed variable that it changes.
 llvm::SmallVector<const clang::Expr *>
 managedWrittenBy(const clang::Expr &Kernel);

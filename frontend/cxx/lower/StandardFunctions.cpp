@@ -116,7 +116,7 @@ std::optional<Result> StandardFunctions::memoryFunction(const Call &C) {
                     Name == "calloc" ? Op::Zero : Op::Uninitialised, {})),
                 B.integer(0))};
   if (Name == "free")
-    return Result{B.sequence({Exprs.value(*Given[0]), B.nothing()})};
+    return Result{Dtors.discard(Exprs.value(*Given[0]))};
 
   // Whole objects are followed through these; raw bytes are not.
   const Expr &Target = *Given[0]->IgnoreParenCasts();

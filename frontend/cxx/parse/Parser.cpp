@@ -316,8 +316,8 @@ void LowerAction::findBrokenArguments() {
   for (const SourceLocation Call : Lowered->DroppedCalls)
     if (const auto [File, Offset] = Sources->getDecomposedLoc(Call);
         outlineOf(File))
-      NeedsRewriting |=
-          Respell->noteBrokenArguments(*outlineOf(File), Offset, Errors[File]);
+      NeedsRewriting |= Respell->noteBrokenArguments(
+          *outlineOf(File), Offset, Errors[File], Lowered->InvalidNames);
 }
 
 void LowerAction::lowerUnit(ASTContext &Context) {

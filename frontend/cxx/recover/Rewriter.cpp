@@ -52,7 +52,8 @@ bool Rewriter::noteRangeLoops(const Outline &File,
 }
 
 bool Rewriter::noteBrokenArguments(const Outline &File, unsigned Offset,
-                                   ArrayRef<unsigned> Errors) {
+                                   ArrayRef<unsigned> Errors,
+                                   const StringSet<> &Invalid) {
   const StringRef Text = File.Text->getBuffer();
   const std::string Rest =
       Text.substr(Offset).take_until([](char C) { return C == ';'; }).str();
@@ -65,9 +66,13 @@ bool Rewriter::noteBrokenArguments(const Outline &File, unsigned Offset,
     Depth -= Depth != 0 &&
              Tokens[I].isOneOf(tok::r_paren, tok::r_brace, tok::r_square);
     if (Depth == 0 || (Depth == 1 && Tokens[I].is(tok::comma))) {
-      // The type of a broken variable spoils an argument with no further error.
+      bool IsSpoilt = false;
+      forEachWord(Begin == 0 ? "" : Text.slice(Begin, At), [&](StringRef Word) {
+        IsSpoilt |=
+            Word == "decltype" || Word == "sizeof" || Invalid.contains(Word);
+      });
       if (Begin != 0 && Begin < At &&
-          (Text.slice(Begin, At).contains("decltype") ||
+          (IsSpoilt ||
            any_of(
                Errors,
                [&](unsigned Error) { return Begin <= Error && Error < At; })))

@@ -36,9 +36,12 @@ public:
   bool noteRangeLoops(const Outline &File,
                       llvm::function_ref<bool(unsigned)> WasDropped);
 
-  /// Notes the arguments of the call at \p Offset that hold one of \p Errors.
+  /// Notes the arguments of the call at \p Offset that hold one of \p Errors,
+  /// or that name something \p Invalid, which spoils them with no further
+  /// error.
   bool noteBrokenArguments(const Outline &File, unsigned Offset,
-                           llvm::ArrayRef<unsigned> Errors);
+                           llvm::ArrayRef<unsigned> Errors,
+                           const llvm::StringSet<> &Invalid);
   /// Respells \p Text, which is a copy of the file's.
   void rewrite(const Outline &File, std::string &Result) const;
 

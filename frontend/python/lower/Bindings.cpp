@@ -48,9 +48,15 @@ Code Bindings::argumentFor(const Api &Row, const ApiParameter &P, Held Value) {
   case Role::None:
     return Value;
   case Role::Details:
-    return Row.position(Role::Count)
+    return Row.position(Role::Count) && !Row.position(Role::After)
                ? B.branch(B.isSequence(Value), asArray(Value, false), Value)
                : Value;
+  case Role::After:
+    return B.branch(B.isSequence(Value), B.index(Value, B.integer(0)), Value);
+  case Role::From:
+    // A pool's attribute is given and returned as a value.
+    return Row.Does == Effect::SetPoolAttribute ? B.temporary(asHandle(Value))
+                                                : asHandle(Value);
   case Role::Arguments:
     // A kernel's arguments are a pair: their values and their types.
     return B.branch(B.isSequence(Value),

@@ -148,7 +148,7 @@ Code Intrinsics::callFramework(StringRef Path, const Arguments &With) {
       (Module == "numpy" &&
        is_contained({"arange", "array", "empty", "full", "ones", "zeros"},
                     Name.split("_like").first)))
-    return B.make(Op::New);
+    return B.numbered(Op::New, UntilEntryEnds);
   if (First && is_contained({"builtins.memoryview", "ctypes.addressof",
                              "ctypes.byref", "ctypes.c_void_p", "ctypes.cast",
                              "numpy.asarray", "numpy.ctypeslib.as_array",

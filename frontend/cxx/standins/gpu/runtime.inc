@@ -19,6 +19,13 @@ typedef enum N(StreamCaptureMode) {
   N(StreamCaptureModeThreadLocal),
   N(StreamCaptureModeRelaxed),
 } N(StreamCaptureMode);
+typedef int N(MemPoolAttr);
+enum {
+  N(MemPoolReuseFollowEventDependencies) = 1,
+  N(MemPoolReuseAllowOpportunistic),
+  N(MemPoolReuseAllowInternalDependencies),
+  N(MemPoolAttrReleaseThreshold),
+};
 typedef enum N(MemAllocationType) {
   N(MemAllocationTypeInvalid),
   N(MemAllocationTypePinned),
