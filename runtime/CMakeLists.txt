@@ -53,20 +53,24 @@ set_target_properties(gputest PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # It has the driver's file name, so it gets a folder that is on no search path unless asked for.
 add_library(gputest_simulator SHARED
   sim/access.cpp
+  sim/capture.cpp
   sim/context.cpp
   sim/copy.cpp
   sim/device.cpp
   sim/driver.cpp
   sim/ipc.cpp
   sim/kernel.cpp
+  sim/lookup.cpp
   sim/memory.cpp
+  sim/observed.cpp
   sim/pool.cpp
   sim/region.cpp
   sim/stream.cpp)
 add_library(gputest::simulator ALIAS gputest_simulator)
 gputest_configure(gputest_simulator)
 target_include_directories(gputest_simulator PRIVATE include)
-target_link_libraries(gputest_simulator PRIVATE gputest::cuda_headers Threads::Threads)
+target_link_libraries(gputest_simulator
+  PRIVATE gputest::cuda_headers Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(gputest_simulator PROPERTIES
   EXPORT_NAME simulator
   OUTPUT_NAME cuda

@@ -1,4 +1,5 @@
 #include "driver.hpp"
+#include "observed.hpp"
 
 using namespace gputest::sim;
 
@@ -20,9 +21,11 @@ void start_context(CUcontext handle, CUdevice device)
 void end_context(CUcontext handle)
 {
   wait_for(find_context(handle).all_work);
+  report_context_end(handle);
   auto const belongs = [handle](auto const& object) { return object.context == handle; };
   erase_values_if(state().streams, belongs);
   erase_values_if(state().events, belongs);
+  erase_values_if(state().registrations, belongs);
   std::vector<CUdeviceptr> freed;
   for (auto const& [address, memory] : state().allocations) {
     if (belongs(memory) && !memory.from) { freed.push_back(address); }
@@ -30,6 +33,14 @@ void end_context(CUcontext handle)
   for (CUdeviceptr const address : freed) { remove_allocation(address); }
   state().contexts.erase(handle);
   for (auto& [other, accessor] : state().contexts) { accessor.peers.erase(handle); }
+}
+
+void synchronize(CUcontext handle)
+{
+  for (auto const& [name, queue] : state().streams) {
+    require(!queue.capturing || queue.context != handle, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  }
+  wait_for(find_context(handle).all_work);
 }
 
 }  // namespace
@@ -45,13 +56,15 @@ CUcontext gputest::sim::current_context()
 }
 
 #if CUDA_VERSION >= 13000
-CUresult cuCtxCreate(CUcontext* result, CUctxCreateParams* /*params*/, unsigned /*flags*/,
-                     CUdevice device)
-#else
-CUresult cuCtxCreate(CUcontext* result, unsigned /*flags*/, CUdevice device)
-#endif
+CUresult cuCtxCreate(CUcontext* result, CUctxCreateParams* params, unsigned flags, CUdevice device)
 {
-  return entry_point([&] {
+  observed const call{__func__, result, params, flags, device};
+#else
+CUresult cuCtxCreate(CUcontext* result, unsigned flags, CUdevice device)
+{
+  observed const call{__func__, result, flags, device};
+#endif
+  return entry_point(call, [&] {
     deref(result) = fresh_handle<CUcontext>();
     start_context(*result, device);
     context_stack().push_back(*result);
@@ -60,7 +73,7 @@ CUresult cuCtxCreate(CUcontext* result, unsigned /*flags*/, CUdevice device)
 
 CUresult cuCtxDestroy(CUcontext handle)
 {
-  return entry_point([&] {
+  return entry_point({__func__, handle}, [&] {
     require(find_device(find_context(handle).device).primary != handle, CUDA_ERROR_INVALID_CONTEXT);
     end_context(handle);
     if (!context_stack().empty() && context_stack().back() == handle) {
@@ -71,7 +84,7 @@ CUresult cuCtxDestroy(CUcontext handle)
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext* result, CUdevice ordinal)
 {
-  return entry_point([&] {
+  return entry_point({__func__, result, ordinal}, [&] {
     device& owner = find_device(ordinal);
     if (owner.primary == nullptr) { owner.primary = fresh_handle<CUcontext>(); }
     deref(result) = owner.primary;
@@ -81,16 +94,27 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext* result, CUdevice ordinal)
 
 CUresult cuDevicePrimaryCtxRelease(CUdevice ordinal)
 {
-  return entry_point([&] {
+  return entry_point({__func__, ordinal}, [&] {
     device& owner = find_device(ordinal);
     require(owner.retains > 0, CUDA_ERROR_INVALID_CONTEXT);
     if (--owner.retains == 0) { end_context(owner.primary); }
   });
 }
 
-CUresult cuCtxPushCurrent(CUcontext handle)
+// The references stay, and so does the handle: to them the context is simply new.
+CUresult cuDevicePrimaryCtxReset(CUdevice ordinal)
 {
   return entry_point([&] {
+    device const& owner = find_device(ordinal);
+    if (owner.retains == 0) { return; }
+    end_context(owner.primary);
+    start_context(owner.primary, ordinal);
+  });
+}
+
+CUresult cuCtxPushCurrent(CUcontext handle)
+{
+  return entry_point({__func__, handle}, [&] {
     find_context(handle);
     context_stack().push_back(handle);
   });
@@ -98,7 +122,7 @@ CUresult cuCtxPushCurrent(CUcontext handle)
 
 CUresult cuCtxPopCurrent(CUcontext* popped)
 {
-  return entry_point([&] {
+  return entry_point({__func__, popped}, [&] {
     require(!context_stack().empty(), CUDA_ERROR_INVALID_CONTEXT);
     if (popped != nullptr) { *popped = context_stack().back(); }
     context_stack().pop_back();
@@ -107,7 +131,7 @@ CUresult cuCtxPopCurrent(CUcontext* popped)
 
 CUresult cuCtxSetCurrent(CUcontext handle)
 {
-  return entry_point([&] {
+  return entry_point({__func__, handle}, [&] {
     if (handle != nullptr) { find_context(handle); }
     if (!context_stack().empty()) { context_stack().pop_back(); }
     if (handle != nullptr) { context_stack().push_back(handle); }
@@ -127,12 +151,25 @@ CUresult cuCtxGetDevice(CUdevice* result)
 
 CUresult cuCtxSynchronize()
 {
-  return entry_point([] { wait_for(find_context(current_context()).all_work); });
+  return entry_point([] { synchronize(current_context()); });
 }
+
+#if CUDA_VERSION >= 13000
+CUresult cuCtxGetDevice_v2(CUdevice* result, CUcontext handle)
+{
+  return entry_point(
+      [&] { deref(result) = find_context(handle != nullptr ? handle : current_context()).device; });
+}
+
+CUresult cuCtxSynchronize_v2(CUcontext handle)
+{
+  return entry_point([&] { synchronize(handle != nullptr ? handle : current_context()); });
+}
+#endif
 
 CUresult cuCtxEnablePeerAccess(CUcontext owner, unsigned flags)
 {
-  return entry_point([&] {
+  return entry_point({__func__, owner}, [&] {
     require(flags == 0);
     context& accessor = find_context(current_context());
     require(are_peers(accessor.device, find_context(owner).device),
@@ -143,7 +180,7 @@ CUresult cuCtxEnablePeerAccess(CUcontext owner, unsigned flags)
 
 CUresult cuCtxDisablePeerAccess(CUcontext owner)
 {
-  return entry_point([&] {
+  return entry_point({__func__, owner}, [&] {
     require(find_context(current_context()).peers.erase(owner) == 1,
             CUDA_ERROR_PEER_ACCESS_NOT_ENABLED);
   });

@@ -1,6 +1,7 @@
 #include "driver.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 
 using namespace gputest::sim;
@@ -64,7 +65,10 @@ CUresult cuInit(unsigned flags)
 
 CUresult cuDriverGetVersion(int* version)
 {
-  return entry_point([&] { deref(version) = CUDA_VERSION; });
+  // This one works before cuInit.
+  if (version == nullptr) { return CUDA_ERROR_INVALID_VALUE; }
+  *version = CUDA_VERSION;
+  return CUDA_SUCCESS;
 }
 
 CUresult cuDeviceGetCount(int* count)
@@ -77,6 +81,15 @@ CUresult cuDeviceGet(CUdevice* device, int ordinal)
   return entry_point([&] {
     find_device(ordinal);
     deref(device) = ordinal;
+  });
+}
+
+CUresult cuDeviceGetName(char* name, int size, CUdevice device)
+{
+  return entry_point([&] {
+    find_device(device);
+    require(name != nullptr && size > 0);
+    std::snprintf(name, static_cast<std::size_t>(size), "gputest simulator %d", device);
   });
 }
 
@@ -99,7 +112,10 @@ CUresult cuGetErrorName(CUresult status, char const** name)
   static std::map<CUresult, char const*> const names{
       GPUTEST_NAMED(CUDA_SUCCESS),
       GPUTEST_NAMED(CUDA_ERROR_CONTEXT_IS_DESTROYED),
+      GPUTEST_NAMED(CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED),
+      GPUTEST_NAMED(CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED),
       GPUTEST_NAMED(CUDA_ERROR_ILLEGAL_ADDRESS),
+      GPUTEST_NAMED(CUDA_ERROR_ILLEGAL_STATE),
       GPUTEST_NAMED(CUDA_ERROR_INVALID_CONTEXT),
       GPUTEST_NAMED(CUDA_ERROR_INVALID_DEVICE),
       GPUTEST_NAMED(CUDA_ERROR_INVALID_HANDLE),
@@ -113,6 +129,7 @@ CUresult cuGetErrorName(CUresult status, char const** name)
       GPUTEST_NAMED(CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED),
       GPUTEST_NAMED(CUDA_ERROR_PEER_ACCESS_NOT_ENABLED),
       GPUTEST_NAMED(CUDA_ERROR_PEER_ACCESS_UNSUPPORTED),
+      GPUTEST_NAMED(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED),
   };
 #undef GPUTEST_NAMED
   auto const found = names.find(status);

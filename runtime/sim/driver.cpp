@@ -1,4 +1,5 @@
 #include "driver.hpp"
+#include "observed.hpp"
 
 #include <gputest/detail/simulator_interface.hpp>
 
@@ -79,4 +80,4 @@ std::uint64_t fresh_id()
 
 gputest::detail::simulator_interface const gputest_simulator{
     gputest::sim::take_census, gputest::sim::read_history, gputest::sim::take_races,
-    gputest::sim::reset};
+    gputest::sim::reset, gputest::sim::observe};

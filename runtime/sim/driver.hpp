@@ -34,6 +34,7 @@ struct stream {
   CUcontext context;
   kind order;
   vector_clock done;
+  bool capturing{};
 };
 
 struct context {
@@ -66,6 +67,7 @@ struct pool {
   std::size_t used;
   std::set<CUdevice> grants;
   std::unique_ptr<region> address_space;
+  cuuint64_t release_threshold{};
 
   [[nodiscard]] bool admits(CUdevice accessor) const
   { return accessor == device || grants.count(accessor) != 0; }
@@ -99,6 +101,12 @@ struct allocation {
   [[nodiscard]] std::size_t size() const { return storage->size() - sizeof(allocation_header); }
 };
 
+/// Host memory that the program has registered.
+struct registration {
+  CUcontext context;
+  std::size_t size;
+};
+
 /// Bytes on their way to pinned memory, which the host sees once it has waited for the copy.
 struct delivery {
   stamp operation;
@@ -110,6 +118,7 @@ struct device {
   CUcontext primary;
   std::size_t retains;
   CUmemoryPool default_pool;
+  CUmemoryPool chosen_pool;  ///< Stands in for the default one, for as long as it exists.
   std::unique_ptr<region> graph_pool;
 };
 
@@ -122,6 +131,7 @@ struct driver {
   std::map<CUevent, event> events;
   std::map<CUmemoryPool, std::shared_ptr<pool>> pools;
   std::map<CUdeviceptr, allocation> allocations;
+  std::map<std::uintptr_t, registration> registrations;
   std::set<CUgraph> graphs;
   std::vector<delivery> deliveries;
   vector_clock host;  ///< What the host has waited for. All threads count as one.

@@ -1,4 +1,5 @@
 #include "driver.hpp"
+#include "observed.hpp"
 
 #include <unistd.h>
 
@@ -61,7 +62,7 @@ CUresult cuIpcGetMemHandle(CUipcMemHandle* result, CUdeviceptr address)
 
 CUresult cuIpcOpenMemHandle(CUdeviceptr* result, CUipcMemHandle handle, unsigned /*flags*/)
 {
-  return entry_point([&] {
+  return entry_point({__func__, result}, [&] {
     CUdeviceptr& address = deref(result);
     address = add_import(allocation::origin::opened, nullptr, from_handle(handle));
   });
@@ -69,7 +70,7 @@ CUresult cuIpcOpenMemHandle(CUdeviceptr* result, CUipcMemHandle handle, unsigned
 
 CUresult cuIpcCloseMemHandle(CUdeviceptr address)
 {
-  return entry_point([&] {
+  return entry_point({__func__, address}, [&] {
     find_allocation(address, allocation::origin::opened);
     remove_allocation(address);
   });
@@ -86,7 +87,7 @@ CUresult cuIpcGetEventHandle(CUipcEventHandle* result, CUevent handle)
 
 CUresult cuIpcOpenEventHandle(CUevent* result, CUipcEventHandle handle)
 {
-  return entry_point([&] {
+  return entry_point({__func__, result}, [&] {
     event opened{current_context(), CU_EVENT_DISABLE_TIMING, true, from_handle(handle)};
     deref(result) = fresh_handle<CUevent>();
     state().events.emplace(*result, std::move(opened));
@@ -110,7 +111,7 @@ CUresult cuMemPoolImportFromShareableHandle(CUmemoryPool* result, void* handle,
                                             CUmemAllocationHandleType type,
                                             unsigned long long /*flags*/)
 {
-  return entry_point([&] {
+  return entry_point({__func__, result}, [&] {
     CUmemoryPool& imported = deref(result);
     require(type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR);
     auto const descriptor = static_cast<int>(reinterpret_cast<std::intptr_t>(handle));
@@ -132,7 +133,7 @@ CUresult cuMemPoolExportPointer(CUmemPoolPtrExportData* result, CUdeviceptr addr
 CUresult cuMemPoolImportPointer(CUdeviceptr* result, CUmemoryPool handle,
                                 CUmemPoolPtrExportData* exported)
 {
-  return entry_point([&] {
+  return entry_point({__func__, result}, [&] {
     CUdeviceptr& address = deref(result);
     require(find_pool(handle)->source == pool::origin::imported);
     address =

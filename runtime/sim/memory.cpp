@@ -1,4 +1,5 @@
 #include "driver.hpp"
+#include "observed.hpp"
 
 #include <algorithm>
 
@@ -59,7 +60,7 @@ void gputest::sim::remove_allocation(CUdeviceptr address)
 
 CUresult cuMemAlloc(CUdeviceptr* result, std::size_t size)
 {
-  return entry_point([&] {
+  return entry_point({__func__, result}, [&] {
     CUdeviceptr& address = deref(result);
     address = allocate(allocation::origin::device, size);
   });
@@ -67,7 +68,7 @@ CUresult cuMemAlloc(CUdeviceptr* result, std::size_t size)
 
 CUresult cuMemAllocHost(void** result, std::size_t size)
 {
-  return entry_point([&] {
+  return entry_point({__func__, result}, [&] {
     void*& address = deref(result);
     address = reinterpret_cast<void*>(allocate(allocation::origin::pinned_host, size));
   });
@@ -75,14 +76,14 @@ CUresult cuMemAllocHost(void** result, std::size_t size)
 
 CUresult cuMemFree(CUdeviceptr address)
 {
-  return entry_point([&] {
+  return entry_point({__func__, address}, [&] {
     if (address != 0) { free_device_memory(address); }
   });
 }
 
 CUresult cuMemFreeAsync(CUdeviceptr address, CUstream handle)
 {
-  return entry_point([&] {
+  return entry_point({__func__, address}, [&] {
     enqueue(find_stream(handle));
     free_device_memory(address);
   });
@@ -90,10 +91,32 @@ CUresult cuMemFreeAsync(CUdeviceptr address, CUstream handle)
 
 CUresult cuMemFreeHost(void* pointer)
 {
-  return entry_point([&] {
+  return entry_point({__func__, pointer}, [&] {
     auto const address = reinterpret_cast<CUdeviceptr>(pointer);
     require(look_up(state().allocations, address, CUDA_ERROR_INVALID_VALUE).source ==
             allocation::origin::pinned_host);
     remove_allocation(address);
+  });
+}
+
+// Only the registration is simulated: copies treat the memory as pageable.
+CUresult cuMemHostRegister(void* pointer, std::size_t size, unsigned /*flags*/)
+{
+  return entry_point({__func__, pointer}, [&] {
+    require(pointer != nullptr && size > 0);
+    auto const begin = reinterpret_cast<std::uintptr_t>(pointer);
+    for (auto const& [other, registered] : state().registrations) {
+      require(begin + size <= other || other + registered.size <= begin,
+              CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
+    }
+    state().registrations.emplace(begin, registration{current_context(), size});
+  });
+}
+
+CUresult cuMemHostUnregister(void* pointer)
+{
+  return entry_point({__func__, pointer}, [&] {
+    require(state().registrations.erase(reinterpret_cast<std::uintptr_t>(pointer)) == 1,
+            CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
   });
 }

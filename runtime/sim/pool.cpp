@@ -1,4 +1,5 @@
 #include "access.hpp"
+#include "observed.hpp"
 
 #include <algorithm>
 
@@ -57,6 +58,47 @@ CUcontext resident_context(pool const& from, stream const& queue)
                                                            : find_device(from.device).primary;
 }
 
+void allocate_from(std::shared_ptr<pool> const& from, std::size_t size, stream& queue,
+                   CUdeviceptr& address)
+{
+  require(from->source != pool::origin::imported);
+  require(size <= from->capacity - from->used, CUDA_ERROR_OUT_OF_MEMORY);
+  auto storage = allocate_storage(size);
+  stamp const operation = enqueue(queue);
+  address = add_allocation(
+      {allocation::origin::pool, resident_context(*from, queue), from, std::move(storage), {}});
+  // The memory is not there until the stream reaches the allocation, just as written data is not.
+  note_write(resolve(address, size), queue, operation);
+}
+
+CUmemoryPool default_pool(CUdevice ordinal)
+{
+  require(is_capable(ordinal), CUDA_ERROR_NOT_SUPPORTED);
+  CUmemoryPool& handle = find_device(ordinal).default_pool;
+  if (handle == nullptr) {
+    handle = add_pool({pool::origin::device_default,
+                       ordinal,
+                       false,
+                       device_memory,
+                       0,
+                       {},
+                       reserve_for(device_memory)});
+  }
+  return handle;
+}
+
+CUmemoryPool current_pool(CUdevice ordinal)
+{
+  auto* const chosen = find_device(ordinal).chosen_pool;
+  return state().pools.count(chosen) != 0 ? chosen : default_pool(ordinal);
+}
+
+cuuint64_t& attribute_of(CUmemoryPool handle, CUmemPool_attribute attribute)
+{
+  require(attribute == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, CUDA_ERROR_NOT_SUPPORTED);
+  return find_pool(handle)->release_threshold;
+}
+
 }  // namespace
 
 std::shared_ptr<pool> const& gputest::sim::find_pool(CUmemoryPool handle)
@@ -71,7 +113,7 @@ CUmemoryPool gputest::sim::add_pool(pool created)
 
 CUresult cuMemPoolCreate(CUmemoryPool* result, CUmemPoolProps const* props)
 {
-  return entry_point([&] {
+  return entry_point({__func__, result}, [&] {
     CUmemoryPool& handle = deref(result);
     CUdevice const device = device_for(deref(props));
     bool const exportable = (props->handleTypes & CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR) != 0;
@@ -84,25 +126,39 @@ CUresult cuMemPoolCreate(CUmemoryPool* result, CUmemPoolProps const* props)
 
 CUresult cuDeviceGetDefaultMemPool(CUmemoryPool* result, CUdevice ordinal)
 {
-  return entry_point([&] {
-    require(is_capable(ordinal), CUDA_ERROR_NOT_SUPPORTED);
-    CUmemoryPool& handle = find_device(ordinal).default_pool;
-    if (handle == nullptr) {
-      handle = add_pool({pool::origin::device_default,
-                         ordinal,
-                         false,
-                         device_memory,
-                         0,
-                         {},
-                         reserve_for(device_memory)});
-    }
-    deref(result) = handle;
+  return entry_point({__func__, result, ordinal}, [&] { deref(result) = default_pool(ordinal); });
+}
+
+CUresult cuDeviceGetMemPool(CUmemoryPool* result, CUdevice ordinal)
+{
+  return entry_point({__func__, result, ordinal}, [&] { deref(result) = current_pool(ordinal); });
+}
+
+CUresult cuDeviceSetMemPool(CUdevice ordinal, CUmemoryPool handle)
+{
+  return entry_point({__func__, ordinal, handle}, [&] {
+    pool const& chosen = *find_pool(handle);
+    require(chosen.device == ordinal && chosen.source != pool::origin::imported);
+    find_device(ordinal).chosen_pool = handle;
   });
+}
+
+CUresult cuMemPoolSetAttribute(CUmemoryPool handle, CUmemPool_attribute attribute, void* value)
+{
+  return entry_point({__func__, handle, attribute, value}, [&] {
+    attribute_of(handle, attribute) = deref(static_cast<cuuint64_t*>(value));
+  });
+}
+
+CUresult cuMemPoolGetAttribute(CUmemoryPool handle, CUmemPool_attribute attribute, void* value)
+{
+  return entry_point(
+      [&] { deref(static_cast<cuuint64_t*>(value)) = attribute_of(handle, attribute); });
 }
 
 CUresult cuMemPoolDestroy(CUmemoryPool handle)
 {
-  return entry_point([&] {
+  return entry_point({__func__, handle}, [&] {
     require(find_pool(handle)->source != pool::origin::device_default);
     state().pools.erase(handle);  // Its live allocations keep it, and its address space.
   });
@@ -110,7 +166,7 @@ CUresult cuMemPoolDestroy(CUmemoryPool handle)
 
 CUresult cuMemPoolSetAccess(CUmemoryPool handle, CUmemAccessDesc const* accesses, std::size_t count)
 {
-  return entry_point([&] {
+  return entry_point({__func__, handle, accesses, count}, [&] {
     require(accesses != nullptr);
     for (std::size_t index = 0; index < count; ++index) {
       set_access(find_pool(handle), accesses[index]);
@@ -130,19 +186,17 @@ CUresult cuMemPoolGetAccess(CUmemAccess_flags* result, CUmemoryPool handle, CUme
 CUresult cuMemAllocFromPoolAsync(CUdeviceptr* result, std::size_t size, CUmemoryPool handle,
                                  CUstream stream_handle)
 {
-  return entry_point([&] {
-    CUdeviceptr& address = deref(result);
-    std::shared_ptr<pool> const& from = find_pool(handle);
+  return entry_point({__func__, result}, [&] {
+    allocate_from(find_pool(handle), size, find_stream(stream_handle), deref(result));
+  });
+}
+
+CUresult cuMemAllocAsync(CUdeviceptr* result, std::size_t size, CUstream stream_handle)
+{
+  return entry_point({__func__, result}, [&] {
     stream& queue = find_stream(stream_handle);
-    require(from->source != pool::origin::imported);
-    require(size <= from->capacity - from->used, CUDA_ERROR_OUT_OF_MEMORY);
-    address = add_allocation({allocation::origin::pool,
-                              resident_context(*from, queue),
-                              from,
-                              allocate_storage(size),
-                              {}});
-    // The memory is not there until the stream reaches the allocation, just as written data is not.
-    note_write(resolve(address, size), queue, enqueue(queue));
+    allocate_from(find_pool(current_pool(find_context(queue.context).device)), size, queue,
+                  deref(result));
   });
 }
 

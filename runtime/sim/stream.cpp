@@ -1,4 +1,5 @@
 #include "driver.hpp"
+#include "observed.hpp"
 
 #include <algorithm>
 
@@ -35,6 +36,7 @@ stream& gputest::sim::find_stream(CUstream handle)
 
 stamp gputest::sim::enqueue(stream& queue, vector_clock const& dependencies)
 {
+  require(!queue.capturing, CUDA_ERROR_NOT_SUPPORTED);  // Graphs cannot hold work.
   context& owner = find_context(queue.context);
   queue.done.join(dependencies);
   queue.done.join(state().host);
@@ -69,7 +71,7 @@ void gputest::sim::wait_for(vector_clock const& work)
 
 CUresult cuStreamCreate(CUstream* result, unsigned flags)
 {
-  return entry_point([&] {
+  return entry_point({__func__, result}, [&] {
     require(flags == CU_STREAM_DEFAULT || flags == CU_STREAM_NON_BLOCKING);
     auto const order =
         flags == CU_STREAM_DEFAULT ? stream::kind::blocking : stream::kind::non_blocking;
@@ -81,8 +83,9 @@ CUresult cuStreamCreate(CUstream* result, unsigned flags)
 
 CUresult cuStreamDestroy(CUstream handle)
 {
-  return entry_point(
-      [&] { require(state().streams.erase(handle) == 1, CUDA_ERROR_INVALID_HANDLE); });
+  return entry_point({__func__, handle}, [&] {
+    require(state().streams.erase(handle) == 1, CUDA_ERROR_INVALID_HANDLE);
+  });
 }
 
 CUresult cuStreamSynchronize(CUstream handle)
@@ -102,7 +105,7 @@ CUresult cuStreamWaitEvent(CUstream handle, CUevent marker, unsigned /*flags*/)
 
 CUresult cuEventCreate(CUevent* result, unsigned flags)
 {
-  return entry_point([&] {
+  return entry_point({__func__, result}, [&] {
     require((flags & CU_EVENT_INTERPROCESS) == 0 || (flags & CU_EVENT_DISABLE_TIMING) != 0);
     event created{current_context(), flags, false, region::allocate(sizeof(shared_stamps))};
     deref(result) = fresh_handle<CUevent>();
@@ -112,8 +115,9 @@ CUresult cuEventCreate(CUevent* result, unsigned flags)
 
 CUresult cuEventDestroy(CUevent handle)
 {
-  return entry_point(
-      [&] { require(state().events.erase(handle) == 1, CUDA_ERROR_INVALID_HANDLE); });
+  return entry_point({__func__, handle}, [&] {
+    require(state().events.erase(handle) == 1, CUDA_ERROR_INVALID_HANDLE);
+  });
 }
 
 CUresult cuEventRecord(CUevent handle, CUstream stream_handle)

@@ -1,5 +1,6 @@
 #include "support.hpp"
 
+#include <array>
 #include <vector>
 
 namespace gputest::tests {
@@ -179,6 +180,53 @@ TEST_F(simulated, the_census_counts_what_is_alive)
   EXPECT_EQ(after.pools - before.pools, 1U);
   EXPECT_EQ(after.peer_links - before.peer_links, 2U);
   EXPECT_EQ(after.handles - before.handles, 6U);
+}
+
+TEST_F(simulated, devices_have_names)
+{
+  std::array<char, 32> name{};
+  ASSERT_EQ(cuDeviceGetName(name.data(), name.size(), 1), CUDA_SUCCESS);
+  EXPECT_STREQ(name.data(), "gputest simulator 1");
+  EXPECT_EQ(cuDeviceGetName(name.data(), name.size(), 99), CUDA_ERROR_INVALID_DEVICE);
+}
+
+TEST_F(simulated, functions_are_found_by_name_and_version)
+{
+  auto const find = [](char const* name, int version) {
+    void* function{};
+    CUdriverProcAddressQueryResult outcome{};
+    EXPECT_EQ(cuGetProcAddress(name, &function, version, 0, &outcome), CUDA_SUCCESS);
+    EXPECT_EQ(outcome == CU_GET_PROC_ADDRESS_SUCCESS, function != nullptr);
+    return function;
+  };
+  EXPECT_EQ(find("cuMemAlloc", CUDA_VERSION), reinterpret_cast<void*>(cuMemAlloc));
+  EXPECT_EQ(find("cuCtxSynchronize", 12000), reinterpret_cast<void*>(cuCtxSynchronize));
+  EXPECT_EQ(find("cuCtxCreate", 12000), nullptr);  // A version that takes other arguments.
+  EXPECT_EQ(find("cuDeviceTotalMem", CUDA_VERSION), nullptr);
+  EXPECT_EQ(find("malloc", CUDA_VERSION), nullptr);
+}
+
+TEST_F(simulated, an_async_allocation_comes_from_the_current_pool)
+{
+  stream const queue{device0()};
+  auto const allocate = [&] {
+    CUdeviceptr address{};
+    CUresult const status = cuMemAllocAsync(&address, 2 * default_pool_cap, queue.handle());
+    return status == CUDA_SUCCESS ? cuMemFreeAsync(address, queue.handle()) : status;
+  };
+  memory_pool small{device0()};
+  ASSERT_EQ(cuDeviceSetMemPool(0, small.handle()), CUDA_SUCCESS);
+  EXPECT_EQ(allocate(), CUDA_ERROR_OUT_OF_MEMORY);
+  small.reset();
+  EXPECT_EQ(allocate(), CUDA_SUCCESS);
+}
+
+TEST_F(simulated, a_capture_stops_a_sync_and_takes_no_work)
+{
+  stream const queue{device0()};
+  ASSERT_EQ(cuStreamBeginCapture(queue.handle(), CU_STREAM_CAPTURE_MODE_GLOBAL), CUDA_SUCCESS);
+  EXPECT_EQ(cuCtxSynchronize(), CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  EXPECT_EQ(status_of([&] { delay(queue, 1); }), CUDA_ERROR_NOT_SUPPORTED);
 }
 
 TEST_F(simulated, a_function_that_it_lacks_is_an_error)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <gputest/detail/observer.hpp>
 #include <gputest/simulator.hpp>
 
 namespace gputest::detail {
@@ -10,6 +11,7 @@ struct simulator_interface {
   simulator::history (*read_history)();
   std::vector<simulator::race> (*take_races)();
   void (*reset)();
+  void (*observe)(observer watching);
 };
 
 }  // namespace gputest::detail
