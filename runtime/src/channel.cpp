@@ -50,7 +50,7 @@ std::size_t transferred(ssize_t count)
 
 }  // namespace
 
-void detail::open_descriptor::release(descriptor_view descriptor) noexcept
+void detail::open_descriptor::release(descriptor_view descriptor, source_line /*where*/) noexcept
 {
   if (close(descriptor.get()) != 0) { std::perror("gputest: failed cleanup: close"); }
 }

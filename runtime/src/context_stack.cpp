@@ -1,4 +1,4 @@
-#include <gputest/detail/audit.hpp>
+#include <gputest/detail/boundary.hpp>
 #include <gputest/error.hpp>
 
 #include <algorithm>

@@ -1,6 +1,7 @@
-#include <gputest/detail/audit.hpp>
+#include <gputest/detail/boundary.hpp>
 #include <gputest/error.hpp>
 
+#include <array>
 #include <cstdio>
 #include <mutex>
 #include <string>
@@ -10,21 +11,26 @@
 namespace gputest {
 namespace {
 
-std::string name_of(CUresult status)
+std::array<char, 96> name_of(CUresult status) noexcept
 {
+  char const* known = nullptr;
   // With no driver, there is none to ask for the name.
   if (status == CUDA_ERROR_STUB_LIBRARY) {
-    return "CUDA_ERROR_STUB_LIBRARY (no driver is installed, or it lacks this function)";
+    known = "CUDA_ERROR_STUB_LIBRARY (no driver is installed, or it lacks this function)";
   }
-  char const* name = nullptr;
-  if (cuGetErrorName(status, &name) == CUDA_SUCCESS) { return name; }
-  return "CUDA error " + std::to_string(status);
+  std::array<char, 96> name{};
+  if (known != nullptr || cuGetErrorName(status, &known) == CUDA_SUCCESS) {
+    std::snprintf(name.data(), name.size(), "%s", known);
+  } else {
+    std::snprintf(name.data(), name.size(), "CUDA error %d", status);
+  }
+  return name;
 }
 
-std::string describe(CUresult status, call_site site)
+std::string describe(char const* name, call_site site)
 {
   return std::string{site.file} + ':' + std::to_string(site.line) + ": " + site.call +
-         " failed with " + name_of(status);
+         " failed with " + name;
 }
 
 struct cleanup_log {
@@ -41,17 +47,22 @@ cleanup_log& failed_cleanups()
 
 }  // namespace
 
-error::error(CUresult status, call_site site)
-    : std::runtime_error{describe(status, site)}, status_{status}, site_{site}
+error::error(CUresult status, call_site site) : error{status, name_of(status).data(), site} {}
+
+error::error(int status, char const* name, call_site site)
+    : std::runtime_error{describe(name, site)}, status_{static_cast<CUresult>(status)}, site_{site}
 {
 }
 
 void detail::report_failed_cleanup(CUresult status, call_site site) noexcept
+{ report_failed_cleanup(status, name_of(status).data(), site); }
+
+void detail::report_failed_cleanup(int status, char const* name, call_site site) noexcept
 {
-  // The driver is unloading at exit, and has released everything itself.
+  // The driver or the runtime is unloading at exit, and has released everything itself.
   if (status == CUDA_ERROR_DEINITIALIZED) { return; }
   try {
-    std::string message = "failed cleanup: " + describe(status, site);
+    std::string message = "failed cleanup: " + describe(name, site);
     std::fprintf(stderr, "gputest: %s\n", message.c_str());
     std::scoped_lock const lock{failed_cleanups().mutex};
     failed_cleanups().failures.push_back(std::move(message));

@@ -45,6 +45,16 @@ set_tests_properties(runtime.no_driver runtime.no_device PROPERTIES
   PASS_REGULAR_EXPRESSION "\\[  PASSED  \\] 0 tests.*\\[  SKIPPED \\] [1-9]"
   FAIL_REGULAR_EXPRESSION "FAILED")
 
+# The CUDA runtime cannot start on the simulator, which must say so.
+find_library(GPUTEST_CUDART cudart_static HINTS "${GPUTEST_CUDA_INCLUDE_DIR}/.." PATH_SUFFIXES lib64 lib)
+if(GPUTEST_CUDART)
+  add_executable(cuda_runtime_tests cuda_runtime_test.cpp)
+  gputest_configure(cuda_runtime_tests)
+  target_link_libraries(cuda_runtime_tests PRIVATE gputest::gputest GTest::gtest_main "${GPUTEST_CUDART}" rt)
+  add_test(NAME runtime.cuda_runtime COMMAND cuda_runtime_tests)
+  gputest_use_simulator(runtime.cuda_runtime)
+endif()
+
 function(add_consumer_test name)
   add_test(NAME runtime.${name} COMMAND ${CMAKE_CTEST_COMMAND}
     --build-and-test "${CMAKE_CURRENT_SOURCE_DIR}/consumer" "${CMAKE_CURRENT_BINARY_DIR}/${name}"

@@ -65,7 +65,7 @@ TEST_F(misbehaving, leaves_another_device_current)
 
 TEST_F(misbehaving, frees_what_an_owner_holds)
 {
-  expect_failure("cuMemFree");
+  expect_failure("misbehaving_test.cpp:");
   buffer const memory{current_context(), test_size};
   ASSERT_EQ(cuMemFree(memory.handle()), CUDA_SUCCESS);
 }
@@ -88,6 +88,7 @@ bool ended_as_stated(::testing::TestResult const& result)
 {
   if (result.test_property_count() == 0) { return !result.Failed(); }
   return result.total_part_count() == 1 &&
+         contains(result.GetTestPartResult(0).file_name(), __FILE__) &&
          contains(result.GetTestPartResult(0).message(), result.GetTestProperty(0).value());
 }
 

@@ -16,8 +16,8 @@ constexpr bool are_move_only =
      ...);
 
 static_assert(are_move_only<context, primary_context, stream, event, buffer, pool_buffer,
-                            memory_pool, imported_buffer, imported_pool, imported_pool_buffer,
-                            imported_event, file_descriptor>);
+                            pinned_buffer, memory_pool, imported_buffer, imported_pool,
+                            imported_pool_buffer, imported_event, file_descriptor>);
 static_assert(!std::is_move_constructible_v<context_scope> &&
               !std::is_move_constructible_v<device_scope> &&
               !std::is_move_constructible_v<peer_access>);
@@ -115,6 +115,38 @@ TEST_F(owners, an_error_names_the_call_its_place_and_the_status)
               std::string{__FILE__} + ':' + std::to_string(line) +
                   ": cuDeviceGet(&device, 999) failed with CUDA_ERROR_INVALID_DEVICE");
   }
+}
+
+TEST_F(owners, a_failure_within_gputest_names_the_line_of_its_caller)
+{
+  auto const place_of = [](auto const& action) -> std::string {
+    try {
+      action();
+    } catch (error const& failure) {
+      return failure.site().file + (':' + std::to_string(failure.site().line));
+    }
+    return "nothing was thrown";
+  };
+  auto const here = [](int line) { return __FILE__ + (':' + std::to_string(line)); };
+  std::size_t const huge = std::size_t{1} << 50;
+  buffer_view const nowhere{0, test_size, device0()};
+  EXPECT_EQ(place_of([&] { buffer const memory{device0(), huge}; }), here(__LINE__));
+  EXPECT_EQ(place_of([&] { device_scope const scope{device_id{999}}; }), here(__LINE__));
+  EXPECT_EQ(place_of([&] { fill_pattern(nowhere, 1); }), here(__LINE__));
+}
+
+TEST_F(owners, pinned_memory_takes_a_copy_and_is_freed)
+{
+  stream const queue{device0()};
+  buffer const source{device0(), test_size};
+  pinned_buffer target{device0(), test_size};
+  upload(source, std::vector<std::uint8_t>(test_size, 7));
+  copy(target, source, queue);
+  queue.synchronize();
+  std::uint8_t* const bytes = target.data();
+  EXPECT_EQ(bytes[test_size - 1], 7);
+  target.reset();
+  EXPECT_EQ(cuMemFreeHost(bytes), CUDA_ERROR_INVALID_VALUE);
 }
 
 }  // namespace

@@ -75,7 +75,8 @@ std::string reports_of(Action const& action)
   std::string text;
   for (int index = 0; index < results.size(); ++index) {
     ::testing::TestPartResult const& result = results.GetTestPartResult(index);
-    text += std::string{result.skipped() ? "skip: " : "failure: "} + result.message() + '\n';
+    text += std::string{result.skipped() ? "skip: " : "failure: "} + result.message();
+    if (text.back() != '\n') { text += '\n'; }  // GoogleTest adds it from 1.14 on.
   }
   return text;
 }

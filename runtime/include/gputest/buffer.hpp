@@ -41,32 +41,34 @@ class pool_buffer_view : public buffer_view {
 namespace detail {
 
 struct device_allocation {
-  static buffer_view acquire(context_view context, std::size_t size)
+  static buffer_view acquire(context_view context, std::size_t size, source_line where)
   {
-    context_scope const scope{context};
+    context_scope const scope{context, where};
     CUdeviceptr address{};
-    GPUTEST_CHECK(cuMemAlloc(&address, size));
+    GPUTEST_CHECK_AT(where, cuMemAlloc(&address, size));
     return {address, size, context};
   }
 
-  static void release(buffer_view buffer) noexcept
-  { GPUTEST_CHECK_CLEANUP(cuMemFree(buffer.handle())); }
+  static void release(buffer_view buffer, source_line where) noexcept
+  { GPUTEST_CHECK_CLEANUP_AT(where, cuMemFree(buffer.handle())); }
 };
 
 struct pool_allocation {
-  static pool_buffer_view acquire(pool_view pool, std::size_t size, stream_view stream)
+  static pool_buffer_view acquire(pool_view pool, std::size_t size, stream_view stream,
+                                  source_line where)
   {
     // Stream 0 belongs to whichever context is current, which may be another one by the free.
     if (stream.handle() == nullptr) {
       throw std::invalid_argument{"pool_buffer: needs a created stream"};
     }
     CUdeviceptr address{};
-    GPUTEST_CHECK(cuMemAllocFromPoolAsync(&address, size, pool.handle(), stream.handle()));
+    GPUTEST_CHECK_AT(where,
+                     cuMemAllocFromPoolAsync(&address, size, pool.handle(), stream.handle()));
     return {buffer_view{address, size, pool.context()}, stream};
   }
 
-  static void release(pool_buffer_view buffer) noexcept
-  { GPUTEST_CHECK_CLEANUP(cuMemFreeAsync(buffer.handle(), buffer.stream().handle())); }
+  static void release(pool_buffer_view buffer, source_line where) noexcept
+  { GPUTEST_CHECK_CLEANUP_AT(where, cuMemFreeAsync(buffer.handle(), buffer.stream().handle())); }
 };
 
 }  // namespace detail
@@ -75,8 +77,8 @@ struct pool_allocation {
 class buffer : public detail::owner<buffer_view, detail::device_allocation> {
  public:
   buffer() = default;
-  buffer(context_view context, std::size_t size)
-      : owner{detail::device_allocation::acquire(context, size)}
+  buffer(context_view context, std::size_t size, source_line where = source_line::current())
+      : owner{detail::device_allocation::acquire(context, size, where), where}
   {
   }
 };
@@ -86,8 +88,9 @@ class buffer : public detail::owner<buffer_view, detail::device_allocation> {
 class pool_buffer : public detail::owner<pool_buffer_view, detail::pool_allocation> {
  public:
   pool_buffer() = default;
-  pool_buffer(pool_view pool, std::size_t size, stream_view stream)
-      : owner{detail::pool_allocation::acquire(pool, size, stream)}
+  pool_buffer(pool_view pool, std::size_t size, stream_view stream,
+              source_line where = source_line::current())
+      : owner{detail::pool_allocation::acquire(pool, size, stream, where), where}
   {
   }
 };

@@ -36,7 +36,10 @@ class child_role {
 
     void TearDown() override
     {
-      if (IsSkipped()) { ADD_FAILURE() << "a child cannot skip: skip in the parent instead"; }
+      source_line const where = detail::running_test();
+      if (IsSkipped()) {
+        ADD_FAILURE_AT(where.file, where.line) << "a child cannot skip: skip in the parent instead";
+      }
     }
 
     body_type body_;
@@ -52,8 +55,9 @@ class child_role {
 class child : public detail::process {
  public:
   explicit child(child_role const& role,
-                 std::chrono::milliseconds time_limit = std::chrono::minutes{1})
-      : process{role.name(), time_limit}
+                 std::chrono::milliseconds time_limit = std::chrono::minutes{1},
+                 source_line where = source_line::current())
+      : process{role.name(), time_limit}, where_{where}
   {
   }
 
@@ -63,8 +67,11 @@ class child : public detail::process {
   void join()
   {
     std::string const failure = finish();
-    if (!failure.empty()) { ADD_FAILURE() << failure; }
+    if (!failure.empty()) { ADD_FAILURE_AT(where_.file, where_.line) << failure; }
   }
+
+ private:
+  source_line where_;
 };
 
 }  // namespace gputest

@@ -36,42 +36,42 @@ class context_view {
 
 namespace detail {
 
-inline void pop_context() noexcept
+inline void pop_context(source_line where) noexcept
 {
   CUcontext popped{};
-  GPUTEST_CHECK_CLEANUP(cuCtxPopCurrent(&popped));
+  GPUTEST_CHECK_CLEANUP_AT(where, cuCtxPopCurrent(&popped));
 }
 
 struct created_context {
-  static context_view acquire(device_id device)
+  static context_view acquire(device_id device, source_line where)
   {
-    GPUTEST_CHECK(cuInit(0));
+    GPUTEST_CHECK_AT(where, cuInit(0));
     CUcontext handle{};
 #if CUDA_VERSION >= 13000
-    GPUTEST_CHECK(cuCtxCreate(&handle, nullptr, 0, device.value()));
+    GPUTEST_CHECK_AT(where, cuCtxCreate(&handle, nullptr, 0, device.value()));
 #else
-    GPUTEST_CHECK(cuCtxCreate(&handle, 0, device.value()));
+    GPUTEST_CHECK_AT(where, cuCtxCreate(&handle, 0, device.value()));
 #endif
     // Creation pushes. Popping at once lets owners be moved and destroyed in any order.
-    pop_context();
+    pop_context(where);
     return {handle, device};
   }
 
-  static void release(context_view context) noexcept
-  { GPUTEST_CHECK_CLEANUP(cuCtxDestroy(context.handle())); }
+  static void release(context_view context, source_line where) noexcept
+  { GPUTEST_CHECK_CLEANUP_AT(where, cuCtxDestroy(context.handle())); }
 };
 
 struct retained_context {
-  static context_view acquire(device_id device)
+  static context_view acquire(device_id device, source_line where)
   {
-    GPUTEST_CHECK(cuInit(0));
+    GPUTEST_CHECK_AT(where, cuInit(0));
     CUcontext handle{};
-    GPUTEST_CHECK(cuDevicePrimaryCtxRetain(&handle, device.value()));
+    GPUTEST_CHECK_AT(where, cuDevicePrimaryCtxRetain(&handle, device.value()));
     return {handle, device};
   }
 
-  static void release(context_view context) noexcept
-  { GPUTEST_CHECK_CLEANUP(cuDevicePrimaryCtxRelease(context.device().value())); }
+  static void release(context_view context, source_line where) noexcept
+  { GPUTEST_CHECK_CLEANUP_AT(where, cuDevicePrimaryCtxRelease(context.device().value())); }
 };
 
 }  // namespace detail
@@ -80,7 +80,10 @@ struct retained_context {
 class context : public detail::owner<context_view, detail::created_context> {
  public:
   context() = default;
-  explicit context(device_id device) : owner{detail::created_context::acquire(device)} {}
+  explicit context(device_id device, source_line where = source_line::current())
+      : owner{detail::created_context::acquire(device, where), where}
+  {
+  }
 };
 
 /// A reference to a device's primary context, the one the CUDA runtime uses. Releasing the last
@@ -88,22 +91,32 @@ class context : public detail::owner<context_view, detail::created_context> {
 class primary_context : public detail::owner<context_view, detail::retained_context> {
  public:
   primary_context() = default;
-  explicit primary_context(device_id device) : owner{detail::retained_context::acquire(device)} {}
+  explicit primary_context(device_id device, source_line where = source_line::current())
+      : owner{detail::retained_context::acquire(device, where), where}
+  {
+  }
 };
 
 /// Makes a context current until the end of the scope.
 class context_scope : detail::immovable {
  public:
-  explicit context_scope(context_view context)
-  { GPUTEST_CHECK(cuCtxPushCurrent(context.handle())); }
+  explicit context_scope(context_view context, source_line where = source_line::current())
+      : where_{where}
+  { GPUTEST_CHECK_AT(where, cuCtxPushCurrent(context.handle())); }
 
-  ~context_scope() { detail::pop_context(); }
+  ~context_scope() { detail::pop_context(where_); }
+
+ private:
+  source_line where_;
 };
 
 /// Makes a device's primary context current until the end of the scope.
 class device_scope {
  public:
-  explicit device_scope(device_id device) : context_{device}, scope_{context_} {}
+  explicit device_scope(device_id device, source_line where = source_line::current())
+      : context_{device, where}, scope_{context_, where}
+  {
+  }
 
   [[nodiscard]] context_view context() const noexcept { return context_; }
 
@@ -114,20 +127,20 @@ class device_scope {
 
 /// The calling thread's current context.
 /// @throws error if there is none.
-[[nodiscard]] inline context_view current_context()
+[[nodiscard]] inline context_view current_context(source_line where = source_line::current())
 {
   CUcontext handle{};
   CUdevice device{};
-  GPUTEST_CHECK(cuCtxGetCurrent(&handle));
-  GPUTEST_CHECK(cuCtxGetDevice(&device));
+  GPUTEST_CHECK_AT(where, cuCtxGetCurrent(&handle));
+  GPUTEST_CHECK_AT(where, cuCtxGetDevice(&device));
   return {handle, device_id{device}};
 }
 
 /// Waits for all work in `context`, and leaves the current context as it was.
-inline void synchronize(context_view context)
+inline void synchronize(context_view context, source_line where = source_line::current())
 {
-  context_scope const scope{context};
-  GPUTEST_CHECK(cuCtxSynchronize());
+  context_scope const scope{context, where};
+  GPUTEST_CHECK_AT(where, cuCtxSynchronize());
 }
 
 namespace detail {
@@ -135,17 +148,18 @@ namespace detail {
 /// A `context_scope` for destructors, which must not throw.
 class cleanup_scope : immovable {
  public:
-  explicit cleanup_scope(context_view context) noexcept
-      : status_{cuCtxPushCurrent(context.handle())}
-  { check_cleanup(status_, {"cuCtxPushCurrent", __FILE__, __LINE__}); }
+  cleanup_scope(context_view context, source_line where) noexcept
+      : status_{cuCtxPushCurrent(context.handle())}, where_{where}
+  { check_cleanup(status_, {"cuCtxPushCurrent", where.file, where.line}); }
 
   ~cleanup_scope()
   {
-    if (status_ == CUDA_SUCCESS) { pop_context(); }
+    if (status_ == CUDA_SUCCESS) { pop_context(where_); }
   }
 
  private:
   CUresult status_;
+  source_line where_;
 };
 
 /// Names a driver object and the context it belongs to.

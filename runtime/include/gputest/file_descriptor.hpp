@@ -17,7 +17,7 @@ class descriptor_view {
 };
 
 struct open_descriptor {
-  static void release(descriptor_view descriptor) noexcept;
+  static void release(descriptor_view descriptor, source_line where) noexcept;
 };
 
 }  // namespace detail
@@ -26,7 +26,7 @@ struct open_descriptor {
 class file_descriptor : public detail::owner<detail::descriptor_view, detail::open_descriptor> {
  public:
   file_descriptor() = default;
-  explicit file_descriptor(int number) noexcept : owner{detail::descriptor_view{number}} {}
+  explicit file_descriptor(int number) noexcept : owner{detail::descriptor_view{number}, {}} {}
 };
 
 }  // namespace gputest

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <gputest/detail/audit.hpp>
+#include <gputest/detail/boundary.hpp>
 #include <gputest/pattern.hpp>
 #include <gputest/simulator.hpp>
 #include <gputest/skip.hpp>
@@ -14,12 +14,20 @@
 namespace gputest {
 namespace detail {
 
+/// Where the running test is defined.
+inline source_line running_test()
+{
+  ::testing::TestInfo const& test = *::testing::UnitTest::GetInstance()->current_test_info();
+  return {test.file(), test.line()};
+}
+
 /// Puts a test in a context, and fails it for what it would have left to the next one.
 class test_boundary {
  public:
   void enter(context_view context)
   {
-    GPUTEST_CHECK(cuCtxPushCurrent(context.handle()));
+    where_ = running_test();
+    GPUTEST_CHECK_AT(where_, cuCtxPushCurrent(context.handle()));
     entered_ = true;
     stack_ = context_stack();
   }
@@ -29,16 +37,19 @@ class test_boundary {
     if (!entered_) { return; }
     entered_ = false;
     std::string const difference = repair_context_stack(stack_);
-    pop_context();
-    if (!difference.empty()) { ADD_FAILURE() << difference; }
-    for (std::string const& failure : take_failed_cleanups()) { ADD_FAILURE() << failure; }
+    pop_context(where_);
+    if (!difference.empty()) { ADD_FAILURE_AT(where_.file, where_.line) << difference; }
+    for (std::string const& failure : take_failed_cleanups()) {
+      ADD_FAILURE_AT(where_.file, where_.line) << failure;
+    }
     for (simulator::race const& race : simulator::take_races()) {
-      ADD_FAILURE() << race.description;
+      ADD_FAILURE_AT(where_.file, where_.line) << race.description;
     }
   }
 
  private:
   bool entered_{false};
+  source_line where_{};
   std::vector<CUcontext> stack_;
 };
 
@@ -48,7 +59,8 @@ class test_boundary {
 /// device.
 ///
 /// The test fails if it changes the context stack, if a cleanup fails, or if the simulator sees a
-/// race. A fixture that overrides `SetUp` calls this one first, and returns if `IsSkipped()`.
+/// race. For leaks, link the audit too. A fixture that overrides `SetUp` calls this one first, and
+/// returns if `IsSkipped()`.
 class test : public ::testing::Test {
  public:
   // Not in TearDown, which runs while the members of a derived fixture are still alive.
@@ -58,7 +70,7 @@ class test : public ::testing::Test {
   void SetUp() override
   {
     GPUTEST_REQUIRE_DEVICES(1);
-    device0_ = primary_context{device_id{0}};
+    device0_ = primary_context{device_id{0}, detail::running_test()};
     boundary_.enter(device0_);
   }
 
@@ -76,12 +88,17 @@ class listener : public ::testing::EmptyTestEventListener {
   /// Call once, before `RUN_ALL_TESTS`.
   static void install() { ::testing::UnitTest::GetInstance()->listeners().Append(new listener); }
 
+  // Not in `install`, so that listing the tests does not start the driver.
+  void OnTestSuiteStart(::testing::TestSuite const& /*suite*/) override
+  {
+    if (device0_.handle() == nullptr && device_count() > 0) {
+      device0_ = primary_context{device_id{0}};
+    }
+  }
+
   void OnTestStart(::testing::TestInfo const& /*test*/) override
   {
-    // Not earlier, so that listing the tests does not start the driver.
-    if (device_count() == 0) { return; }
-    if (device0_.handle() == nullptr) { device0_ = primary_context{device_id{0}}; }
-    boundary_.enter(device0_);
+    if (device0_.handle() != nullptr) { boundary_.enter(device0_); }
   }
 
   void OnTestEnd(::testing::TestInfo const& /*test*/) override { boundary_.leave(); }
@@ -94,9 +111,10 @@ class listener : public ::testing::EmptyTestEventListener {
 };
 
 /// For `EXPECT_TRUE`: whether `source` holds the pattern of `seed`, or else the first bad byte.
-[[nodiscard]] inline ::testing::AssertionResult holds_pattern(buffer_view source, std::uint8_t seed)
+[[nodiscard]] inline ::testing::AssertionResult holds_pattern(
+    buffer_view source, std::uint8_t seed, source_line where = source_line::current())
 {
-  std::string const mismatch = pattern_mismatch(source, seed);
+  std::string const mismatch = pattern_mismatch(source, seed, where);
   if (mismatch.empty()) { return ::testing::AssertionSuccess(); }
   return ::testing::AssertionFailure() << mismatch;
 }

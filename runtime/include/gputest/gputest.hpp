@@ -1,6 +1,6 @@
 #pragma once
 
-// All of gputest. Only child.hpp, fixture.hpp and skip.hpp need GoogleTest.
+// All of gputest but the audit. Only child.hpp, fixture.hpp and skip.hpp need GoogleTest.
 #include <gputest/buffer.hpp>
 #include <gputest/capabilities.hpp>
 #include <gputest/child.hpp>
@@ -13,6 +13,7 @@
 #include <gputest/memory_pool.hpp>
 #include <gputest/pattern.hpp>
 #include <gputest/peer_access.hpp>
+#include <gputest/pinned_buffer.hpp>
 #include <gputest/simulator.hpp>
 #include <gputest/skip.hpp>
 #include <gputest/stream.hpp>

@@ -56,31 +56,34 @@ class pool_view : public detail::resource_view<CUmemoryPool> {
   pool_view(CUmemoryPool handle, context_view context) noexcept : resource_view{handle, context} {}
 
   /// Lets `accessor` read and write the pool's memory. Peer access does not cover pools.
-  void grant(device_id accessor) const { set_access(accessor, CU_MEM_ACCESS_FLAGS_PROT_READWRITE); }
+  void grant(device_id accessor, source_line where = source_line::current()) const
+  { set_access(accessor, CU_MEM_ACCESS_FLAGS_PROT_READWRITE, where); }
 
   /// Takes a grant back. The resident device's access cannot be revoked.
-  void revoke(device_id accessor) const { set_access(accessor, CU_MEM_ACCESS_FLAGS_PROT_NONE); }
+  void revoke(device_id accessor, source_line where = source_line::current()) const
+  { set_access(accessor, CU_MEM_ACCESS_FLAGS_PROT_NONE, where); }
 
-  [[nodiscard]] bool accessible_from(device_id accessor) const
+  [[nodiscard]] bool accessible_from(device_id accessor,
+                                     source_line where = source_line::current()) const
   {
     CUmemLocation location = detail::location_of(accessor);
     CUmemAccess_flags flags = CU_MEM_ACCESS_FLAGS_PROT_NONE;
-    GPUTEST_CHECK(cuMemPoolGetAccess(&flags, handle(), &location));
+    GPUTEST_CHECK_AT(where, cuMemPoolGetAccess(&flags, handle(), &location));
     return flags != CU_MEM_ACCESS_FLAGS_PROT_NONE;
   }
 
  private:
-  void set_access(device_id accessor, CUmemAccess_flags flags) const
+  void set_access(device_id accessor, CUmemAccess_flags flags, source_line where) const
   {
     CUmemAccessDesc const access{detail::location_of(accessor), flags};
-    GPUTEST_CHECK(cuMemPoolSetAccess(handle(), &access, 1));
+    GPUTEST_CHECK_AT(where, cuMemPoolSetAccess(handle(), &access, 1));
   }
 };
 
 namespace detail {
 
 struct created_pool {
-  static pool_view acquire(context_view context, pool_cap cap, sharing shared)
+  static pool_view acquire(context_view context, pool_cap cap, sharing shared, source_line where)
   {
     CUmemPoolProps props{};
     props.allocType = CU_MEM_ALLOCATION_TYPE_PINNED;
@@ -88,12 +91,12 @@ struct created_pool {
     props.maxSize = cap.bytes();
     if (shared == sharing::ipc) { props.handleTypes = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR; }
     CUmemoryPool handle{};
-    GPUTEST_CHECK(cuMemPoolCreate(&handle, &props));
+    GPUTEST_CHECK_AT(where, cuMemPoolCreate(&handle, &props));
     return {handle, context};
   }
 
-  static void release(pool_view pool) noexcept
-  { GPUTEST_CHECK_CLEANUP(cuMemPoolDestroy(pool.handle())); }
+  static void release(pool_view pool, source_line where) noexcept
+  { GPUTEST_CHECK_CLEANUP_AT(where, cuMemPoolDestroy(pool.handle())); }
 };
 
 }  // namespace detail
@@ -103,11 +106,14 @@ class memory_pool : public detail::owner<pool_view, detail::created_pool> {
  public:
   memory_pool() = default;
   explicit memory_pool(context_view context, pool_cap cap = pool_cap{},
-                       sharing shared = sharing::none)
-      : owner{detail::created_pool::acquire(context, cap, shared)}
+                       sharing shared = sharing::none, source_line where = source_line::current())
+      : owner{detail::created_pool::acquire(context, cap, shared, where), where}
   {
   }
-  memory_pool(context_view context, sharing shared) : memory_pool{context, pool_cap{}, shared} {}
+  memory_pool(context_view context, sharing shared, source_line where = source_line::current())
+      : memory_pool{context, pool_cap{}, shared, where}
+  {
+  }
 };
 
 }  // namespace gputest

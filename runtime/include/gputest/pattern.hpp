@@ -20,11 +20,13 @@ namespace detail {
 
 /// Fills `target` with bytes that depend on their offset, and waits for them. Adding one to each
 /// byte gives the pattern of `seed + 1`, so two seeds differ in every byte.
-inline void fill_pattern(buffer_view target, std::uint8_t seed)
-{ upload(target, detail::make_pattern(target.size(), seed)); }
+inline void fill_pattern(buffer_view target, std::uint8_t seed,
+                         source_line where = source_line::current())
+{ upload(target, detail::make_pattern(target.size(), seed), where); }
 
 /// Names the first byte of `source` that `fill_pattern` would not have written; empty if none.
-[[nodiscard]] inline std::string pattern_mismatch(buffer_view source, std::uint8_t seed)
-{ return detail::describe_mismatch(download(source), seed); }
+[[nodiscard]] inline std::string pattern_mismatch(buffer_view source, std::uint8_t seed,
+                                                  source_line where = source_line::current())
+{ return detail::describe_mismatch(download(source, where), seed); }
 
 }  // namespace gputest

@@ -12,23 +12,23 @@ namespace detail {
 /// guard's constructor throws half way.
 class peer_links : immovable {
  public:
-  peer_links() = default;
+  explicit peer_links(source_line where) : where_{where} {}
 
   ~peer_links()
   {
     for (link const& enabled : enabled_) {
-      cleanup_scope const scope{enabled.accessor};
-      GPUTEST_CHECK_CLEANUP(cuCtxDisablePeerAccess(enabled.owner.handle()));
+      cleanup_scope const scope{enabled.accessor, where_};
+      GPUTEST_CHECK_CLEANUP_AT(where_, cuCtxDisablePeerAccess(enabled.owner.handle()));
     }
   }
 
   void enable(context_view accessor, context_view owner)
   {
-    if (!can_access_peer(accessor.device(), owner.device())) { return; }
-    context_scope const scope{accessor};
+    if (!can_access_peer(accessor.device(), owner.device(), where_)) { return; }
+    context_scope const scope{accessor, where_};
     CUresult const status = cuCtxEnablePeerAccess(owner.handle(), 0);
     if (status == CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED) { return; }
-    check(status, {"cuCtxEnablePeerAccess", __FILE__, __LINE__});
+    check(status, {"cuCtxEnablePeerAccess", where_.file, where_.line});
     enabled_.push_back(link{accessor, owner});
   }
 
@@ -41,6 +41,7 @@ class peer_links : immovable {
   };
 
   std::vector<link> enabled_;
+  source_line where_;
 };
 
 }  // namespace detail
@@ -51,7 +52,9 @@ class peer_links : immovable {
 /// enabled. The contexts must outlive the guard.
 class peer_access {
  public:
-  explicit peer_access(std::vector<context_view> const& contexts)
+  explicit peer_access(std::vector<context_view> const& contexts,
+                       source_line where = source_line::current())
+      : links_{where}
   {
     for (context_view const& accessor : contexts) {
       for (context_view const& owner : contexts) { links_.enable(accessor, owner); }

@@ -17,26 +17,26 @@ class stream_view : public detail::resource_view<CUstream> {
   stream_view(CUstream handle, context_view context) noexcept : resource_view{handle, context} {}
 
   /// Waits for the work enqueued so far.
-  void synchronize() const
+  void synchronize(source_line where = source_line::current()) const
   {
-    context_scope const scope{context()};
-    GPUTEST_CHECK(cuStreamSynchronize(handle()));
+    context_scope const scope{context(), where};
+    GPUTEST_CHECK_AT(where, cuStreamSynchronize(handle()));
   }
 };
 
 namespace detail {
 
 struct created_stream {
-  static stream_view acquire(context_view context, stream_kind kind)
+  static stream_view acquire(context_view context, stream_kind kind, source_line where)
   {
-    context_scope const scope{context};
+    context_scope const scope{context, where};
     CUstream handle{};
-    GPUTEST_CHECK(cuStreamCreate(&handle, static_cast<unsigned>(kind)));
+    GPUTEST_CHECK_AT(where, cuStreamCreate(&handle, static_cast<unsigned>(kind)));
     return {handle, context};
   }
 
-  static void release(stream_view stream) noexcept
-  { GPUTEST_CHECK_CLEANUP(cuStreamDestroy(stream.handle())); }
+  static void release(stream_view stream, source_line where) noexcept
+  { GPUTEST_CHECK_CLEANUP_AT(where, cuStreamDestroy(stream.handle())); }
 };
 
 }  // namespace detail
@@ -45,8 +45,9 @@ struct created_stream {
 class stream : public detail::owner<stream_view, detail::created_stream> {
  public:
   stream() = default;
-  explicit stream(context_view context, stream_kind kind = stream_kind::non_blocking)
-      : owner{detail::created_stream::acquire(context, kind)}
+  explicit stream(context_view context, stream_kind kind = stream_kind::non_blocking,
+                  source_line where = source_line::current())
+      : owner{detail::created_stream::acquire(context, kind, where), where}
   {
   }
 };

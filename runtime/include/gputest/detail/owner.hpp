@@ -1,8 +1,10 @@
 #pragma once
 
+#include <gputest/source_line.hpp>
+
 namespace gputest::detail {
 
-/// A `View` that owns what it names, and ends it with `Release::release(view)`.
+/// A `View` that owns what it names, and ends it with `Release::release(view, where)`.
 ///
 /// Deriving from the view gives each owner its accessors and its conversion to the view. An owner
 /// that was default-constructed or moved from is an empty view and releases nothing.
@@ -29,12 +31,12 @@ class owner : public View {
   /// Releases the resource now, leaving an empty view.
   void reset() noexcept
   {
-    if (owns_) { Release::release(view()); }
+    if (owns_) { Release::release(view(), where_); }
     forget();
   }
 
  protected:
-  explicit owner(View acquired) noexcept : View{acquired}, owns_{true} {}
+  owner(View acquired, source_line where) noexcept : View{acquired}, owns_{true}, where_{where} {}
 
  private:
   View& view() noexcept { return *this; }
@@ -49,10 +51,12 @@ class owner : public View {
   {
     view() = other.view();
     owns_ = other.owns_;
+    where_ = other.where_;
     other.forget();
   }
 
   bool owns_{false};
+  source_line where_{};
 };
 
 }  // namespace gputest::detail
