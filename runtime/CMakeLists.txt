@@ -6,6 +6,7 @@ option(GPUTEST_BUILD_TESTS "Build gputest's tests, when this is the top-level pr
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
+include(cmake/audit.cmake)
 include(cmake/cuda_headers.cmake)
 include(cmake/driver_fallback.cmake)
 include(cmake/simulator.cmake)
@@ -14,9 +15,13 @@ if(NOT GPUTEST_CUDA_INCLUDE_DIR)
 endif()
 find_package(Threads REQUIRED)
 
-# The settings of gputest's own targets and tests.
+# The settings of gputest's own targets and tests. With PRIVATE, what links one needs no C++17.
 function(gputest_configure target)
-  target_compile_features(${target} PUBLIC cxx_std_17)
+  if(ARGN STREQUAL "PRIVATE")
+    target_compile_features(${target} PRIVATE cxx_std_17)
+  else()
+    target_compile_features(${target} PUBLIC cxx_std_17)
+  endif()
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion)
   if(GPUTEST_SANITIZE)
     target_compile_options(${target} PUBLIC -fsanitize=address,undefined -fno-sanitize-recover=all)
@@ -77,25 +82,56 @@ set_target_properties(gputest_simulator PROPERTIES
   SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/simulator")
 
+# It is built into the pytest plugin's folder, which can then go on PYTHONPATH as it is.
+add_library(gputest_audit SHARED
+  audit/audit.cpp
+  audit/checks.cpp
+  audit/contexts.cpp
+  audit/cupti.cpp
+  audit/effects.cpp
+  audit/ledger.cpp
+  audit/origin.cpp
+  audit/report.cpp)
+add_library(gputest::audit_core ALIAS gputest_audit)
+gputest_configure(gputest_audit PRIVATE)
+target_compile_definitions(gputest_audit PRIVATE GPUTEST_CUDA_INCLUDE_DIR="${GPUTEST_CUDA_INCLUDE_DIR}")
+# It runs within each watched call, so a debug build of the tests must not slow it.
+target_compile_options(gputest_audit PRIVATE $<$<NOT:$<BOOL:${GPUTEST_SANITIZE}>>:-O2>)
+target_include_directories(gputest_audit PUBLIC
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(gputest_audit PRIVATE gputest::cuda_headers Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(gputest_audit PROPERTIES
+  EXPORT_NAME audit_core
+  CXX_VISIBILITY_PRESET hidden
+  LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/python/gputest>")
+foreach(module __init__.py _native.py)
+  configure_file(python/gputest/${module} python/gputest/${module} COPYONLY)
+endforeach()
+gputest_define_adapters("${PROJECT_SOURCE_DIR}/audit/adapters")
+
 add_executable(gputest_benchmark EXCLUDE_FROM_ALL benchmark/overhead.cpp)
 gputest_configure(gputest_benchmark)
 target_link_libraries(gputest_benchmark PRIVATE gputest::gputest)
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/gputest")
 write_basic_package_version_file(gputest-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(TARGETS gputest gputest_driver EXPORT gputest-targets
+install(TARGETS gputest gputest_audit gputest_driver EXPORT gputest-targets
         ARCHIVE COMPONENT gputest LIBRARY COMPONENT gputest)
 install(TARGETS gputest_simulator EXPORT gputest-targets
         LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/gputest/simulator"
         COMPONENT gputest NAMELINK_SKIP)
 install(DIRECTORY include/gputest TYPE INCLUDE COMPONENT gputest)
+install(DIRECTORY audit/adapters DESTINATION "${package_dir}" COMPONENT gputest)
+install(TARGETS gputest_audit LIBRARY DESTINATION gputest COMPONENT pytest EXCLUDE_FROM_ALL)
 install(EXPORT gputest-targets NAMESPACE gputest:: DESTINATION "${package_dir}" COMPONENT gputest)
-install(FILES cmake/cuda_headers.cmake cmake/gputest-config.cmake cmake/simulator.cmake
-              "${PROJECT_BINARY_DIR}/gputest-config-version.cmake"
+install(FILES cmake/audit.cmake cmake/cuda_headers.cmake cmake/gputest-config.cmake
+              cmake/simulator.cmake "${PROJECT_BINARY_DIR}/gputest-config-version.cmake"
         DESTINATION "${package_dir}" COMPONENT gputest)
 
 if(PROJECT_IS_TOP_LEVEL AND GPUTEST_BUILD_TESTS)
   enable_testing()
   add_subdirectory(../test/runtime test/runtime)
   add_subdirectory(../test/execution test/execution)
+  add_subdirectory(../test/audit test/audit)
 endif()

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 packages=(
-  ca-certificates catch2 clang-22 clang-format-22 clang-tidy-22 cmake doctest-dev g++ git
+  binutils ca-certificates catch2 clang-22 clang-format-22 clang-tidy-22 cmake doctest-dev g++ git
   libamdhip64-dev libclang-22-dev libgmock-dev libgtest-dev libzstd-dev lld-22 llvm-22-dev make
   ninja-build procps python3-venv shellcheck zlib1g-dev
 )
@@ -43,6 +43,13 @@ install_python_tools() {
 install_actionlint() {
   [[ -x .deps/actionlint/bin/actionlint ]] ||
     micromamba create --quiet --yes --prefix "$PWD/.deps/actionlint" --channel conda-forge actionlint
+}
+
+# Debian 12 has only version 2. Without version 3, the audit's adapter for it is not tested.
+install_catch2() {
+  [[ -d .deps/catch2/include/catch2 ]] ||
+    micromamba create --quiet --yes --prefix "$PWD/.deps/catch2" --channel conda-forge --no-deps \
+      catch2=3.4.0
 }
 
 has_cuda_toolkit() {
@@ -90,7 +97,10 @@ lint_example() {
 
 install_packages
 install_python_tools
-if command -v micromamba >/dev/null; then install_actionlint; fi
+if command -v micromamba >/dev/null; then
+  install_actionlint
+  install_catch2
+fi
 has_cuda_toolkit || install_cuda
 build
 lint_example

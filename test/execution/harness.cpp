@@ -3,10 +3,12 @@
 
 #include "harness.hpp"
 
+#include <gputest/audit.hpp>
 #include <gputest/gputest.hpp>
 
 #include <cstdio>
 #include <exception>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -104,6 +106,24 @@ class recorder : public ::testing::EmptyTestEventListener {
   std::vector<CUcontext> stack_;
 };
 
+/// Adds the audit's checks to the recorder's line. It undoes leaks before the recorder sees them.
+class auditor : public ::testing::EmptyTestEventListener {
+ public:
+  auditor() { gputest_audit_attach(nullptr); }
+
+  void OnTestStart(::testing::TestInfo const& /*test*/) override { gputest_audit_begin_test(); }
+
+  void OnTestEnd(::testing::TestInfo const& /*test*/) override
+  {
+    std::istringstream report{gputest_audit_end_test()};
+    for (std::string word; report >> word;) {
+      if (word.front() == '[') {
+        std::printf(" audit:%s", word.substr(1, word.size() - 2).c_str());
+      }
+    }
+  }
+};
+
 int run_programs()
 {
   std::uint64_t long_nanoseconds = 40'000'000;
@@ -116,6 +136,7 @@ int run_programs()
   auto& listeners = ::testing::UnitTest::GetInstance()->listeners();
   delete listeners.Release(listeners.default_result_printer());
   listeners.Append(new recorder);
+  if (std::getenv("GPUTEST_AUDIT") != nullptr) { listeners.Append(new auditor); }
   int const status = RUN_ALL_TESTS();
   long_delay = nullptr;
   short_delay = nullptr;

@@ -18,3 +18,12 @@ enable_testing()
 add_test(NAME examples COMMAND examples)
 gputest_use_simulator(examples)
 set_tests_properties(examples PROPERTIES FAIL_REGULAR_EXPRESSION "SKIPPED")
+
+# The audit and discovered tests, with the adapter in a static library that nothing refers to.
+include(GoogleTest)
+add_library(common STATIC)
+target_link_libraries(common PRIVATE gputest::gtest_audit GTest::gtest)
+add_executable(leaky leaky.cpp)
+target_link_libraries(leaky PRIVATE common gputest::gputest GTest::gtest_main)
+gtest_discover_tests(leaky PROPERTIES PASS_REGULAR_EXPRESSION gpu-leaked-pool)
+gputest_use_simulator(leaky)
