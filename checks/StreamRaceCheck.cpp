@@ -54,8 +54,7 @@ public:
                              : Guard();
     for (const Ordering::UseId Id : reverse(A.Memory->Uses))
       if (const PendingUse &Use = G.Queued.use(Id);
-          Use.On->Home == On.Home && !Use.On->IsUnseen && !On.IsUnseen &&
-          !Use.LandsAtOnce)
+          Use.On->Home == On.Home && !Use.On->IsUnseen && !On.IsUnseen)
         consider(G, G.Order.racing(Id, On.Line) - Remote, Id, A, At,
                  /*ByHost=*/false);
   }
@@ -64,7 +63,7 @@ public:
     // A kernel whose code is unknown may be waiting for this very write.
     for (const Ordering::UseId Id : reverse(A.Memory->Uses))
       if (G.Queued.use(Id).How != Access::Unspecified)
-        consider(G, G.Order.pending(Id), Id, A, At, /*ByHost=*/true);
+        consider(G, G.Order.aheadOfHost(Id), Id, A, At, /*ByHost=*/true);
   }
 
   /// The host reads before it changes, and that is one mistake.
@@ -75,27 +74,20 @@ public:
         Harmless[Id] |= G.P.Current;
   }
 
-  /// Freeing memory at once waits for the device, though CUDA does not promise
-  /// that. For a pool's memory it never does.
   void called(Gpu &G, const ApiCall &C) override {
     if (C.Row.Does != Effect::Release || C.Row.Kind != Resource::Memory ||
         C.find(Role::Stream) || C.Row.has(Drains))
       return;
     G.P.split(C[Role::Handle], [&](Atom Pointer) {
-      Buffer *Freed = resourceOf(Pointer) && !Pointer.isHandle()
-                          ? &G.Buffers.bufferOf(G.Run.M.pointee(Pointer))
-                          : nullptr;
-      if (!Freed || !Freed->From) {
-        for (const Ordering::UseId Id : G.Order.unfinished())
-          Harmless[Id] |= G.P.Current;
+      if (!G.Buffers.isPooled(Pointer))
         return;
-      }
+      Buffer *Freed = &G.Buffers.bufferOf(G.Run.M.pointee(Pointer));
       Access Free{G.P.Current, Freed, Atom::integer(0), Access::Write,
                   C.nameOf(Role::Handle)};
       Free.IsFree = Free.IsWhole = true;
       for (const Ordering::UseId Id : reverse(Freed->Uses))
         if (!G.Queued.use(Id).IsAllocation && !G.Queued.use(Id).IsFree)
-          consider(G, G.Order.pending(Id), Id, Free, C.At, /*ByHost=*/true);
+          consider(G, G.Order.aheadOfHost(Id), Id, Free, C.At, /*ByHost=*/true);
     });
   }
 

@@ -41,7 +41,7 @@ public:
       for (const Ordering::UseId Id : G.Order.unfinished())
         if (const PendingUse &Use = G.Queued.use(Id);
             !Use.IsPresumed && !Use.IsImport && !Use.IsFree &&
-            !Use.IsAllocation && !Use.LandsAtOnce)
+            !Use.IsAllocation)
           if (Finding *F = add(
                   G, Id, "this work may still be queued when the test ends"))
             F->OnlyIfStrict = true;
@@ -51,7 +51,7 @@ public:
 private:
   Finding *add(Gpu &G, Ordering::UseId Id, const Twine &Text) {
     const PendingUse &Use = G.Queued.use(Id);
-    const Guard When = G.P.Current & G.Order.pending(Id);
+    const Guard When = G.P.Current & G.Order.aheadOfHost(Id);
     if (!When || ReadEarly.contains(Use.At->At))
       return nullptr;
     return &suspect(G, When, *Use.At, *Use.At, Use.Name, Text)

@@ -50,6 +50,11 @@ Buffer &BufferTable::bufferOf(Cell &Pointee) {
   return B;
 }
 
+bool BufferTable::isPooled(Atom Pointer) {
+  return Pointer.Is == Atom::Address && resourceOf(Pointer) &&
+         bufferOf(M.pointee(Pointer)).From;
+}
+
 void BufferTable::createPool(const ApiCall &C) {
   if (C[Role::Details].constant())
     return;
@@ -145,6 +150,7 @@ void BufferTable::unpinHost(const ApiCall &C) {
         G.Assume.released(Reason::UntrackedHandle, C.Row.releases());
       });
   });
+  G.Order.landAll();
   if (C.Row.has(Drains))
     G.Order.finishAll();
 }

@@ -33,6 +33,8 @@ public:
   void destroyPool(const Pool &Destroyed);
   void overwrite(const Buffer &B);
 
+  bool isPooled(Atom Pointer);
+
 private:
   Buffer &addBuffer(Buffer::Type Is, Device *Home, const Site &At);
   Buffer &addBuffer(const ApiCall &C, Device &Home, Pool *From);

@@ -139,10 +139,17 @@ void ContextStack::destroyContext(Context &Destroyed) {
     G.Debts.settleAll(bitOf(Resource::PeerAccess),
                       [&](const Debt &Link) { return Link.Peer == &Place; });
   }
-  for (StackEntry &Entry : Stack)
+  // CUDA pops it only from the top, so a push further down is still owed.
+  Guard OnTop = P.Current;
+  for (StackEntry &Entry : reverse(Stack)) {
+    const Guard Here = Entry.Present;
     for (const Alternative &A : Value(Entry.Context))
       if (A.What.Target == &Destroyed)
-        P.on(P.Current & A.When, [&] { remove(Entry); });
+        P.on((Entry.Push && Place.Physical != &Place ? OnTop : P.Current) &
+                 A.When,
+             [&] { remove(Entry); });
+    OnTop -= Here;
+  }
   std::erase_if(Stack, [](const StackEntry &E) { return !E.Present; });
 }
 

@@ -106,6 +106,10 @@ void HandleTable::release(const ApiCall &C) {
                             return D.IsLent || !Unknown || !Unknown->IsAnswer;
                           });
       });
+    // Freeing at once waits for the device, but never for a pool's memory.
+    if (C.Row.Kind == Resource::Memory && !C.find(Role::Stream) &&
+        !A.constant() && !G.Buffers.isPooled(A))
+      G.Order.landAll();
     if (C.Row.Kind == Resource::Stream)
       G.Graphs.closeCapture(A);
     if (Context *Destroyed = A.get<Context>())

@@ -210,8 +210,7 @@ struct PendingUse : Access {
   bool IsImport = false;
   /// A stream-ordered allocation, which writes no data.
   bool IsAllocation = false;
-  /// No stream of its own device can overtake it.
-  bool LandsAtOnce = false;
+
   /// How the code names the stream, if it does.
   const ir::Node *StreamArgument = nullptr;
 };

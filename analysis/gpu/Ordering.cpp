@@ -124,12 +124,11 @@ bool Ordering::finishFirst(UseId Count) {
 }
 
 Guard Ordering::unordered(UseId Use, Timeline Stream) const {
-  return racing(Use, Stream) - Uses[Use].Excused;
+  return pending(Use) - Uses[Use].Behind.lookup(Stream);
 }
 
-Guard Ordering::racing(UseId Use, std::optional<Timeline> Stream) const {
-  return Uses[Use].Pending -
-         (Stream ? Uses[Use].Behind.lookup(*Stream) : Guard());
+Guard Ordering::racing(UseId Use, Timeline Stream) const {
+  return Uses[Use].Pending - Uses[Use].Landed - Uses[Use].Behind.lookup(Stream);
 }
 
 } // namespace gpu_tidy

@@ -50,9 +50,17 @@ public:
   /// The paths on which the last work on \p Stream can overtake \p Use.
   Guard unordered(UseId Use, Timeline Stream) const;
 
-  /// As unordered(), but it allows no excuse. With no stream, it is the host
-  /// that can overtake.
-  Guard racing(UseId Use, std::optional<Timeline> Stream) const;
+  bool isOver(UseId Use) const { return !Uses[Use].Pending; }
+  /// Drivers have finished a use by now, though they do not promise to.
+  void land(UseId Use) { Uses[Use].Landed |= P.Current; }
+  void landAll() {
+    for (const UseId Use : Unfinished)
+      land(Use);
+  }
+  /// As pending(), less what has landed.
+  Guard aheadOfHost(UseId Use) const { return pending(Use) - Uses[Use].Landed; }
+  /// As unordered(), less what has landed, and with no excuse.
+  Guard racing(UseId Use, Timeline Stream) const;
 
   /// While it is set, a wait only excuses the uses that it applies to.
   bool OnlyExcuses = false;
@@ -69,7 +77,7 @@ private:
     bool Blocking;
   };
   struct Progress {
-    Guard Pending, Excused;
+    Guard Pending, Excused, Landed;
     llvm::SmallDenseMap<Timeline, Guard, 4> Behind;
   };
 

@@ -54,6 +54,11 @@ void SettingTable::change(const ApiCall &C, Setting Which, const Value &To,
           (New.Is == Atom::Symbol && (Old != Saved || Which.Of.get<Context>())))
         Changed -= P.Current;
     });
+    // Destroying a pool puts the default back, so its own debt covers this.
+    for (const Ledger::Id Owing : G.Debts.unsettled())
+      if (G.Debts[Owing].Kind == Resource::Pool && G.Debts[Owing].Key == New &&
+          G.Debts[Owing].Collection == Debt::Manual)
+        return;
     P.on(Changed, [&] {
       G.Debts[G.Handles.owe(C, Resource::Setting, New.get<Pool>() ? New : Saved,
                             nullptr, Which.Name)]

@@ -393,7 +393,8 @@ void WorkQueue::run(const ApiCall &C, Stream &Queue, const Work &W) {
   const Ordering::UseId First = G.Order.useCount();
   perform(C, On, W, C.succeeds(S));
   for (Ordering::UseId Id = First; Id != G.Order.useCount(); ++Id)
-    Uses[Id].LandsAtOnce = isSmallUpload(C, W);
+    if (isSmallUpload(C, W))
+      G.Order.land(Id);
 
   ForEachEnd([&](Ordering::Timeline End) { G.Order.wait(End, On.Line); });
   if (Queue.Barrier) {
@@ -457,9 +458,7 @@ static bool areTwins(const PendingUse &A, const PendingUse &B) {
 
 void WorkQueue::pend(const PendingUse &Use, Guard Valid) {
   Buffer &Target = *Use.Memory;
-  const auto IsOver = [&](Ordering::UseId Id) {
-    return !G.Order.racing(Id, std::nullopt);
-  };
+  const auto IsOver = [&](Ordering::UseId Id) { return G.Order.isOver(Id); };
   erase_if(Target.Uses, IsOver);
   erase_if(Target.Writes, IsOver);
   // Whatever follows this use follows its twins on the same stream too.

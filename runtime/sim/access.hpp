@@ -22,8 +22,12 @@ struct span {
 void require_copy_access(span bytes, stream const& queue);
 void require_kernel_access(span bytes, stream const& queue);
 
-/// Records a race if a write to `bytes` is not ordered before the last operation of `queue`.
-void note_read(span bytes, stream const& queue);
-void note_write(span bytes, stream const& queue, stamp operation);
+/// These record a race if an earlier use of `bytes` is not ordered before `operation`, and one of
+/// the two writes.
+void note_read(span bytes, stream const& queue, stamp operation);
+void note_write(span bytes, stream const& queue, stamp operation, bool lands_at_once = false);
+
+/// It no longer shows what the host does to `memory`.
+void forget_uploads(allocation const& memory);
 
 }  // namespace gputest::sim

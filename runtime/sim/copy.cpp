@@ -69,10 +69,14 @@ void copy(copy_end to, copy_end from, std::size_t size, stream& queue, call mode
     wait_for(find_context(queue.context).blocking_work);
   }
   stamp const operation = enqueue_copy(queue, {context_of(to, target), context_of(from, source)});
-  note_read(source, queue);
-  note_write(target, queue, operation);
-
+  constexpr std::size_t small_upload = 4096;
+  note_read(source, queue, operation);
+  note_write(target, queue, operation,
+             mode == call::blocking && pageable_source && size <= small_upload);
   std::vector<std::byte> bytes = contents_of(source);
+  if (source.on_host() && !pageable_source && state().deliveries.empty()) {
+    state().uploads.push_back({operation, source.data, bytes});
+  }
   if (target.on_host()) {
     std::memset(target.data, gputest::simulator::in_flight_byte, size);
     state().deliveries.push_back({operation, target.data, std::move(bytes)});

@@ -10,6 +10,23 @@
 namespace gputest::sim {
 namespace {
 
+std::size_t count_settings()
+{
+  std::size_t count = state().registrations.size();
+  for (auto const& [handle, each] : state().streams) { count += each.capturing ? 1 : 0; }
+  for (auto const& [handle, each] : state().contexts) {
+    for (auto const& [thread, own] : each.per_thread) { count += own.capturing ? 1 : 0; }
+  }
+  for (auto const& [handle, each] : state().pools) {
+    count += each->source == pool::origin::device_default && each->release_threshold != 0 ? 1 : 0;
+  }
+  for (device const& each : state().devices) {
+    count +=
+        each.chosen_pool != each.default_pool && state().pools.count(each.chosen_pool) != 0 ? 1 : 0;
+  }
+  return count;
+}
+
 simulator::census take_census()
 {
   std::scoped_lock const lock{state_mutex()};
@@ -26,8 +43,12 @@ simulator::census take_census()
       ++counts.pools;
     }
   }
+  counts.settings = count_settings();
   counts.handles = state().streams.size() + state().events.size();
   for (auto const& [address, each] : state().allocations) {
+    auto& uses = each.header().uses;
+    std::scoped_lock const uses_lock{uses};
+    counts.unfinished += static_cast<std::size_t>(uses.end() - uses.begin());
     if (each.is_import()) {
       ++counts.imports;
     } else if (each.source != allocation::origin::pinned_host) {

@@ -73,16 +73,19 @@ struct pool {
   { return accessor == device || grants.count(accessor) != 0; }
 };
 
-struct pending_write {
+struct pending_use {
   stamp operation;
   std::size_t begin;
   std::size_t end;
   CUdevice device;
+  CUcontext context;
+  bool writes;
+  bool lands_at_once;  ///< A small upload, which no stream of its own context can overtake.
 };
 
 /// The head of an allocation's region, shared with its importers. The bytes follow.
 struct alignas(512) allocation_header {
-  shared_list<pending_write, 100> writes;
+  shared_list<pending_use, 200> uses;
 };
 
 struct allocation {
@@ -114,6 +117,13 @@ struct delivery {
   std::vector<std::byte> bytes;
 };
 
+/// What pinned memory held when a copy from it was enqueued.
+struct upload {
+  stamp operation;
+  std::byte const* source;
+  std::vector<std::byte> bytes;
+};
+
 struct device {
   CUcontext primary;
   std::size_t retains;
@@ -134,6 +144,7 @@ struct driver {
   std::map<std::uintptr_t, registration> registrations;
   std::set<CUgraph> graphs;
   std::vector<delivery> deliveries;
+  std::vector<upload> uploads;
   vector_clock host;  ///< What the host has waited for. All threads count as one.
   std::vector<simulator::race> races;
   simulator::history history{};

@@ -13,7 +13,7 @@ void increment(stream& queue, void** arguments)
       resolve(*static_cast<CUdeviceptr*>(arguments[0]), *static_cast<std::uint64_t*>(arguments[1]));
   require_kernel_access(target, queue);
   stamp const operation = enqueue(queue);
-  note_read(target, queue);
+  note_read(target, queue, operation);
   note_write(target, queue, operation);
   auto* const bytes = reinterpret_cast<std::uint8_t*>(target.data);
   for (std::size_t index = 0; index < target.size; ++index) { ++bytes[index]; }

@@ -1,4 +1,4 @@
-#include "driver.hpp"
+#include "access.hpp"
 #include "observed.hpp"
 
 #include <algorithm>
@@ -49,6 +49,7 @@ void gputest::sim::remove_allocation(CUdeviceptr address)
 {
   allocation const& memory = look_up(state().allocations, address, CUDA_ERROR_INVALID_VALUE);
   if (memory.from) { memory.from->used -= memory.size(); }
+  forget_uploads(memory);
   auto& deliveries = state().deliveries;
   auto const lands_here = [&](delivery const& copy) {
     return reinterpret_cast<CUdeviceptr>(copy.target) - address < memory.size();
@@ -84,7 +85,9 @@ CUresult cuMemFree(CUdeviceptr address)
 CUresult cuMemFreeAsync(CUdeviceptr address, CUstream handle)
 {
   return entry_point({__func__, address}, [&] {
-    enqueue(find_stream(handle));
+    stream& queue = find_stream(handle);
+    std::size_t const size = look_up(state().allocations, address, CUDA_ERROR_INVALID_VALUE).size();
+    note_write(resolve(address, size), queue, enqueue(queue));
     free_device_memory(address);
   });
 }

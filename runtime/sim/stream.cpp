@@ -52,12 +52,23 @@ void gputest::sim::wait_for(vector_clock const& work)
 {
   vector_clock& host = state().host;
   host.join(work);
-  // Forgetting a finished write is also how other processes learn that it is finished.
+  // Forgetting a finished use is also how other processes learn that it is finished.
   for (auto& [address, memory] : state().allocations) {
-    auto& writes = memory.header().writes;
-    std::scoped_lock const lock{writes};
-    writes.erase_if([&](pending_write const& write) { return host.covers(write.operation); });
+    auto& uses = memory.header().uses;
+    std::scoped_lock const lock{uses};
+    uses.erase_if([&](pending_use const& use) { return host.covers(use.operation); });
   }
+  auto& uploads = state().uploads;
+  auto const finished = std::partition(uploads.begin(), uploads.end(), [&](upload const& copy) {
+    return !host.covers(copy.operation);
+  });
+  for (auto copy = finished; copy != uploads.end(); ++copy) {
+    if (!std::equal(copy->bytes.begin(), copy->bytes.end(), copy->source)) {
+      state().races.push_back(
+          {false, "race: the host changed pinned memory that a copy had yet to read"});
+    }
+  }
+  uploads.erase(finished, uploads.end());
   std::vector<delivery> in_flight;
   for (delivery& copy : state().deliveries) {
     if (host.covers(copy.operation)) {

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import compare
+import leftovers
 import lifetimes
 from program import Program
 from verdicts import lint_verdicts, read_results
@@ -19,12 +20,13 @@ CHECKS = [
     "gpu-leaked-ipc-handle",
     "gpu-leaked-peer-access",
     "gpu-leaked-pool",
+    "gpu-unrestored-state",
 ]
 
 
 def generate(seed: int, index: int) -> str:
     program = Program(f"p{index}", random.Random(f"audit/{seed}/{index}"))
-    lifetimes.generate(program)
+    (lifetimes if index % 10 else leftovers).generate(program)
     return program.text()
 
 

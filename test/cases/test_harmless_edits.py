@@ -61,7 +61,7 @@ class HarmlessEdits(unittest.TestCase):
             root = Path(shutil.copytree(folder, Path(scratch).resolve() / "tests"))
             chance = random.Random(seed)
             expected, edited = [], []
-            for path in sorted(root.iterdir()):
+            for path in sorted(root.glob("[!.]*")):
                 text = path.read_text()
                 if path.suffix != ".c" and "// checks:" not in text:
                     path.write_text(edit(text, path.suffix == ".py", chance))

@@ -17,8 +17,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import access
+import leftovers
 import lifetimes
 import ordering
+import streams
 from program import Program
 from verdicts import compare_with_gpu, compare_with_simulator, lint_verdicts, read_results
 
@@ -46,10 +48,14 @@ def generate(seed: int, index: int, *, one_gpu: bool) -> str:
     """A program depends on its seed and index alone, so a larger count only adds programs."""
     program = Program(f"p{index}", random.Random(f"{seed}/{index}"))
     kind = program.rng.random()
-    if one_gpu or kind < 0.5:
+    if kind < (0.5 if one_gpu else 0.2):
+        streams.generate(program)
+    elif one_gpu or kind < 0.5:
         ordering.generate(program, one_gpu=one_gpu)
-    elif kind < 0.87:
+    elif kind < 0.77:
         lifetimes.generate(program)
+    elif kind < 0.89:
+        leftovers.generate(program)
     else:
         access.generate(program)
     return program.text()

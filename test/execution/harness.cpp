@@ -17,6 +17,7 @@ bool flag1;
 bool flag2;
 std::uint32_t tag;
 CUipcMemHandle foreign_buffer;
+CUdeviceptr suite_buffer;
 CUfunction increment_kernel;
 CUfunction delay_kernel;
 void** long_delay;
@@ -65,7 +66,10 @@ class recorder : public ::testing::EmptyTestEventListener {
     simulator::history const history = simulator::read_history();
     bool const left_pushed = !detail::repair_context_stack(stack_).empty();
     bool peer_race = false;
-    for (simulator::race const& race : simulator::take_races()) { peer_race |= race.by_peer; }
+    bool stream_race = false;
+    for (simulator::race const& race : simulator::take_races()) {
+      (race.by_peer ? peer_race : stream_race) = true;
+    }
 
     report("gpu-leaked-context", after.contexts > before_.contexts || left_pushed);
     report("gpu-leaked-handle", after.handles > before_.handles);
@@ -73,6 +77,9 @@ class recorder : public ::testing::EmptyTestEventListener {
     report("gpu-leaked-peer-access", after.peer_links > before_.peer_links);
     report("gpu-leaked-pool", after.pools > before_.pools);
     report("gpu-missing-peer-access", history.refused_accesses > 0);
+    report("gpu-stream-race", stream_race);
+    report("gpu-unfinished-work", after.unfinished > 0);
+    report("gpu-unrestored-state", after.settings > before_.settings);
     report("gpu-uncapped-pool", history.uncapped_pools > 0);
     report("gpu-unsynced-host-read", saw_in_flight);
     report("gpu-unsynced-peer-read", peer_race);
@@ -98,6 +105,7 @@ class recorder : public ::testing::EmptyTestEventListener {
       GPUTEST_CHECK(cuDevicePrimaryCtxRetain(&primary, device));
       GPUTEST_CHECK(cuCtxSetCurrent(primary));
     }
+    GPUTEST_CHECK(cuMemAlloc(&suite_buffer, sizeof tag));
     increment_kernel = detail::increment_kernel();
     delay_kernel = detail::delay_kernel();
   }

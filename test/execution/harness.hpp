@@ -19,6 +19,8 @@ extern std::uint32_t tag;
 
 /// A buffer of another process.
 extern CUipcMemHandle foreign_buffer;
+/// One word of device memory, which outlives the programs.
+extern CUdeviceptr suite_buffer;
 
 extern CUfunction increment_kernel;
 extern CUfunction delay_kernel;

@@ -8,7 +8,7 @@ from pathlib import Path
 from lint import run_lint
 from program import MARKER
 
-RACE_CHECKS = {"gpu-unsynced-host-read", "gpu-unsynced-peer-read"}
+RACE_CHECKS = {"gpu-stream-race", "gpu-unsynced-host-read", "gpu-unsynced-peer-read"}
 CHECKS = RACE_CHECKS | {
     "gpu-leaked-context",
     "gpu-leaked-handle",
@@ -17,6 +17,8 @@ CHECKS = RACE_CHECKS | {
     "gpu-leaked-pool",
     "gpu-missing-peer-access",
     "gpu-uncapped-pool",
+    "gpu-unfinished-work",
+    "gpu-unrestored-state",
 }
 NOT_ANALYSED = "gpu-not-analysed"
 
@@ -45,6 +47,8 @@ def lint_verdicts(lint: Path, folder: Path) -> Verdicts:
             if name:
                 owners[source, number] = name
 
+    # Execution shows work that is left queued, but not the lifetime of host memory.
+    (folder / ".clang-tidy").write_text("CheckOptions: {gpu-unfinished-work.Strict: true}\n")
     checks = ",".join(["-*", NOT_ANALYSED, *sorted(CHECKS)])
     for finding in run_lint(lint, folder, [f"--checks={checks}", *map(str, sources)]):
         if (finding.path, finding.line) not in owners:

@@ -54,7 +54,7 @@ class Selection(ProjectTest):
 
     def test_a_check_that_is_off_must_be_named_in_full(self) -> None:
         defaults = self.enabled()
-        self.assertEqual(len(defaults), 9)
+        self.assertEqual(len(defaults), 13)
         self.assertFalse(defaults & OFF_BY_DEFAULT)
         self.assertEqual(self.enabled("--checks=gpu-*"), defaults)
         named = self.enabled("--checks=" + ",".join(OFF_BY_DEFAULT))

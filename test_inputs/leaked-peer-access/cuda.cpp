@@ -27,6 +27,7 @@ TEST(Runtime, OneDisableUndoesTwoEnables) {
 
 TEST(Runtime, Refused) {
   EXPECT_EQ(cudaDeviceEnablePeerAccess(1, 7), cudaErrorInvalidValue);
+  cudaGetLastError();
 }
 
 TEST(Runtime, EndsWhenThePeerIsReset) {

@@ -30,6 +30,7 @@ TEST(Ordinary, AlreadyEnabledIsAccepted) {
   int *data = remote();
   const cudaError_t status = cudaDeviceEnablePeerAccess(1, 0);
   ASSERT_TRUE(status == cudaSuccess || status == cudaErrorPeerAccessAlreadyEnabled);
+  cudaGetLastError();
   touch<<<1, 1>>>(data);
 }
 

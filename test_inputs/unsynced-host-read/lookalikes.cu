@@ -48,6 +48,7 @@ TEST(InOrder, DoubleBuffering) {
     cudaStreamSynchronize(streams[i % 2]);
     EXPECT_EQ(buffers[i % 2][0], 0);
   }
+  cudaDeviceSynchronize();
 }
 
 TEST(InOrder, CallbackSaysWhenItIsDone) {
@@ -129,4 +130,5 @@ TEST_F(Node, IsRetargetedInTheGraph) {
   cudaGraphInstantiate(&instance, graph, 0);
   cudaGraphLaunch(instance, nullptr);
   EXPECT_EQ(first, 0);
+  cudaDeviceSynchronize();
 }

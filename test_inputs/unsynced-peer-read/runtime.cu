@@ -122,7 +122,7 @@ TEST_F(Peer, RefusedRead) {
 
 TEST_F(Peer, SameDeviceIsNotAPeer) {
   write();
-  cudaMemcpyAsync(spare, source, kBytes, cudaMemcpyDeviceToDevice, nonBlocking);
+  cudaMemcpyAsync(spare, source, kBytes, cudaMemcpyDeviceToDevice, nonBlocking);  // expect: gpu-stream-race
 }
 
 TEST_F(Peer, PointersAreSwapped) {

@@ -19,6 +19,8 @@ struct census {
   std::size_t imports;     ///< Opened IPC buffers and imported pool buffers.
   std::size_t peer_links;  ///< Enabled directions, and grants on default pools.
   std::size_t handles;     ///< Streams, events and device allocations.
+  std::size_t settings;    ///< Open captures, registrations, and default pools that were changed.
+  std::size_t unfinished;  ///< Uses of memory that the host has not waited for.
 };
 
 /// What has happened in this process so far.
@@ -27,7 +29,7 @@ struct history {
   std::size_t refused_accesses;  ///< For want of peer access or of a pool grant.
 };
 
-/// A read with nothing to order it after a write to the same bytes.
+/// Two uses of the same bytes, one of them a write or a free, with nothing to order them.
 struct race {
   bool by_peer;  ///< The reader's context is not the one where the memory lives.
   std::string description;

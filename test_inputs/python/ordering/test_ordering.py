@@ -60,7 +60,7 @@ def test_bindings():
     err, target = rt.cudaMalloc(64)
     err, stream = rt.cudaStreamCreateWithFlags(rt.cudaStreamNonBlocking)
     rt.cudaMemcpyPeerAsync(target, 0, source, 1, 64, stream)  # expect: gpu-unsynced-peer-read
-    rt.cudaMemcpyPeer(target, 0, source, 1, 64)
+    rt.cudaMemcpyPeer(rt.cudaMalloc(64)[1], 0, source, 1, 64)
 
 
 def test_host_read():
