@@ -53,7 +53,9 @@ void note_use(span bytes, stream const& queue, stamp operation, bool writes, boo
   auto const* const rival = std::find_if(uses.begin(), uses.end(), [&](pending_use const& earlier) {
     return races(earlier, use, bytes, queue);
   });
-  if (rival != uses.end()) {
+  if (stamp& last = state().last_to_race;
+      rival != uses.end() && (last.stream != operation.stream || last.tick != operation.tick)) {
+    last = operation;
     record_race(bytes, queue, writes,
                 (rival->writes ? "a write by device " : "a read by device ") +
                     std::to_string(rival->device));

@@ -147,6 +147,8 @@ struct driver {
   std::vector<upload> uploads;
   vector_clock host;  ///< What the host has waited for. All threads count as one.
   std::vector<simulator::race> races;
+  /// An operation that reads and writes the same bytes is one race.
+  stamp last_to_race{};
   simulator::history history{};
 };
 

@@ -14,6 +14,7 @@
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
+#include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -242,7 +243,11 @@ void LowerAction::HandleDiagnostic(DiagnosticsEngine::Level Level,
   if (!Lowered)
     return;
   Lowered->Errors.emplace_back(Info.getLocation(), Text);
-  if (Respell && Info.getLocation().isValid() && isUnknownName(Info))
+  // An instance that fails is lowered from its template, which has lost
+  // nothing.
+  if (Respell && Info.getLocation().isValid() && isUnknownName(Info) &&
+      !(getCompilerInstance().hasSema() &&
+        getCompilerInstance().getSema().inTemplateInstantiation()))
     noteUnknownName(Info);
   const auto StopsAt = [&](const char *Why, const char *Cure) {
     const ir::Location Where = Lowered->Places.locate(Info.getLocation());
@@ -389,6 +394,22 @@ mapIncludes(const Plan &P, HeaderSearchOptions &Search) {
   return Forwarders;
 }
 
+/// Clang would search the disk for each, only to find that it has it already.
+static void dropPrecompiledIncludes(const Outline &File, const Plan &P,
+                                    const Toolchain &T, std::string &Text) {
+  for (const Inclusion &Each : P.inclusionsOf(File)) {
+    const StringRef Name = Each.Directive->Name;
+    if (P.Flags || Each.Header || Name == "cassert" ||
+        !StringRef(T.Prelude).contains(("#include <" + Name + ">").str()))
+      continue;
+    const size_t At = Name.data() - File.Text->getBufferStart(),
+                 Hash = Text.rfind('#', At);
+    if (Hash != std::string::npos &&
+        !StringRef(Text).slice(Hash, At).contains('\n'))
+      std::fill(&Text[Hash], &Text[At + Name.size() + 1], ' ');
+  }
+}
+
 std::vector<std::string> lowerFile(const Plan &P, const Toolchain &T,
                                    const ReadRequest &Request, UnitSink Take) {
   constexpr llvm::StringLiteral GuessesPath = "/gpu-tidy/guesses.h";
@@ -413,10 +434,12 @@ std::vector<std::string> lowerFile(const Plan &P, const Toolchain &T,
       std::string &Text = Rewritten.emplace_back();
       if (File->Problem.empty()) {
         Text = File->Text->getBuffer();
-        blankSpareText(*File, P, Request.TakesShortcuts, Text);
-        if (File == P.Files.front())
-          for (const Chunk *Test : Hidden.unaffectedTests())
-            blankBody(*Test, Text);
+        blankSpareText(*File, P, Request.TakesShortcuts,
+                       File == P.Files.front() ? Hidden.unaffectedTests()
+                                               : std::vector<const Chunk *>(),
+                       Text);
+        if (T.Precompiled)
+          dropPrecompiledIncludes(*File, P, T, Text);
         Respell.rewrite(*File, Text);
         if (File == P.Files.front())
           Text += includeLinkedSources(P);

@@ -138,7 +138,11 @@ std::vector<const Chunk *> HiddenBranches::unaffectedTests() const {
   // One test may release what another leaves in a variable or a fixture.
   const Outline &Main = P.main();
   for (const Chunk &C : Main.Declarations)
-    if (C.BodyEnd == 0)
+    if (C.BodyEnd == 0 &&
+        none_of(ArrayRef(C.Mentions).take_front(2), [](StringRef Word) {
+          return is_contained(
+              {"const", "constexpr", "enum", "typedef", "using"}, Word);
+        }))
       P.addDependants(Main, C.Begin, C.End, Affected);
   std::vector<const Chunk *> Tests;
   for (const Chunk &C : Main.Declarations)

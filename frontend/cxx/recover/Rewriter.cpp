@@ -91,24 +91,23 @@ static void blank(std::string &Text, unsigned Begin, unsigned End) {
       [](char Byte) { return Byte != '\n' && Byte != '\r'; }, ' ');
 }
 
-void blankBody(const Chunk &Function, std::string &Text) {
-  if (!StringRef(Text)
-           .slice(Function.BodyBegin, Function.BodyEnd)
-           .contains('#'))
-    blank(Text, Function.BodyBegin, Function.BodyEnd);
-}
-
 void blankSpareText(const Outline &File, const Plan &P, bool TakesShortcuts,
-                    std::string &Text) {
-  if (!TakesShortcuts && !P.isReadInPart(File))
-    return;
-  if (P.isMereMacros(File))
-    blank(Text, 0, Text.size());
-  for (const Chunk &C : File.Declarations) {
-    if (!P.Declared.contains(&C))
-      blank(Text, C.Begin, C.End);
-    else if (!P.Needed.contains(&C))
-      blankBody(C, Text);
+                    ArrayRef<const Chunk *> Done, std::string &Text) {
+  const auto BlankBody = [&](const Chunk &Function) {
+    if (!Function.HoldsInclude)
+      blank(Text, Function.BodyBegin, Function.BodyEnd);
+  };
+  for (const Chunk *Test : Done)
+    BlankBody(*Test);
+  if (TakesShortcuts || P.isReadInPart(File)) {
+    if (P.isMereMacros(File))
+      blank(Text, 0, Text.size());
+    for (const Chunk &C : File.Declarations) {
+      if (!P.Declared.contains(&C))
+        blank(Text, C.Begin, C.End);
+      else if (!P.Needed.contains(&C))
+        BlankBody(C);
+    }
   }
   for (const StringRef Directive : File.Directives)
     copy(Directive, &Text[Directive.data() - File.Text->getBufferStart()]);

@@ -18,11 +18,10 @@
 namespace gpu_tidy::cxx {
 
 /// Blanks the declarations and the bodies that the plan has no use for, so that
-/// not even the preprocessor spends time on them.
+/// not even the preprocessor spends time on them. So too the bodies of the
+/// tests that are \p Done.
 void blankSpareText(const Outline &File, const Plan &P, bool TakesShortcuts,
-                    std::string &Text);
-
-void blankBody(const Chunk &Function, std::string &Text);
+                    llvm::ArrayRef<const Chunk *> Done, std::string &Text);
 
 class Rewriter {
 public:

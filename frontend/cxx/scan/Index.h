@@ -46,8 +46,9 @@ public:
   }
   /// Visits the definitions of what \p User mentions, with the name of each.
   template <typename Visitor>
-  void forEachUsed(const Chunk &User, Visitor Visit) const {
-    for (size_t I = 0; I != User.Mentions.size(); ++I)
+  void forEachUsed(const Chunk &User, Visitor Visit,
+                   size_t Count = SIZE_MAX) const {
+    for (size_t I = 0; I != std::min(Count, User.Mentions.size()); ++I)
       forEachDefinition(User.Mentions[I], [&](const Definition &D) {
         // A member comes with its class, which something else names.
         if (I < User.Unbound || D.Text->IsMacro)

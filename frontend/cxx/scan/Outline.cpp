@@ -221,9 +221,19 @@ bool Outliner::isRemovable(size_t First, size_t End) const {
 void Outliner::addDeclaration(Chunk New, ArrayRef<RawToken> Own) {
   New.Begin = offsetOf(Own.front().Text.begin());
   New.End = offsetOf(Own.back().Text.end());
-  New.IsRemovable &=
-      !File.Text->getBuffer().slice(New.Begin, New.End).contains('#');
+  // What an include brings in would stay behind.
+  if (const StringRef Text = File.Text->getBuffer().slice(New.Begin, New.End);
+      Text.contains('#') && Text.contains("include")) {
+    New.IsRemovable = false;
+    New.HoldsInclude = true;
+  }
   addMentions(New, Own);
+  if (New.BodyEnd != 0)
+    New.InHead = partition_point(ArrayRef(New.Mentions).take_front(New.Unbound),
+                                 [&](StringRef Word) {
+                                   return offsetOf(Word.data()) < New.BodyBegin;
+                                 }) -
+                 New.Mentions.data();
   New.IsTest = New.BodyEnd != 0 && Own[1].is(tok::l_paren) &&
                (Own[0].Text.contains_insensitive("test") ||
                 Own[0].Text.contains("SCENARIO"));

@@ -46,6 +46,8 @@ struct Chunk {
   /// Those after the first \p Unbound are only ever named as members.
   std::vector<llvm::StringRef> Mentions;
   unsigned Unbound = 0;
+  /// How many of them come before its body.
+  unsigned InHead = ~0U;
   /// A guess at what it costs to parse, in tokens of plain code.
   unsigned Weight = 0;
   /// A function's body, if it can be left out when this is not needed.
@@ -61,6 +63,7 @@ struct Chunk {
   /// It runs around the tests of its program: an environment, a listener or the
   /// `main` that starts them.
   bool SurroundsTests = false;
+  bool HoldsInclude = false;
   bool IsMacro = false;
   bool IsObjectMacro = false;
   bool Pastes = false;

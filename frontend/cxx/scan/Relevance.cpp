@@ -207,16 +207,19 @@ void MentionGraph::findDeclared() {
            Text.contains(("(&" + Name + ")").str())))
         P.TypedApis.insert(Name);
     }
-    Seen.forEachUsed(*User.Text, [&](StringRef Name, const Definition &D) {
-      const bool IsAdmitted = admits(Name, D, User) && !isSpareHelper(D);
-      if (IsAdmitted)
-        Keep(D);
-      // A macro's other names are guesses.
-      if (!P.Abridged.empty() &&
-          (!D.Text->IsMacro || D.Text->Defines.front() == Name ||
-           !P.Abridged.contains(D.File)))
-        (IsAdmitted ? P.Supplied : P.Omitted).insert(Name);
-    });
+    Seen.forEachUsed(
+        *User.Text,
+        [&](StringRef Name, const Definition &D) {
+          const bool IsAdmitted = admits(Name, D, User) && !isSpareHelper(D);
+          if (IsAdmitted)
+            Keep(D);
+          // A macro's other names are guesses.
+          if (!P.Abridged.empty() &&
+              (!D.Text->IsMacro || D.Text->Defines.front() == Name ||
+               !P.Abridged.contains(D.File)))
+            (IsAdmitted ? P.Supplied : P.Omitted).insert(Name);
+        },
+        P.Needed.contains(User.Text) ? SIZE_MAX : User.Text->InHead);
   }
   for (const Model *Each : P.Models) {
     const Outline &Read = outlineOf(*Each);

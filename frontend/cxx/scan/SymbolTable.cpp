@@ -113,11 +113,13 @@ SymbolTable::Sources SymbolTable::within(StringRef Folder, uint32_t Fact,
                                          const Outline *User) {
   read(Folder);
   Sources Found = ByFact.lookup(Fact);
-  // A program has only one main.
+  // A program has only one main, and other folders' tests are other programs.
   erase_if(Found, [&](StringRef Source) {
     return !relativeTo(Folder, Source) ||
            (User && (Source == User->Path ||
-                     (User->HasMain && holds(Source, HasMain))));
+                     (User->HasMain && holds(Source, HasMain)) ||
+                     (holds(Source, HoldsTests) &&
+                      !relativeTo(path::parent_path(Source), User->Path))));
   });
   sort(Found);
   return Found;

@@ -136,3 +136,5 @@
 #endif
 #include "/gpu-tidy/standins/values.h"
 #include "/gpu-tidy/standins/library.h"
+#include "/gpu-tidy/standins/gpu/vectors.h"
+#include "/gpu-tidy/standins/gpu/missing.h"

@@ -1,5 +1,6 @@
 // The type of whatever is used as a type but declared nowhere.
-#pragma once
+#ifndef GPU_TIDY_MISSING
+#define GPU_TIDY_MISSING
 #pragma clang system_header
 #ifdef __cplusplus
 struct __gpu_tidy_missing {
@@ -11,4 +12,5 @@ struct __gpu_tidy_missing {
 };
 #else
 typedef long __gpu_tidy_missing;
+#endif
 #endif

@@ -1,8 +1,7 @@
 /// \file
-/// For an operator on an enumeration, Clang ranks some 150 built-in candidates.
-/// Tests compare a status after every call, so that would be two fifths of a
-/// parse. Clang has no hook here, so the command's link step puts this function
-/// in front of Sema::CreateOverloadedBinOp. The AST means the same without it.
+/// Spares Clang work whose result nothing here looks at. It has no hooks for
+/// that, so the command's link step puts these functions in front of Sema's.
+/// The AST means the same without them.
 
 #include "clang/Sema/Sema.h"
 
@@ -19,6 +18,9 @@ BuildOperator resolveOperator asm("__real_" GPU_TIDY_BUILD_OPERATOR);
 // NOLINTNEXTLINE(misc-use-internal-linkage): the linker refers to it.
 BuildOperator buildOperator asm("__wrap_" GPU_TIDY_BUILD_OPERATOR);
 
+/// For an operator on an enumeration, Clang ranks some 150 built-in candidates.
+/// Tests compare a status after every call, so that would be two fifths of a
+/// parse.
 ExprResult buildOperator(Sema &S, SourceLocation At, BinaryOperatorKind Kind,
                          const UnresolvedSetImpl &Visible, Expr *Left,
                          Expr *Right, bool UsesAdl, bool MayRewrite,
@@ -35,5 +37,12 @@ ExprResult buildOperator(Sema &S, SourceLocation At, BinaryOperatorKind Kind,
   return resolveOperator(S, At, Kind, Visible, Left, Right, UsesAdl, MayRewrite,
                          Defaulted);
 }
+
+// NOLINTNEXTLINE(misc-use-internal-linkage): the linker refers to it.
+void checkExpression(Sema &, Expr *, SourceLocation,
+                     bool) asm("__wrap_" GPU_TIDY_CHECK_EXPRESSION);
+
+/// This would evaluate each expression, only to warn about it.
+void checkExpression(Sema &, Expr *, SourceLocation, bool) {}
 
 } // namespace gpu_tidy::cxx
