@@ -160,6 +160,26 @@ const Api &setSettingIntrinsic() {
   return Row;
 }
 
+static Api enqueuing(const char *Parameters) {
+  return expand({0, "", Effect::Enqueue, Resource::None, Intrinsic, Parameters},
+                Family::Driver);
+}
+
+const Api &readsIntrinsic() {
+  static const Api Row = enqueuing("void* @stream, const void* @from");
+  return Row;
+}
+
+const Api &writesIntrinsic() {
+  static const Api Row = enqueuing("void* @stream, void* @to");
+  return Row;
+}
+
+const Api &usesIntrinsic() {
+  static const Api Row = enqueuing("void* @stream, void* @handle");
+  return Row;
+}
+
 const Api &collectIntrinsic() {
   static const Api Row = intrinsic("collect", Effect::Collect);
   return Row;
@@ -301,6 +321,7 @@ Features Api::featuresOfEffect() const {
                  has(BlocksOnPageable) ? CopiesToPinned : CopiesAsynchronously);
   case Effect::Launch:
   case Effect::LaunchDirectly:
+  case Effect::Enqueue:
     return Signals | Launches;
   case Effect::Share:
     return ChoosesDevice | Copies;

@@ -234,6 +234,11 @@ const Api &discardIntrinsic();
 /// that follows, and the other is given a value and the default.
 const Api &getSettingIntrinsic();
 const Api &setSettingIntrinsic();
+/// These take a stream and then any values. Work on that stream reads, writes,
+/// or somehow uses the memory that the values point to or hold.
+const Api &readsIntrinsic();
+const Api &writesIntrinsic();
+const Api &usesIntrinsic();
 /// A garbage collector will release its argument.
 const Api &collectIntrinsic();
 /// What its argument reaches outlives the test, and so is not collected.

@@ -146,6 +146,33 @@ void WorkQueue::launch(const ApiCall &C) {
       });
 }
 
+void WorkQueue::enqueue(const ApiCall &C) {
+  const Access::Mode How = C.Row.position(Role::From) ? Access::Read
+                           : C.Row.position(Role::To) ? Access::Write
+                                                      : Access::Unspecified;
+  Work W;
+  for (const Argument &Given : drop_begin(C.Arguments)) {
+    P.split(Given.Passed, [&](Atom Whole) {
+      const size_t First = W.size();
+      M.walk(Whole, [&](Atom A) {
+        if (A.Is == Atom::Address && resourceOf(A))
+          addAccess(W, A, How, "");
+      });
+      // The host's own memory is known only by the pointer to it.
+      if (W.size() == First && Whole.Is == Atom::Address)
+        addAccess(W, Whole, How, "");
+    });
+  }
+  for (Access &A : W) {
+    A.ByKernel = true;
+    A.HostMustWait =
+        How != Access::Read &&
+        (A.Memory->isShared() ||
+         (How == Access::Write && A.Memory->Is == Buffer::Pageable));
+  }
+  submit(C, W);
+}
+
 void WorkQueue::setKernelArgument(const ApiCall &C) {
   P.split(C[Role::Kernel], [&](Atom Kernel) {
     Cell *&Table = KernelArguments[Kernel];

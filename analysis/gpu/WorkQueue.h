@@ -15,6 +15,7 @@ public:
   void transfer(const ApiCall &C);
   void launchWithArray(const ApiCall &C);
   void launch(const ApiCall &C);
+  void enqueue(const ApiCall &C);
   void share(const ApiCall &C);
   void callBack(const ApiCall &C);
   void setKernelArgument(const ApiCall &C);
