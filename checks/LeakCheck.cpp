@@ -48,6 +48,9 @@ static bool isMadeInHeader(const Site &Call) {
 static bool isLeftForOthers(const Debt &D, const Ending &Entry) {
   if (D.Collection == Debt::Collected)
     return true;
+  // What a module makes is for its tests to use.
+  if (Entry.Kind == ir::EntryKind::Import)
+    return D.Kind != Resource::Setting;
   if ((Entry.ReleasedByClass | Entry.ReleasedByLostCalls) & bitOf(D.Kind))
     return true;
   // A test that returns its verdict may be failing where it leaves these.
@@ -165,8 +168,10 @@ void LeakDetector::add(const Leak &L, WayOut How, ir::Location Exit) {
     About = {"", D.Home->Name};
     What = describe(*About.From);
   }
-  const StringRef Scope =
-      L.Entry.Kind == ir::EntryKind::Test ? "the test " : "the function ";
+  const StringRef Scope = L.Entry.Kind == ir::EntryKind::Test ? "the test "
+                          : L.Entry.Kind == ir::EntryKind::Import
+                              ? "the module's import "
+                              : "the function ";
   const auto [When, Here] = verbsFor(How);
   Found.push_back(
       {&By, ownCall(*D.At).At->Where,

@@ -35,13 +35,14 @@ public:
   }
 
   void exited(Gpu &G, const Ending &Entry) override {
-    if (Entry.Kind == ir::EntryKind::Main)
+    if (Entry.Kind == ir::EntryKind::Main ||
+        Entry.Kind == ir::EntryKind::Import)
       return;
     if (G.Run.How.Strict && Entry.Kind == ir::EntryKind::Test)
       for (const Ordering::UseId Id : G.Order.unfinished())
         if (const PendingUse &Use = G.Queued.use(Id);
             !Use.IsPresumed && !Use.IsImport && !Use.IsFree &&
-            !Use.IsAllocation)
+            !Use.IsAllocation && !Use.Memory->IsArray)
           if (Finding *F = add(
                   G, Id, "this work may still be queued when the test ends"))
             F->OnlyIfStrict = true;

@@ -61,7 +61,7 @@ static Expected<FileChange> changeTo(StringRef Path,
 Expected<std::vector<FileChange>> planFixes(ArrayRef<Report> Findings,
                                             const RunRequest &Request) {
   for (const Report &R : Findings)
-    if (!R.FixNeeds.empty() && isCxxFile(R.Warning.Path))
+    if (!R.FixNeeds.empty())
       return createStringError(R.FixNeeds);
   std::map<StringRef, std::vector<Replacement>> ByFile;
   for (const Report &R : Findings)

@@ -34,7 +34,10 @@ Buffer &BufferTable::addBuffer(const ApiCall &C, Device &Home, Pool *From) {
   B.From = From;
   if (C.find(Role::Size))
     B.Size = C[Role::Size].single();
-  B.NeedsPeerAccess = !From && Row.Does == Effect::Allocate;
+  B.IsArray = Row.has(Intrinsic) && C.find(Role::Details);
+  if (B.IsArray)
+    B.CurrentStream = C[Role::Details].single().value_or(Atom()).get<Cell>();
+  B.NeedsPeerAccess = !From && Row.Does == Effect::Allocate && !B.IsArray;
   G.Handles.deliver(C, baseOf(B), &Home);
   return B;
 }

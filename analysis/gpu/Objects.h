@@ -139,6 +139,11 @@ struct Buffer : Annotation {
   /// The variable that a library's allocation was first stored in, if any.
   llvm::StringRef Name;
   std::optional<Atom> Size;
+  /// It belongs to a library's array. Work that starts at its first element
+  /// covers it all, and the library keeps it alive for queued work.
+  bool IsArray = false;
+  /// Holds the stream that the array's library works on, if it has such a one.
+  Cell *CurrentStream = nullptr;
   bool NeedsPeerAccess = false;
   bool IsMappedInParts = false;
   /// Writes start at several offsets, so each covers only its own part.

@@ -130,7 +130,8 @@ Value OutsideCalls::callUnseen(const Node &N, Operands Given) {
   }
   // The helpers of a known library undo nothing, whatever their names suggest.
   const bool IsLibrarys = G.Run.Stack.Top->Code->Opaque;
-  const bool QueuesWork = !IsLibrarys && G.Queued.presumeWork(N, Given);
+  const bool QueuesWork = !IsLibrarys && (G.Queued.presumeWork(N, Given) ||
+                                          G.Queued.presumeArrayWork(N, Given));
   G.Assume.unseenCall(IsLibrarys ? "" : N.Name, IsLibrarys ? 0 : N.Int, Given,
                       QueuesWork);
   G.Children.noteUse(!Given.empty());

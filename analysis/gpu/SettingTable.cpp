@@ -39,8 +39,10 @@ void SettingTable::change(const ApiCall &C, Setting Which, const Value &To,
   const Value Before = Known.Now;
   Known.Now.replace(P.Current, To);
   restore(Which);
+  if (C.Row.Kind == Resource::None)
+    Known.Configured |= P.Current;
   P.split(To, [&](Atom New) {
-    Guard Changed = P.Current;
+    Guard Changed = P.Current - Known.Configured;
     P.split(Default, [&](Atom Usual) {
       if (New == Usual ||
           (New.constant() && New.constant() == Usual.constant()) ||
@@ -98,7 +100,10 @@ static SettingTable::Setting settingOf(const ApiCall &C) {
 }
 
 void SettingTable::getSetting(const ApiCall &C) {
-  G.Handles.output(C, stateOf(settingOf(C)).Now.on(P.Current));
+  const State &Known = stateOf(settingOf(C));
+  // A global's initialiser ran before the test, however late it is followed.
+  G.Handles.output(C, G.Run.isInitialising() ? Known.Saved
+                                             : Known.Now.on(P.Current));
 }
 
 void SettingTable::setSetting(const ApiCall &C) {

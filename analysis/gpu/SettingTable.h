@@ -21,7 +21,9 @@ public:
 
   void getPoolAttribute(const ApiCall &C);
   void setPoolAttribute(const ApiCall &C);
-  /// For models: the arguments are a name, then a value and the default.
+  /// For models: the arguments are a name, then a value and the default. A row
+  /// that acquires nothing configures the whole run, and no test owes that
+  /// setting back.
   void getSetting(const ApiCall &C);
   void setSetting(const ApiCall &C);
 
@@ -34,6 +36,8 @@ private:
     /// What it was when the test began.
     Atom Saved;
     Value Now;
+    /// The paths on which the whole run's configuration sees to it.
+    Guard Configured;
   };
 
   State &stateOf(Setting Which);

@@ -1,4 +1,5 @@
 #include "analysis/gpu/Gpu.h"
+#include "analysis/gpu/Suggestion.h"
 
 using namespace llvm;
 
@@ -17,6 +18,8 @@ void WorkQueue::addAccess(Work &Into, const Value &Pointer, Access::Mode How,
     const Atom Offset = Part == B.Storage ? Atom::integer(0) : Part->Key;
     B.IsUsedInParts |= Offset != Atom::integer(0);
     Into.push_back({P.Current, &B, Offset, How, Name});
+    Into.back().IsWhole =
+        B.IsArray && How != Access::Unspecified && Offset == Atom::integer(0);
   });
 }
 
@@ -88,7 +91,7 @@ void WorkQueue::transfer(const ApiCall &C) {
   const std::optional<Atom> Size =
       C.find(Role::Size) ? C[Role::Size].single() : std::nullopt;
   for (Access &A : W) {
-    A.IsWhole = Size && Size == A.Memory->Size;
+    A.IsWhole |= Size && Size == A.Memory->Size;
     A.Picks.IsUntracked = !C.find(Role::Size) || !isOneRow(C.Row);
     A.HostMustWait =
         ((C.Row.features() & CopiesAsynchronously) &&
@@ -159,12 +162,14 @@ void WorkQueue::enqueue(const ApiCall &C) {
           addAccess(W, A, How, "");
       });
       // The host's own memory is known only by the pointer to it.
-      if (W.size() == First && Whole.Is == Atom::Address)
+      if (W.size() == First && Whole.Is == Atom::Address &&
+          !M.pointee(Whole).Class)
         addAccess(W, Whole, How, "");
     });
   }
   for (Access &A : W) {
     A.ByKernel = true;
+    A.Picks.IsUntracked = A.Memory->IsArray && How == Access::Unspecified;
     A.HostMustWait =
         How != Access::Read &&
         (A.Memory->isShared() ||
@@ -295,6 +300,59 @@ bool WorkQueue::presumeWork(const ir::Node &Call, ArrayRef<Operand> Given) {
   for (const Access &A : W)
     P.on(P.Current & A.When, [&] { pend({A, &At, &On}, Guard::always()); });
   return true;
+}
+
+/// Whether the call may only keep an array, or wait before it uses one.
+static bool mayLeaveArraysAlone(const ir::Node &Call) {
+  const Suggestion Does = Suggestion::of(Call.Name);
+  return Does.Waits || (Call.Int & Constructs) ||
+         (Does.Owns && wordsOfName(Call.Name).size() == 1);
+}
+
+bool WorkQueue::presumeArrayWork(const ir::Node &Call,
+                                 ArrayRef<Operand> Given) {
+  Work W;
+  const auto AddIfArray = [&](Atom Held) {
+    if (Held.Is == Atom::Address && resourceOf(Held) &&
+        G.Buffers.bufferOf(M.pointee(Held)).CurrentStream)
+      addAccess(W, Held, Access::Unspecified, "");
+  };
+  for (const Operand &O : Given)
+    P.split(O.Given, [&](Atom A) {
+      if (const Cell *Array = A.get<Cell>(); Array && Array->Class)
+        for (const Cell *Field : make_second_range(Array->Members))
+          P.split(Field->Content, AddIfArray);
+    });
+  if (W.empty() || mayLeaveArraysAlone(Call))
+    return false;
+  bool IsGivenStream = false;
+  for (const Operand &O : Given)
+    M.walk(O.Given,
+           [&](Atom A) { IsGivenStream |= A.get<Stream>() || A.get<Event>(); });
+  if (IsGivenStream)
+    return false;
+  for (const Access &A : W)
+    presumeOnCurrentStream(A, G.Run.Stack.here(Call));
+  return true;
+}
+
+void WorkQueue::presumeOnCurrentStream(Access A, const Site &At) {
+  const SaveAndRestore IsGiven(P.Current, P.Current & A.When);
+  Buffer &Array = *A.Memory;
+  A.IsPresumed = A.ByKernel = true;
+  A.Picks.IsUntracked = !A.IsWhole;
+  // There is no use for an array that holds nothing yet, but to fill it.
+  const bool Fills = A.How == Access::Unspecified && !Array.FirstOffset;
+  Array.FirstOffset = Array.FirstOffset.value_or(A.Offset);
+  G.Streams.forEachStream(M.load(*Array.CurrentStream), false, [&](Stream &On) {
+    if (On.Capture.on(P.Current).constant() != 0 || On.Home != Array.Home)
+      return;
+    G.Order.enqueue(On.Line);
+    G.emit(&Observer::accessed, A, On, At);
+    PendingUse Use{A, &At, &On};
+    Use.How = Fills ? Access::Update : A.How;
+    pend(Use, Guard::always());
+  });
 }
 
 void WorkQueue::noteHostWrite(Cell &To, const ir::Node &By) {
@@ -522,8 +580,12 @@ void WorkQueue::share(const ApiCall &C) {
     Work Reads;
     if (resourceOf(A))
       addAccess(Reads, A, Access::Read, "");
+    // Such a library hands an array over behind its current stream's work.
     for (const Access &Read : Reads)
-      G.emit(&Observer::sharedMemory, Read, OtherProcess->Legacy, C.At);
+      if (Read.Memory->CurrentStream)
+        presumeOnCurrentStream(Read, C.At);
+      else
+        G.emit(&Observer::sharedMemory, Read, OtherProcess->Legacy, C.At);
   });
 }
 

@@ -28,6 +28,8 @@ public:
   /// Unseen code that is given one stream and device memory queues work there.
   /// Says whether this call does.
   bool presumeWork(const ir::Node &Call, llvm::ArrayRef<Operand> Given);
+  /// The same for a library's arrays, on that library's current stream.
+  bool presumeArrayWork(const ir::Node &Call, llvm::ArrayRef<Operand> Given);
   void noteHostWrite(Cell &To, const ir::Node &By);
   void finishImports();
 
@@ -40,6 +42,7 @@ private:
   void addKernelArgument(Work &Into, const Value &Kernel, size_t Position,
                          const Value &Pointer, const ir::Node *Source,
                          Selection &Picks);
+  void presumeOnCurrentStream(Access A, const Site &At);
   void perform(const ApiCall &C, const Stream &On, const Work &W, Guard Valid);
   void perform(PendingUse Use, Guard Valid);
 

@@ -145,8 +145,8 @@ struct Parameter {
 };
 
 /// Why a function is run without a caller, which decides what it may leave
-/// behind.
-enum class EntryKind : uint8_t { Library, Test, Main };
+/// behind. An Import is what loading a module of tests runs.
+enum class EntryKind : uint8_t { Library, Test, Main, Import };
 
 struct Function {
   llvm::StringRef Name;

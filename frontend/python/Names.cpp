@@ -2,6 +2,7 @@
 #include "analysis/ir/IR.h"
 #include "frontend/Model.h"
 #include "frontend/Vocabulary.h"
+#include "support/Embedded.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -48,7 +49,9 @@ static const Api *findSnakeCase(StringRef Prefix, StringRef Name) {
 
 std::optional<BoundFunction> findBoundFunction(StringRef Path) {
   const auto [Module, Name] = Path.rsplit('.');
-  if (!isCuda(Path) || Name.empty())
+  const bool IsModels =
+      isWithinAny(Module, {"_model.driver", "_model.runtime"});
+  if ((!isCuda(Path) && !IsModels) || Name.empty())
     return std::nullopt;
   // The runtime's types are named like its functions.
   const bool IsType =
@@ -63,7 +66,7 @@ std::optional<BoundFunction> findBoundFunction(StringRef Path) {
   if (Name.lower() != Name || !isAmong(Layer, "driver runtime"))
     return std::nullopt;
   return BoundFunction{findSnakeCase(Layer == "driver" ? "cu" : "cuda", Name),
-                       true};
+                       true, !IsModels};
 }
 
 bool isExport(StringRef Name) {
@@ -160,10 +163,14 @@ static const Api *findRow(StringRef Name) {
   return OfDriver ? OfDriver : findSnakeCase("cuda", Name);
 }
 
-/// Each function of the models. A class goes by what its constructor does.
+/// Each function of the models of CUDA's own packages. A class goes by what its
+/// constructor does.
 static std::vector<Vocabulary::Definition> modelDefinitions() {
   std::vector<Vocabulary::Definition> All;
   for (const Model &Each : allModels(SourceLanguage::Python)) {
+    if (!embeddedFiles().contains(Each.Path) ||
+        !Each.Text.contains("model: modules cuda."))
+      continue;
     StringRef Class, Before;
     All.emplace_back();
     forEachWord(Each.Text, [&](StringRef Word) {

@@ -22,6 +22,8 @@ struct BoundFunction {
   const Api *Row = nullptr;
   /// It returns bare results and raises on failure, as the v2 layer does.
   bool Raises = false;
+  /// Those of `_model` cannot, which spares a model their error paths.
+  bool CanFail = true;
 };
 std::optional<BoundFunction> findBoundFunction(llvm::StringRef Path);
 /// Whether the function gives a handle that another process can open.

@@ -1,6 +1,8 @@
 #include "frontend/FrontEnd.h"
+#include "frontend/python/ModelErrors.h"
 #include "frontend/python/lower/Lowering.h"
 #include "frontend/python/scan/PythonParser.h"
+#include "frontend/python/scan/Relevance.h"
 #include "support/Files.h"
 #include "support/Stack.h"
 
@@ -30,6 +32,7 @@ private:
   void refuse(const Script &Main, const Script &In,
               std::optional<size_t> Offset, const Twine &Because,
               StringRef Cure = "");
+  bool areModelsSound(const PythonParser &Parser);
   void start(const Job &Planned, const PythonParser &Parser);
 
   const ReadRequest &Request;
@@ -37,6 +40,7 @@ private:
   Host &Run;
   PythonSources Scripts;
   std::vector<Job> Jobs;
+  SetVector<Script *> UsersModels;
 };
 
 class PythonFrontEnd final : public FrontEnd {
@@ -75,25 +79,51 @@ void Reader::plan(StringRef File) {
   const auto IsNamed = [&](const Script *S) {
     return Project.Named.contains(S->Path);
   };
-  Planned.Matters =
-      isCythonFile(File)
-          ? Main.mentions().First.has_value()
-          : !Main.Problem.empty() ||
-                Options->matters(featuresOf(Planned.Files.getArrayRef()));
+  const PieceList Pieces =
+      piecesThatMatter(Planned.Files.getArrayRef(), *Options);
+  const bool IsAudited = needsAllCode(Planned.Files.getArrayRef(), *Options);
+  Planned.Matters = isCythonFile(File)
+                        ? Main.mentions().First.has_value()
+                        : !Main.Problem.empty() || IsAudited || !Pieces.empty();
   if (!Run.isGiven(File) &&
       !(Planned.Matters && any_of(Planned.Files, IsNamed)))
     return;
+  for (Script *S : Planned.Files)
+    if (S->Described && !S->IsBuiltIn)
+      UsersModels.insert(S);
   Run.noteUnmodelled(File, Main.Unmodelled.getArrayRef());
   if (!Run.claim(File, Planned.Matters ||
                            (!Request.TakesShortcuts && isPythonFile(File))))
     return;
   if (!Main.Problem.empty())
-    refuse(Main, Main, {}, Main.Problem);
-  else if (isCythonFile(File))
-    refuse(Main, Main, {}, "it is Cython",
-           "check it by hand, and leave it out with --exclude");
-  else
-    Jobs.push_back(std::move(Planned));
+    return refuse(Main, Main, {}, Main.Problem);
+  if (isCythonFile(File))
+    return refuse(Main, Main, {}, "it is Cython",
+                  "check it by hand, and leave it out with --exclude");
+  for (const auto &[In, Position] : Pieces)
+    In->Wanted.insert(Position);
+  for (Script *S : Planned.Files)
+    S->IsWantedWhole |= IsAudited || !Request.TakesShortcuts;
+  Jobs.push_back(std::move(Planned));
+}
+
+/// Reports the first error in each of the user's models that a file imports.
+bool Reader::areModelsSound(const PythonParser &Parser) {
+  bool AreSound = true;
+  for (const Script *S : UsersModels) {
+    const ParsedFile Read(*S);
+    auto Why = Parser.syntaxErrorIn(*S);
+    const SourceText Unparsed(S->Path, S->Text);
+    const SourceText &Text = Why ? Unparsed : Read.Text;
+    if (!Why)
+      Why = firstErrorIn(Read.tree());
+    if (Why)
+      Run.fail(createStringError(displayPath(S->Path) + ":" +
+                                 Twine(Text.lineOf(Why->first)) +
+                                 ": error in this model: " + Why->second));
+    AreSound &= !Why;
+  }
+  return AreSound;
 }
 
 void Reader::start(const Job &Planned, const PythonParser &Parser) {
@@ -107,7 +137,10 @@ void Reader::start(const Job &Planned, const PythonParser &Parser) {
     return;
   Run.launch(Main.Path, [&](UnitSink Take) {
     runOnLargeStack([&] {
-      Program Sources(Main, Parser.models());
+      std::vector<const SourceFile *> Models;
+      copy_if(Planned.Files, std::back_inserter(Models),
+              [](const Script *S) { return S->Described; });
+      Program Sources(Main, std::move(Models));
       Sources.DependsOnNamed = [&](ir::Location Where) {
         return Project.Named.contains(Where.In->Path);
       };
@@ -127,15 +160,17 @@ void Reader::read(ArrayRef<StringRef> Given) {
   for (const StringRef User : Scripts.possibleUsers(Helpers))
     if (!Run.isGiven(User))
       plan(User);
-  if (Jobs.empty())
+  if (Jobs.empty() && UsersModels.empty())
     return;
 
-  SetVector<Script *> All;
+  SetVector<Script *> All = UsersModels;
   for (const Job &Planned : Jobs)
     All.insert_range(Planned.Files);
   PythonParser Parser;
   const std::string Failure =
       toString(Parser.parse(All.getArrayRef(), Request.SecondsPerFile));
+  if (Failure.empty() && !areModelsSound(Parser))
+    return;
   for (const Job &Planned : Jobs)
     if (Failure.empty())
       start(Planned, Parser);

@@ -1,4 +1,5 @@
 #include "frontend/python/Syntax.h"
+#include "frontend/python/edit/LimitEdit.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -80,7 +81,7 @@ void Syntax::walk(function_ref<bool(Syntax)> Visit) const {
 ParsedFile::ParsedFile(const SourceFile &Source)
     : Source(Source),
       Dump(expectedToOptional(json::parse(Source.Dump)).value_or(nullptr)),
-      Text(Source.Path, Syntax(&Dump).text("text"), !Source.IsModel) {}
+      Text(Source.Path, Syntax(&Dump).text("text"), !Source.Described) {}
 
 const ParsedFile &Program::read(const SourceFile &Source) {
   for (const ParsedFile &Known : Files)
@@ -91,7 +92,21 @@ const ParsedFile &Program::read(const SourceFile &Source) {
 
 const ParsedFile &Program::model(StringRef Name) {
   return read(
-      *find_if(Models, [&](const SourceFile &S) { return S.Path == Name; }));
+      **find_if(Models, [&](const SourceFile *S) { return S->Path == Name; }));
+}
+
+const ParsedFile *Program::modelOf(StringRef Module) {
+  const Model *Wanted = modelOfScope(SourceLanguage::Python, Module);
+  for (const SourceFile *Each : Models)
+    if (Each->Described == Wanted)
+      return &read(*Each);
+  return nullptr;
+}
+
+Expected<Edit> Program::render(const SetLimit &Remedy) {
+  if (Remedy.Cleared && Remedy.Cleared.In != Remedy.Made.In)
+    return createStringError("the properties are cleared in another file");
+  return limitEdit(fileOf(*Remedy.Made.In), Remedy);
 }
 
 const ParsedFile &Program::fileOf(const SourceText &File) const {

@@ -4,6 +4,7 @@
 #ifndef GPU_TIDY_FRONTEND_PYTHON_SYNTAX_H
 #define GPU_TIDY_FRONTEND_PYTHON_SYNTAX_H
 
+#include "frontend/Model.h"
 #include "frontend/Unit.h"
 #include "llvm/Support/JSON.h"
 #include <map>
@@ -59,8 +60,20 @@ private:
   const llvm::json::Object *Fields = nullptr;
 };
 
+constexpr llvm::StringRef ContainersModel = "containers.py",
+                          CleanupsModel = "cleanups.py", CoreModel = "core.py";
+
 struct SourceFile {
-  /// Absolute, or the bare name of a model.
+  bool isConftest() const {
+    return llvm::StringRef(Path).ends_with("/conftest.py");
+  }
+  /// Whether it is a model, and not of Python's own library.
+  bool describesGpuLibrary() const {
+    return Described && Path != ContainersModel && Path != CleanupsModel &&
+           Path != "processes.py";
+  }
+
+  /// Absolute, or the bare name of a built-in model.
   std::string Path;
   /// The line that dump_syntax.py wrote for it.
   llvm::StringRef Dump;
@@ -69,7 +82,9 @@ struct SourceFile {
   llvm::StringMap<const SourceFile *> Imports;
   /// The conftest.py files that apply to it, the nearest first.
   std::vector<const SourceFile *> Conftests;
-  bool IsModel = false;
+  /// Null unless it is a model.
+  const Model *Described = nullptr;
+  bool IsBuiltIn = false;
 };
 
 /// A source file whose dump has been read.
@@ -88,8 +103,8 @@ struct ParsedFile {
 /// A main file and whatever it turns out to need.
 class Program final : public Unit {
 public:
-  Program(const SourceFile &Main, llvm::ArrayRef<SourceFile> Models)
-      : Models(Models) {
+  Program(const SourceFile &Main, std::vector<const SourceFile *> Models)
+      : Models(std::move(Models)) {
     this->Main = &read(Main).Text;
   }
 
@@ -97,14 +112,18 @@ public:
   const ParsedFile &main() const { return Files.front(); }
   const std::deque<ParsedFile> &files() const { return Files; }
   const ParsedFile &model(llvm::StringRef Name);
+  /// Null if the module has no model, or no import leads to it.
+  const ParsedFile *modelOf(llvm::StringRef Module);
+  llvm::ArrayRef<const SourceFile *> models() const { return Models; }
 
   std::vector<Comment> commentsIn(const SourceText &File) override;
   std::string functionAt(ir::Location Where) override;
+  llvm::Expected<Edit> render(const SetLimit &Remedy) override;
 
 private:
   const ParsedFile &fileOf(const SourceText &File) const;
 
-  llvm::ArrayRef<SourceFile> Models;
+  std::vector<const SourceFile *> Models;
   std::deque<ParsedFile> Files;
   /// For each file, the innermost definition from each offset on.
   std::map<const SourceText *, std::map<uint32_t, std::string>> Definitions;

@@ -1,13 +1,15 @@
 """Turns Python sources into syntax trees for gpu-tidy. It never imports or runs them.
 
-Standard input holds each source as a line with its size, and then its bytes. Standard output gets
-one line of JSON for each: {"text", "tree", "comments"}, or {"problem", "line", "column"}.
+Standard input holds each source as a line of numbers, and then its bytes. The numbers are its size,
+and the first and last line of each definition to leave out. Standard output gets one line of JSON
+for each: {"text", "tree", "comments", "newline", "recoded"}, or {"problem", "line", "column"}.
 All positions are byte offsets into "text", which is the source as UTF-8 with plain line ends.
 """
 
 from __future__ import annotations
 
 import ast
+import gc
 import io
 import itertools
 import json
@@ -22,10 +24,15 @@ TAGS = (ast.expr_context, ast.boolop, ast.operator, ast.unaryop, ast.cmpop)
 class Source:
     """One file, decoded as the interpreter would decode it."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, unwanted: list[int]) -> None:
         encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
         self.text = io.TextIOWrapper(io.BytesIO(data), encoding).read()
-        self.tree = ast.parse(self.text)
+        self.newline = "\r\n" if b"\r\n" in data else "\r" if b"\r" in data else "\n"
+        self.is_recoded = not encoding.startswith("utf-8") and not data.isascii()
+        try:
+            self.tree = ast.parse(without(self.text, unwanted))
+        except SyntaxError:
+            self.tree = ast.parse(self.text)
         lengths = (len(line) + 1 for line in self.text.encode().split(b"\n"))
         self.line_starts = [0, 0, *itertools.accumulate(lengths)]
 
@@ -68,16 +75,31 @@ class Source:
         return found
 
 
+def without(text: str, bounds: list[int]) -> str:
+    """Puts `pass` for the lines between each pair of bounds, and moves no other line."""
+    lines = text.split("\n")
+    for first, last in zip(bounds[::2], bounds[1::2]):
+        indent = lines[first - 1].removesuffix(lines[first - 1].lstrip())
+        lines[first - 1 : last] = [indent + "pass", *[""] * (last - first)]
+    return "\n".join(lines)
+
+
 def is_modelled(value: object) -> bool:
     if isinstance(value, int):
         return value <= LARGEST_INTEGER
     return value is None or isinstance(value, str)
 
 
-def dump(data: bytes) -> str:
+def dump(data: bytes, unwanted: list[int]) -> str:
     try:
-        source = Source(data)
-        parts = {"text": source.text, "tree": source.tree, "comments": source.comments()}
+        source = Source(data, unwanted)
+        parts = {
+            "text": source.text,
+            "tree": source.tree,
+            "comments": source.comments(),
+            "newline": source.newline,
+            "recoded": int(source.is_recoded),
+        }
         return json.dumps(parts, default=source.describe, check_circular=False)
     except SyntaxError as error:
         problem, line, column = error.msg, error.lineno, error.offset
@@ -90,8 +112,11 @@ def main() -> None:
     warnings.simplefilter("ignore")
     # A chain of elif branches or of operators nests as deeply as it is long.
     sys.setrecursionlimit(10_000)
-    while size := sys.stdin.buffer.readline():
-        print(dump(sys.stdin.buffer.read(int(size))))
+    # Syntax trees have no cycles, so the collector would only cost time.
+    gc.disable()
+    while header := sys.stdin.buffer.readline():
+        size, *unwanted = map(int, header.split())
+        print(dump(sys.stdin.buffer.read(size), unwanted))
 
 
 if __name__ == "__main__":

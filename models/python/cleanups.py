@@ -3,7 +3,7 @@
 # model: modules unittest unittest.case
 """The parts of the standard library and pytest that keep something for later."""
 
-from _model import forget, is_instance, skip
+from _model import fetch, forget, is_instance, skip
 
 
 def partial(function, *bound, **keywords):
@@ -106,15 +106,19 @@ class TestCase:
         raise AssertionError
 
     def assertTrue(self, value, msg=None):
+        fetch(value)
         assert value
 
     def assertFalse(self, value, msg=None):
+        fetch(value)
         assert not value
 
     def assertEqual(self, first, second, msg=None):
+        fetch(first, second)
         assert first == second
 
     def assertNotEqual(self, first, second, msg=None):
+        fetch(first, second)
         assert first != second
 
     def assertIsNone(self, value, msg=None):
@@ -123,5 +127,8 @@ class TestCase:
     def assertIsNotNone(self, value, msg=None):
         assert value is not None
 
-    assertIs = assertEqual
-    assertIsNot = assertNotEqual
+    def assertIs(self, first, second, msg=None):
+        assert first == second
+
+    def assertIsNot(self, first, second, msg=None):
+        assert first != second

@@ -1,6 +1,6 @@
 # mypy: ignore-errors
 # model: modules multiprocessing multiprocessing.pool multiprocessing.context concurrent.futures
-# model: modules pickle
+# model: modules pickle torch.multiprocessing
 """multiprocessing and concurrent.futures: the ways in which memory reaches another process."""
 
 from _model import forget, in_child, is_instance, share, unseen

@@ -67,9 +67,17 @@ Code Bindings::argumentFor(const Api &Row, const ApiParameter &P, Held Value) {
   }
 }
 
-Code Bindings::callRow(const Api &Row, bool Raises,
+/// The same row, with no status.
+static const Api &infallible(const Api &Row) {
+  static std::map<const Api *, Api> Copies;
+  Api &Copy = Copies.try_emplace(&Row, Row).first->second;
+  Copy.Traits |= Intrinsic;
+  return Copy;
+}
+
+Code Bindings::callRow(const Api &Row, BoundFunction Layer,
                        ArrayRef<Arguments::One> Inputs) {
-  const bool HasNames = !Here->File.Source.IsModel;
+  const bool HasNames = !Here->File.Source.Described;
   Nodes Steps;
   Nodes Operands;
   SmallVector<Arguments::One> Results;
@@ -85,10 +93,14 @@ Code Bindings::callRow(const Api &Row, bool Raises,
         B.named(Op::Argument, HasNames ? Input.Source.lastName() : "",
                 B.hold(Steps, argumentFor(Row, P, Input.Value))));
   }
-  Code Called = B.call(Row.Name, B.primitive(Row), Operands);
+  const bool Raises = Layer.Raises, CanFail = Layer.CanFail || Row.has(Polls);
+  Code Called =
+      B.call(Row.Name, B.primitive(CanFail ? Row : infallible(Row)), Operands);
   if (canBeRefused(Row))
     Called = B.branch(Mocked.hides(Row),
-                      B.make(Op::Library, Operands, ReturnsStatus), Called);
+                      CanFail ? B.make(Op::Library, Operands, ReturnsStatus)
+                              : B.integer(0),
+                      Called);
   const Held Status = B.hold(Steps, Called);
 
   if (!Raises)
@@ -134,7 +146,7 @@ Code Bindings::callBound(StringRef Name, BoundFunction F,
       return Calls.callVisible(boundValue(F), With, "");
     for (const Api &Row : overloadsOf(*F.Row))
       if (inputCount(Row) == With.Given.size())
-        return callRow(Row, F.Raises, inOrder(Row, ArrayRef(With.Given)));
+        return callRow(Row, F, inOrder(Row, ArrayRef(With.Given)));
     return nullptr;
   }
 
@@ -159,21 +171,22 @@ Code Bindings::callBound(StringRef Name, BoundFunction F,
 }
 
 Code Bindings::boundValue(BoundFunction F) {
-  return B.function(Defs.thunk({F.Row, F.Raises}, [this, F] {
-    const Code Given = B.loadVariable(B.Positional);
-    Code Called = B.unseen("", {Given, B.loadVariable(B.Keywords)});
-    const Code Count = B.load(B.size(Given));
-    for (const Api &Row : overloadsOf(*F.Row)) {
-      SmallVector<Arguments::One> Inputs;
-      for (size_t I = 0; I != inputCount(Row); ++I)
-        Inputs.push_back({B.load(B.index(Given, B.integer(I)))});
-      const Code Fits =
-          B.both(B.isKnown(Count),
-                 B.binary(BinaryOp::Equal, Count, B.integer(Inputs.size())));
-      Called = B.branch(Fits, callRow(Row, F.Raises, Inputs), Called);
-    }
-    return Called;
-  }));
+  return B.function(
+      Defs.thunk({F.Row, (F.Raises ? 1 : 0) + (F.CanFail ? 2 : 0)}, [this, F] {
+        const Code Given = B.loadVariable(B.Positional);
+        Code Called = B.unseen("", {Given, B.loadVariable(B.Keywords)});
+        const Code Count = B.load(B.size(Given));
+        for (const Api &Row : overloadsOf(*F.Row)) {
+          SmallVector<Arguments::One> Inputs;
+          for (size_t I = 0; I != inputCount(Row); ++I)
+            Inputs.push_back({B.load(B.index(Given, B.integer(I)))});
+          const Code Fits =
+              B.both(B.isKnown(Count), B.binary(BinaryOp::Equal, Count,
+                                                B.integer(Inputs.size())));
+          Called = B.branch(Fits, callRow(Row, F, Inputs), Called);
+        }
+        return Called;
+      }));
 }
 
 /// Makes a struct, a handle or the options of a memory resource.

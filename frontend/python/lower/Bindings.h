@@ -21,7 +21,7 @@ public:
 private:
   Code asArray(Held Items, bool OfAddresses);
   Code argumentFor(const Api &Row, const ApiParameter &P, Held Value);
-  Code callRow(const Api &Row, bool Raises,
+  Code callRow(const Api &Row, BoundFunction Layer,
                llvm::ArrayRef<Arguments::One> Inputs);
 
   /// Code that is lowered twice must make its pool properties at one node.

@@ -109,7 +109,10 @@ Code CallSites::callValue(Code Callee, StringRef Name, Held Receiver,
         Values.push_back(A.Value);
       Otherwise =
           B.ask(Name, Values, isReadingMethod(Name) ? ReadsArguments : 0);
-      if (isViewMethod(Name))
+      if (Name.starts_with("assert"))
+        Otherwise = B.sequence(
+            {Special.fetch(ArrayRef(Values).drop_front()), Otherwise});
+      else if (isViewMethod(Name))
         Otherwise = B.branch(B.is(Receiver, PointerShape), Receiver, Otherwise);
       else if (Name == "astype" || Name == "flatten")
         Otherwise =
@@ -166,6 +169,7 @@ Code CallSites::callMethod(Syntax Call) {
     Receiver = B.hold(Steps, isReadingMethod(Method) ? Exprs.elementwise(Owner)
                                                      : Exprs.value(Owner));
   }
+  Defs.noteMethodCall(Method);
   Code Callee = B.attribute(Receiver, Attribute);
 
   // A device from an unseen fixture gives itself away by these methods.
@@ -173,7 +177,7 @@ Code CallSites::callMethod(Syntax Call) {
       Owner.lastName().contains("ctx") || Owner.lastName().contains("context");
   if ((Method == "set_current" || Method == "create_stream") && !IsContext &&
       Here->File.text().contains("cuda.core") && !Names.mayMock()) {
-    Scope &Device = Names.modelClass("core.py", "Device");
+    Scope &Device = Names.modelClass(CoreModel, "Device");
     Callee = B.branch(
         B.is(Receiver, UnknownShape),
         Defs.closure(*Names.resolve(*Device.find(Method)).Body, Receiver),
@@ -182,6 +186,7 @@ Code CallSites::callMethod(Syntax Call) {
   const Held Target = B.hold(Steps, Callee);
   const Arguments With = argumentsOf(Call);
   Steps.append(With.Steps);
+  Steps.push_back(Special.onUnknown(Receiver, Method));
   return B.after(Steps, callValue(Target, Method, Receiver, With));
 }
 
@@ -203,8 +208,14 @@ Code CallSites::call(Syntax S) {
       !Is.Body->decorator("classmethod") && !With.Given.empty()) {
     Target = Defs.closure(*Is.Body, With.Given.front().Value);
     With.Given.erase(With.Given.begin());
-  } else {
+  } else if (Is.Is == Meaning::Function &&
+             Is.Body->Node.list("decorator_list").empty()) {
     Target = Exprs.value(Callee);
+  } else {
+    Target = B.let(Exprs.value(Callee), [&](Held Object) {
+      return B.branch(B.hasOverrider(Object, getterOf("__call__")),
+                      B.attribute(Object, "__call__"), Object);
+    });
   }
   return B.after(With.Steps,
                  callValue(Target, Callee.lastName(), nullptr, With));

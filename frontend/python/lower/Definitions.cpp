@@ -16,6 +16,20 @@ void Definitions::finishLowering() {
     B.Where = {};
     Pending.front().second();
   }
+  for (const auto &[Defined, Made] : Classes)
+    addNamedMethods(*Defined, *Made);
+}
+
+/// Gives a model's class the methods that are called and fit its patterns.
+void Definitions::addNamedMethods(Scope &Defined, Class &Made) {
+  if (!Defined.File.Source.describesGpuLibrary())
+    return;
+  for (Scope *Ancestor : Names.ancestryOf(Defined).Classes)
+    for (const StringRef Called : CalledMethods)
+      if (const Scope *Does = Names.standIn(*Ancestor, "named", Called))
+        Made.Overriders.try_emplace(
+            getterOf(Called),
+            &accessor(*Ancestor->find(Does->name()), /*Sets=*/false));
 }
 
 Function &Definitions::addFunction(StringRef Name, bool Opaque) {
@@ -85,15 +99,19 @@ static DenseSet<StringRef> shapedBy(Syntax Statement) {
   return Shaped;
 }
 
-/// A test runs only the statements of a module or class that it depends on.
-Code Definitions::initialiserOf(const Name &N) {
+/// The statements of its module or class that a name depends on.
+SyntaxList Definitions::shapersOf(const Name &N) {
   const auto [Slot, IsNew] = Shapers.try_emplace(N.In);
   if (IsNew)
     for (const Syntax Statement : N.In->Node.list("body"))
       for (const StringRef Shaped : shapedBy(Statement))
         Slot->second[Shaped].push_back(Statement);
-  const SyntaxList Statements = Slot->second.lookup(N.Text);
-  const Code Runs = B.make(Op::Contain, Stmts.block(Statements));
+  return Slot->second.lookup(N.Text);
+}
+
+/// A test runs only the statements that it depends on.
+Code Definitions::initialiserOf(const Name &N) {
+  const Code Runs = B.make(Op::Contain, Stmts.block(shapersOf(N)));
   return &N.In->module() == &Main
              ? B.branch(B.negate(B.load(Roots.runsAsScript())), Runs)
              : Runs;
@@ -166,7 +184,7 @@ Code Definitions::prologue(Scope &F, Held Positional, Held Keywords,
 Function &Definitions::functionOf(Scope &F) {
   if (Function *Known = Functions.lookup(&F))
     return *Known;
-  Function &Made = addFunction(F.name(), F.File.Source.IsModel);
+  Function &Made = addFunction(F.name(), F.File.Source.Described);
   Functions[&F] = &Made;
   Made.End = F.File.at(F.Node.end() - 1);
   later(F, [this, &F, &Made] {
@@ -223,6 +241,21 @@ Code Definitions::closure(Scope &F, Code Receiver) {
   return F.IsGenerator ? B.forget(Made) : Made;
 }
 
+/// Only the decorators that a GPU library's model defines are applied.
+Code Definitions::decoratedClosure(Scope &F) {
+  const SaveAndRestore Outside(Here, F.Parent);
+  for (const Syntax Decorator : F.Node.list("decorator_list"))
+    if (const Meaning Is =
+            resolve(Decorator.is("Call") ? Decorator["func"] : Decorator);
+        Is.Is == Meaning::Function &&
+        Is.Body->File.Source.describesGpuLibrary())
+      return B.let(closure(F), [&](Held Plain) {
+        return Calls.callValue(Exprs.value(Decorator), "", nullptr,
+                               {{}, {{Plain}}});
+      });
+  return closure(F);
+}
+
 Code Definitions::definition(Syntax S) {
   Scope &Defined = Names.inner(S, *Here);
   Nodes Steps;
@@ -242,7 +275,7 @@ Code Definitions::definition(Syntax S) {
   Name &Bound = *Scopes::lookUp(Defined.name(), *Here);
   if (Here->isLocal() ||
       (!Here->isClass() && Names.resolve(Bound).Is == Meaning::Variable)) {
-    const Held Made = B.hold(Steps, closure(Defined));
+    const Held Made = B.hold(Steps, decoratedClosure(Defined));
     // A method that decorates, such as addfinalizer, registers the function.
     for (const Syntax Decorator : S.list("decorator_list"))
       if (Decorator.is("Attribute") &&
@@ -307,8 +340,18 @@ const Function &Definitions::accessor(Name &Member, bool Sets) {
     if (!Property)
       Property = decorated(Names, Member, "cached_property");
     const Meaning Is = Names.resolve(Member);
+    if (!Property && Is.Is == Meaning::Function &&
+        Is.Body->decorator("property"))
+      Property = Is.Body->Node;
     Code Result = nullptr;
-    if (Property) {
+    if (const Syntax Setting = ForModels.settingBehind(Member)) {
+      const Code Title = Exprs.value(Setting.argument("", 0));
+      Result = !Sets ? ForModels.getSetting(Title)
+                     : B.branch(Mocked.hides(Member.Text), B.none(),
+                                ForModels.setSetting(
+                                    Title, B.loadVariable(B.Positional),
+                                    Exprs.value(Setting.argument("", 1))));
+    } else if (Property) {
       Arguments With;
       if (Sets)
         With.Given.push_back({B.loadVariable(B.Positional)});
@@ -341,7 +384,7 @@ const Class &Definitions::classOf(Scope &Defined) {
   if (Slot)
     return *Slot;
   Class &Made = *(Slot = &Unit.addClass());
-  Made.IsImmutable = Defined.File.Source.Path == "core.py";
+  Made.IsImmutable = Defined.File.Source.describesGpuLibrary();
   const Function &Mark = thunk({}, [this] { return B.nothing(); });
   StringMap<StringRef> LastOwner;
   for (const Scope *Ancestor : Names.ancestryOf(Defined).Classes) {
@@ -356,7 +399,8 @@ const Class &Definitions::classOf(Scope &Defined) {
           IsFirst ? Text.str() : (Text + " after " + Previous->second).str())] =
           &accessor(*Member, /*Sets=*/false);
       Previous->second = Ancestor->name();
-      if (IsFirst && decorated(Names, *Member, "setter"))
+      if (IsFirst && (decorated(Names, *Member, "setter") ||
+                      ForModels.settingBehind(*Member)))
         Made.Overriders[setterOf(Text)] = &accessor(*Member, /*Sets=*/true);
     }
   }
@@ -385,7 +429,7 @@ Code Definitions::construct(Scope &Class, const Arguments &With) {
   Nodes Steps;
   const auto [Positional, Keywords] = Calls.pack(Steps, With);
   const bool IsDictOfKeywords =
-      &Class == &Names.modelClass("containers.py", "dict") &&
+      &Class == &Names.modelClass(ContainersModel, "dict") &&
       none_of(With.Given, [](const auto &A) { return A.Keyword.empty(); });
   return B.after(Steps, IsDictOfKeywords
                             ? Keywords

@@ -25,7 +25,7 @@ Code Expressions::valueOf(const Meaning &M) {
     if (M.Body->decorator("classmethod"))
       return Defs.closure(
           *M.Body, B.instance(Defs.classOf(*M.Body->Parent), B.unknown()));
-    return M.Body->takesSelf() ? B.unknown() : Defs.closure(*M.Body);
+    return M.Body->takesSelf() ? B.unknown() : Defs.decoratedClosure(*M.Body);
   case Meaning::Class:
     return B.function(Defs.thunk({M.Body, 0}, [this, Class = M.Body] {
       return Defs.construct(*Class, B.loadVariable(B.Positional),
@@ -45,14 +45,18 @@ Code Expressions::attribute(Syntax S) {
   });
 }
 
-Code Expressions::key(Held Container, Syntax Index) {
-  return B.let(value(Index), [&](Held Key) {
-    const Code FromTheEnd =
-        B.both(B.both(B.is(Key, NumberShape), B.isSequence(Container)),
-               B.binary(BinaryOp::Less, Key, B.integer(0)));
-    return B.branch(FromTheEnd,
-                    B.binary(BinaryOp::Add, B.length(Container), Key), Key);
-  });
+Code Expressions::key(Held Container, Held Index) {
+  const Code FromTheEnd =
+      B.both(B.both(B.is(Index, NumberShape), B.isSequence(Container)),
+             B.binary(BinaryOp::Less, Index, B.integer(0)));
+  return B.branch(FromTheEnd,
+                  B.binary(BinaryOp::Add, B.length(Container), Index), Index);
+}
+
+/// What a special method is given for a slice: None if that takes everything.
+static Code indexFor(Objects &B, Syntax Slice) {
+  return Slice["lower"] || Slice["upper"] || Slice["step"] ? B.unknown()
+                                                           : B.none();
 }
 
 Code Expressions::slice(Held Container, Code First, Code Last, Code Step) {
@@ -69,19 +73,44 @@ Code Expressions::slice(Held Container, Code First, Code Last, Code Step) {
 
 Code Expressions::subscript(Syntax S) {
   const Syntax Index = S["slice"];
-  return B.let(value(S["value"]), [&](Held Container) {
-    return Index.is("Slice")
-               ? slice(Container, value(Index["lower"]), value(Index["upper"]),
-                       value(Index["step"]))
-               : B.item(Container, key(Container, Index));
-  });
+  Nodes Steps;
+  const Held Container = B.hold(Steps, value(S["value"]));
+  if (!Index.is("Slice")) {
+    const Held Which = B.hold(Steps, value(Index));
+    return B.after(Steps,
+                   Special.special(Container, "__getitem__", Which,
+                                   B.item(Container, key(Container, Which))));
+  }
+  const Held First = B.hold(Steps, value(Index["lower"]));
+  const Held Last = B.hold(Steps, value(Index["upper"]));
+  const Code Sliced = slice(Container, First, Last, value(Index["step"]));
+  if (!Here->File.Source.Described)
+    Steps.push_back(Special.fetch({First, Last}));
+  return B.after(Steps, Special.special(Container, "__getitem__",
+                                        indexFor(B, Index), Sliced));
+}
+
+Code Expressions::setItem(Syntax Target, Held Value) {
+  const Syntax Index = Target["slice"];
+  Nodes Steps;
+  const Held Container = B.hold(Steps, value(Target["value"]));
+  const Held Which = B.hold(Steps, value(Index));
+  return B.after(
+      Steps, Special.special(
+                 Container, "__setitem__",
+                 {Index.is("Slice") ? indexFor(B, Index) : Which, Value},
+                 B.store(B.element(Container, key(Container, Which)), Value)));
 }
 
 Code Expressions::condition(Syntax S) {
-  if (S.is("Compare") || (S.is("UnaryOp") && S.text("op") == "Not"))
+  if (S.is("UnaryOp") && S.text("op") == "Not")
     return value(S);
+  if (S.is("Compare"))
+    return B.let(value(S), [&](Held Holds) {
+      return Special.special(Holds, "__bool__", {}, Holds);
+    });
   if (!S.is("BoolOp"))
-    return B.truthy(value(S));
+    return Special.truth(value(S));
   Code Rest = nullptr;
   const SyntaxList Operands = S.list("values");
   for (const Syntax Operand : reverse(Operands)) {
@@ -98,7 +127,7 @@ Code Expressions::shortCircuit(ArrayRef<Syntax> Operands, bool IsAnd) {
     return value(Operands.front());
   return B.let(value(Operands.front()), [&](Held First) {
     const Code Rest = shortCircuit(Operands.drop_front(), IsAnd);
-    return B.branch(B.truthy(First), IsAnd ? Rest : First,
+    return B.branch(Special.truth(First), IsAnd ? Rest : First,
                     IsAnd ? First : Rest);
   });
 }
@@ -129,9 +158,12 @@ Code Expressions::elementwise(Syntax S) {
   if (!S.is("Compare"))
     return value(S);
   const auto Located = at(S);
-  return B.ask("compare",
-               {value(S["left"]), value(S.list("comparators").front())},
-               ReadsArguments);
+  Nodes Steps;
+  const Held Left = B.hold(Steps, value(S["left"]));
+  const Held Right = B.hold(Steps, value(S.list("comparators").front()));
+  return B.after(
+      Steps, Special.operate(Left, Right,
+                             B.ask("compare", {Left, Right}, ReadsArguments)));
 }
 
 Code Expressions::comparison(Syntax S) {
@@ -153,14 +185,17 @@ Code Expressions::comparison(Syntax S) {
   for (const auto &[Operator, Operand] :
        zip(S.texts("ops"), S.list("comparators"))) {
     const Held Right = B.hold(Steps, value(Operand));
-    const Code Holds = compare(Operator, std::exchange(Left, Right), Right);
-    All = All ? B.both(All, Holds) : Holds;
+    Code Holds = compare(Operator, Left, Right);
+    if (!Operator.starts_with("Is") && !Operator.ends_with("In"))
+      Holds = Special.operate(Left, Right, Holds);
+    Left = Right;
+    All = All ? B.both(Special.truth(All), Holds) : Holds;
   }
   return B.after(Steps, All);
 }
 
-Code Expressions::arithmetic(StringRef Operator, Code LeftCode,
-                             Code RightCode) {
+Code Expressions::arithmetic(StringRef Operator, Code LeftCode, Code RightCode,
+                             bool IsInPlace) {
   const auto Kind = StringSwitch<std::optional<BinaryOp>>(Operator)
                         .Case("Add", BinaryOp::Add)
                         .Case("Sub", BinaryOp::Subtract)
@@ -178,8 +213,11 @@ Code Expressions::arithmetic(StringRef Operator, Code LeftCode,
   const Held Right = B.hold(Steps, RightCode);
   const Code OnObjects = B.branch(B.is(Left, InstanceShape), B.integer(1),
                                   B.is(Right, InstanceShape));
-  return B.after(Steps, B.branch(OnObjects,
-                                 B.sequence({B.forget(Left), B.forget(Right)}),
+  Code Overloaded = Special.operate(
+      Left, Right, B.sequence({B.forget(Left), B.forget(Right)}));
+  if (IsInPlace)
+    Overloaded = Special.special(Left, "__update__", Right, Overloaded);
+  return B.after(Steps, B.branch(OnObjects, Overloaded,
                                  Kind ? B.binary(*Kind, Left, Right)
                                       : B.ask(Operator, {Left, Right})));
 }
@@ -187,7 +225,7 @@ Code Expressions::arithmetic(StringRef Operator, Code LeftCode,
 Code Expressions::sequenceOf(StringRef Class, ArrayRef<Arguments::One> Items) {
   Nodes Steps;
   const Held Made = B.hold(
-      Steps, B.instance(Defs.classOf(Names.modelClass("containers.py", Class)),
+      Steps, B.instance(Defs.classOf(Names.modelClass(ContainersModel, Class)),
                         B.unknown()));
   const ArrayRef Plain =
       Items.take_until([](const Arguments::One &A) { return A.IsStarred; });
@@ -217,7 +255,7 @@ Code Expressions::dictOf(ArrayRef<Arguments::One> Items) {
                         : B.load(Item.Value);
   }
   const Held Made = B.hold(
-      Steps, B.instance(Defs.classOf(Names.modelClass("containers.py", "dict")),
+      Steps, B.instance(Defs.classOf(Names.modelClass(ContainersModel, "dict")),
                         Contents ? Contents : B.unset()));
   Steps.push_back(B.store(B.size(Made), B.unknown()));
   for (const Arguments::One &Item : Items)
@@ -308,6 +346,10 @@ Code Expressions::value(Syntax S) {
     return arithmetic(S.text("op"), value(S["left"]), value(S["right"]));
   if (S.is("UnaryOp") && S.text("op") == "Not")
     return B.negate(condition(S["operand"]));
+  if (S.is("UnaryOp"))
+    return B.let(value(S["operand"]), [&](Held Operand) {
+      return Special.special(Operand, "__operate__", B.none(), B.unknown());
+    });
   if (S.is("IfExp"))
     return B.branch(condition(S["test"]), value(S["body"]), value(S["orelse"]));
   if (S.is("Tuple", "List", "Set")) {
@@ -336,9 +378,9 @@ Code Expressions::value(Syntax S) {
   Nodes Steps;
   for (const Syntax Part : S.list("values"))
     Steps.push_back(value(Part));
-  for (const Syntax Part : {S["value"], S["operand"]})
+  for (const Syntax Part : {S["value"], S["lower"], S["upper"]})
     if (Part)
-      Steps.push_back(value(Part));
+      Steps.push_back(Special.fetch(B.hold(Steps, value(Part))));
   return B.after(Steps, B.unknown());
 }
 

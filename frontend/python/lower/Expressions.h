@@ -14,10 +14,11 @@ public:
 
   Code value(Syntax S);
   Code valueOf(const Meaning &M);
-  Code key(Held Container, Syntax Index);
+  Code setItem(Syntax Target, Held Value);
   Code slice(Held Container, Code First, Code Last, Code Step);
   Code condition(Syntax S);
-  Code arithmetic(llvm::StringRef Operator, Code Left, Code Right);
+  Code arithmetic(llvm::StringRef Operator, Code Left, Code Right,
+                  bool IsInPlace = false);
   Code sequenceOf(llvm::StringRef Class, llvm::ArrayRef<Arguments::One> Items);
   Code dictOf(llvm::ArrayRef<Arguments::One> Items);
   Code resultOf(Syntax S);
@@ -25,6 +26,7 @@ public:
   Code elementwise(Syntax S);
 
 private:
+  Code key(Held Container, Held Index);
   Code constant(Syntax S);
   Code attribute(Syntax S);
   Code subscript(Syntax S);

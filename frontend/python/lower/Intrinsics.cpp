@@ -21,52 +21,21 @@ Code Intrinsics::importedValue(StringRef Path) {
   }
   if (Path == "typing.TYPE_CHECKING")
     return B.integer(0);
+  if (Path == "builtins.setattr")
+    return B.function(Defs.thunk({this, 0}, [this] {
+      return B.sequence(
+          {ForModels.restoreSomehow(), B.forget(B.loadVariable(B.Positional))});
+    }));
   if (!isCuda(Path))
     return B.ask(Path);
   if (isPoolOptions(lastPart(Path)))
-    return modelFunction("core.py", "_pool_options");
+    return modelFunction(CoreModel, "_pool_options");
   if (const std::optional<BoundFunction> F = findBoundFunction(Path);
       F && F->Row)
     return Driver.boundValue(*F);
   Path.consume_back(".value");
   const std::optional<int64_t> Number = valueOfConstant(Path);
   return Number ? B.integer(*Number) : B.ask(lastPart(Path));
-}
-
-/// The module `_model`, which only models can import.
-Code Intrinsics::callIntrinsic(StringRef Name, const Arguments &With) {
-  Nodes Values;
-  Nodes Steps;
-  for (const Arguments::One &A : With.Given)
-    Values.push_back(A.Value);
-  if (Name == "is_known")
-    return B.isKnown(Values[0]);
-  if (Name == "is_instance")
-    return B.is(Values[0], InstanceShape);
-  if (Name == "is_unset")
-    return B.is(B.load(B.index(Values[0], Values[1])), UnsetShape);
-  if (Name == "resize")
-    return B.store(B.size(Values[0]), Values[1]);
-  if (Name == "read")
-    return B.load(Values[0]);
-  if (Name == "collected")
-    return B.sequence(
-        {B.call("", B.primitive(collectIntrinsic()), B.argument(Values[0])),
-         Values[0]});
-  if (Name == "skip")
-    return B.skip();
-  if (Name == "unseen")
-    return B.unseen("", Values);
-  if (Name == "in_child")
-    return B.make(Op::Process, Calls.callValue(Values[0], "", nullptr, {}));
-  assert(Name == "share" || Name == "forget" || Name == "unknown");
-  for (const Held Value : Values)
-    Steps.push_back(Name == "share"
-                        ? B.branch(B.negate(B.load(Mocked.everything())),
-                                   B.call("", B.primitive(shareIntrinsic()),
-                                          B.argument(Value)))
-                        : B.forget(Value));
-  return B.after(Steps, B.unknown());
 }
 
 Code Intrinsics::isInstance(Held Object, Syntax Class) {
@@ -102,12 +71,15 @@ Code Intrinsics::callBuiltin(Syntax Call, StringRef Name,
   if (Name == "int")
     return Driver.asHandle(First);
   if (Name == "bool")
-    return B.truth(B.truthy(First));
+    return B.truth(Special.truth(First));
   if (Name == "isinstance")
     return isInstance(First, Call.argument("", 1));
 
   const std::optional<StringRef> Attribute = Call.argument("", 1).string();
   const Held Third = With.Given.size() == 3 ? With.Given[2].Value : nullptr;
+  if (!Attribute && Name == "setattr")
+    return B.sequence({ForModels.restoreSomehow(),
+                       Calls.callUnseen("builtins.setattr", nullptr, With)});
   if (!Attribute)
     return nullptr;
   if (Name == "setattr" && Third)
@@ -163,7 +135,7 @@ Code Intrinsics::callFramework(StringRef Path, const Arguments &With) {
       (IsPlaced ||
        (Module == "ctypes" && (!First || First->Source.integer() == 0))))
     return B.let(IsPlaced ? First->Value : B.make(Op::New), [&](Held Address) {
-      return Defs.construct(Names.modelClass("containers.py", "_Scalar"),
+      return Defs.construct(Names.modelClass(ContainersModel, "_Scalar"),
                             {{}, {{Address}}});
     });
   return nullptr;
@@ -181,15 +153,26 @@ static bool readsArrays(StringRef Path) {
                       Path);
 }
 
+/// Whether the host needs the contents of a device's array that it is given.
+static bool fetchesArrays(StringRef Path) {
+  return readsArrays(Path) || isWithin(Path, "math") ||
+         is_contained({"builtins.float", "builtins.print", "builtins.repr",
+                       "builtins.str", "pytest.approx"},
+                      Path);
+}
+
 Code Intrinsics::callImported(Syntax Call, StringRef Path) {
   if (const Syntax Only = Call.argument("", 0);
       readsArrays(Path) && Only.is("Compare"))
-    return Exprs.elementwise(Only);
+    return Special.truth(Exprs.elementwise(Only));
   const Arguments With = Calls.argumentsOf(Call);
+  if (Scope *Modelled = Names.standIn(Path))
+    return B.after(With.Steps,
+                   Calls.callVisible(Defs.closure(*Modelled), With, ""));
   const auto [Module, Name] = Path.rsplit('.');
   Code Called = nullptr;
-  if (Module == "_model" && Here->File.Source.IsModel)
-    Called = callIntrinsic(Name, With);
+  if (Module == "_model" && Here->File.Source.Described)
+    Called = ForModels.call(Name, With);
   else if (const std::optional<BoundFunction> F = findBoundFunction(Path))
     Called = Driver.callBound(Name, *F, With);
   else if (isCuda(Path))
@@ -204,6 +187,10 @@ Code Intrinsics::callImported(Syntax Call, StringRef Path) {
     for (const Arguments::One &A : With.Given)
       Values.push_back(A.Value);
     Called = B.ask(Path, Values, readsArrays(Path) ? ReadsArguments : 0);
+    if (fetchesArrays(Path))
+      Called = B.sequence({Special.fetch(Values), Called});
+    else if (Path == "builtins.abs" && !Values.empty())
+      Called = Special.special(Values.front(), "__operate__", B.none(), Called);
   }
   return B.after(With.Steps,
                  Called ? Called : Calls.callUnseen(Path, nullptr, With));

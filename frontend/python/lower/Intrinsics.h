@@ -17,7 +17,6 @@ public:
 
 private:
   Code modelFunction(llvm::StringRef File, llvm::StringRef Name);
-  Code callIntrinsic(llvm::StringRef Name, const Arguments &With);
   Code callBuiltin(Syntax Call, llvm::StringRef Name, const Arguments &With);
   Code callFramework(llvm::StringRef Path, const Arguments &With);
   Code isInstance(Held Object, Syntax Class);

@@ -11,7 +11,8 @@ Lowerer::Lowerer(Lowering &Whole)
       B(Whole.B), Names(Whole.Names), Main(Whole.Main), Here(Whole.Now.Here),
       Out(Whole.Now.Out), TargetName(Whole.Now.TargetName), Exprs(Whole.Exprs),
       Stmts(Whole.Stmts), Defs(Whole.Defs), Calls(Whole.Calls),
-      Packages(Whole.Packages), Mocked(Whole.Mocked), Driver(Whole.Driver),
+      Packages(Whole.Packages), ForModels(Whole.ForModels),
+      Special(Whole.Special), Mocked(Whole.Mocked), Driver(Whole.Driver),
       Roots(Whole.Roots) {}
 
 SaveAndRestore<Location> Lowerer::at(Syntax S) {

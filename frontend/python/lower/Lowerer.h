@@ -59,6 +59,8 @@ class Definitions;
 class Expressions;
 class Intrinsics;
 class Mocks;
+class ModelIntrinsics;
+class Protocols;
 class Statements;
 class Tests;
 
@@ -87,6 +89,8 @@ protected:
   Definitions &Defs;
   CallSites &Calls;
   Intrinsics &Packages;
+  ModelIntrinsics &ForModels;
+  Protocols &Special;
   Mocks &Mocked;
   Bindings &Driver;
   Tests &Roots;

@@ -10,6 +10,8 @@
 #include "frontend/python/lower/Expressions.h"
 #include "frontend/python/lower/Intrinsics.h"
 #include "frontend/python/lower/Mocks.h"
+#include "frontend/python/lower/ModelIntrinsics.h"
+#include "frontend/python/lower/Protocols.h"
 #include "frontend/python/lower/Statements.h"
 #include "frontend/python/lower/Tests.h"
 
@@ -29,6 +31,8 @@ struct Lowering {
   Definitions Defs{*this};
   CallSites Calls{*this};
   Intrinsics Packages{*this};
+  ModelIntrinsics ForModels{*this};
+  Protocols Special{*this};
   Mocks Mocked{*this};
   Bindings Driver{*this};
   Tests Roots{*this};

@@ -31,11 +31,24 @@ Code Mocks::hides(const Scope &Function) {
   return nullptr;
 }
 
-/// A module of the API, or a class that the model of cuda.core starts from.
-static bool isWholeApi(StringRef Name) {
-  return isPoolName(Name) || is_contained({"bindings", "core", "cuda", "cudart",
-                                           "Device", "driver", "runtime"},
-                                          Name);
+Code Mocks::hides(StringRef Name) {
+  return Replaced.contains(Name) ? B.load(flagFor(Name)) : B.integer(0);
+}
+
+/// A module of the API or of a GPU library, or a class that the model of
+/// cuda.core starts from.
+static bool isWholeApi(Program &Sources, StringRef Name) {
+  const ParsedFile *Library = Sources.modelOf(Name);
+  return (Library && Library->Source.describesGpuLibrary()) ||
+         isPoolName(Name) ||
+         is_contained({"bindings", "core", "cuda", "cudart", "Device", "driver",
+                       "runtime"},
+                      Name);
+}
+
+static bool isOfGpuLibrary(const Meaning &M) {
+  return isCuda(M.Path) ||
+         (M.Body && M.Body->File.Source.describesGpuLibrary());
 }
 
 std::optional<StringRef> Mocks::replacedBy(Syntax S) {
@@ -54,7 +67,7 @@ std::optional<StringRef> Mocks::replacedBy(Syntax S) {
   for (const Syntax Target : S.list("targets")) {
     if (Target["value"].lastName() == "modules")
       Path = Target["slice"].string();
-    else if (Target.is("Attribute") && isCuda(resolve(Target).Path))
+    else if (Target.is("Attribute") && isOfGpuLibrary(resolve(Target)))
       Path = Target.text("attr");
   }
   if (!Path || Path->empty())
@@ -62,7 +75,7 @@ std::optional<StringRef> Mocks::replacedBy(Syntax S) {
   const Api *Row = findApi(lastPart(*Path));
   if (Row)
     return Row->Name;
-  return isWholeApi(lastPart(*Path)) ? "" : lastPart(*Path);
+  return isWholeApi(Sources, lastPart(*Path)) ? "" : lastPart(*Path);
 }
 
 Code Mocks::by(Syntax S) {
@@ -92,6 +105,9 @@ void Mocks::findMocks() {
   Search(Main, /*IsAtTop=*/true);
   std::vector<const SourceFile *> Files = Main.File.Source.Conftests;
   Files.push_back(&Main.File.Source);
+  for (const SourceFile *File : Main.File.Source.Conftests)
+    if (File->Dump.contains("sys.modules"))
+      Search(Names.moduleOf(Sources.read(*File)), /*IsAtTop=*/true);
   for (const SourceFile *File : Files)
     if (const ParsedFile &Read = Sources.read(*File);
         File == &Main.File.Source || Read.text().contains("patch"))

@@ -19,6 +19,8 @@ public:
   Code hides(const Api &Row);
   /// Whether \p Function has been replaced; null if the file never does that.
   Code hides(const Scope &Function);
+  /// Whether an attribute of this name has.
+  Code hides(llvm::StringRef Name);
 
   /// What a call or an assignment does as a mock; null if it is none.
   Code by(Syntax S);

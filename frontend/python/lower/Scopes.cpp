@@ -1,8 +1,7 @@
 #include "frontend/python/lower/Scopes.h"
-#include "frontend/Model.h"
 #include "frontend/python/Names.h"
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/Support/Path.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -193,6 +192,13 @@ Meaning Scopes::resolveImport(const Name::Definition &D, const Scope &In) {
   const StringRef Path = D.Detail.text("name");
   if (D.Statement.is("ImportFrom"))
     return member(moduleIn(D.Statement, In), Path);
+  // A model may have an object for what is really a module.
+  if (const auto [Parent, Last] = Path.rsplit('.');
+      !D.Detail.text("asname").empty() && !Last.empty() &&
+      Sources.modelOf(Parent))
+    if (Meaning Object = member(Meaning::imported(Parent), Last);
+        Object.Is == Meaning::Variable)
+      return Object;
   return Meaning::imported(
       D.Detail.text("asname").empty() ? Path.split('.').first : Path,
       &In.File.Source);
@@ -270,18 +276,56 @@ Meaning Scopes::member(const Meaning &Owner, StringRef Text) {
   if (Scope *Module = visibleModule(Owner)) {
     if (std::optional<Meaning> Found = exported(*Module, Text))
       return std::move(*Found);
-  } else if (const Model *Library =
-                 modelOfScope(SourceLanguage::Python, Owner.Path)) {
+  } else if (const ParsedFile *Library = Sources.modelOf(Owner.Path)) {
     // What a model imports is its own business.
-    if (Name *Found =
-            moduleOf(Sources.model(sys::path::filename(Library->Path)))
-                .find(Text);
-        Found && !Found->Definitions.front().Statement.is("ImportFrom"))
+    if (Name *Found = moduleOf(*Library).find(Text);
+        Found && none_of(Found->Definitions, [](const Name::Definition &D) {
+          return D.Statement.is("Import", "ImportFrom");
+        }))
       return resolve(*Found);
   }
   const StringRef Path = Owner.Path;
   return Meaning::imported(Path + (Path.ends_with(".") ? "" : ".") + Text,
                            Owner.From);
+}
+
+/// A pattern is a name, with '*' for its start or its end.
+static bool fits(StringRef Pattern, StringRef Name) {
+  if (Pattern.consume_front("*"))
+    return Name.ends_with(Pattern) && !Name.starts_with("_");
+  return Pattern.consume_back("*") ? Name.starts_with(Pattern)
+                                   : Name == Pattern;
+}
+
+Scope *Scopes::standIn(Scope &In, StringRef Decorator, StringRef Called) {
+  if (!In.File.Source.Described)
+    return nullptr;
+  const auto [Slot, IsNew] = Patterns.try_emplace({&In, Decorator});
+  if (IsNew) {
+    for (const Syntax S : In.Node.list("body")) {
+      if (!S.isFunction())
+        continue;
+      Scope &Function = inner(S, In);
+      SmallVector<StringRef> Listed;
+      SplitString(
+          Function.decorator(Decorator).argument("", 0).string().value_or(""),
+          Listed);
+      for (const StringRef Pattern : Listed)
+        Slot->second.emplace_back(Pattern, &Function);
+    }
+  }
+  for (const auto &[Pattern, Function] : Slot->second)
+    if (fits(Pattern, Called))
+      return Function;
+  return nullptr;
+}
+
+Scope *Scopes::standIn(StringRef Path) {
+  const auto [Module, Called] = Path.rsplit('.');
+  const ParsedFile *Library = Sources.modelOf(Module);
+  return Library && Library->Source.describesGpuLibrary() && !Called.empty()
+             ? standIn(moduleOf(*Library), "named", Called)
+             : nullptr;
 }
 
 Meaning Scopes::resolveUnbound(StringRef Text, Scope &From) {
@@ -329,7 +373,7 @@ Meaning Scopes::resolve(Syntax Expression, Scope &From) {
 
 Ancestry Scopes::ancestryOf(Scope &Class) {
   Ancestry Result{{&Class}};
-  Scope &Root = modelClass("containers.py", "object");
+  Scope &Root = modelClass(ContainersModel, "object");
   if (&Class == &Root || !Open.insert(&Class).second)
     return Result;
   const scope_exit Close([&] { Open.erase(&Class); });

@@ -109,6 +109,11 @@ public:
   Meaning resolve(Syntax Expression, Scope &From);
   Meaning resolve(Name &N);
   Meaning member(const Meaning &Owner, llvm::StringRef Text);
+  /// The first function of a model's module or class whose \p Decorator lists
+  /// a pattern that \p Called fits, or null.
+  Scope *standIn(Scope &In, llvm::StringRef Decorator, llvm::StringRef Called);
+  /// The same for a function of a modelled module.
+  Scope *standIn(llvm::StringRef Path);
   /// A name of a module, which may come from a star import.
   std::optional<Meaning> exported(Scope &Module, llvm::StringRef Text);
   /// The modules that \p Module imports everything from.
@@ -130,6 +135,9 @@ private:
   std::deque<Scope> All;
   std::deque<Name> AllNames;
   llvm::DenseMap<const ParsedFile *, Scope *> Modules;
+  llvm::DenseMap<std::pair<const Scope *, llvm::StringRef>,
+                 std::vector<std::pair<llvm::StringRef, Scope *>>>
+      Patterns;
   /// What is being searched, since imports and bases may form cycles.
   llvm::DenseSet<const Scope *> Open;
 };

@@ -57,10 +57,7 @@ Code Statements::assign(Syntax Target, Held Value) {
     return Bound ? B.store(Defs.addressOf(*Bound), Value) : B.forget(Value);
   }
   if (Target.is("Subscript"))
-    return B.let(Exprs.value(Target["value"]), [&](Held Container) {
-      return B.store(
-          B.element(Container, Exprs.key(Container, Target["slice"])), Value);
-    });
+    return Exprs.setItem(Target, Value);
   if (const Meaning Fixed = resolve(Target); Fixed.Is == Meaning::Variable)
     return B.store(Defs.addressOf(*Fixed.Of), Value);
   return B.let(Exprs.value(Target["value"]), [&](Held Object) {
@@ -76,12 +73,12 @@ Code Statements::assignment(Syntax S) {
   const SyntaxList Parts = Targets.front().list("elts");
   const Syntax Named = Parts.empty() ? Targets.front() : Parts.back();
   const SaveAndRestore Target(
-      TargetName, Here->File.Source.IsModel ? "" : Named.lastName());
+      TargetName, Here->File.Source.Described ? "" : Named.lastName());
 
   Code Assigned = Exprs.value(S["value"]);
   if (S.is("AugAssign"))
-    Assigned =
-        Exprs.arithmetic(S.text("op"), Exprs.value(S["target"]), Assigned);
+    Assigned = Exprs.arithmetic(S.text("op"), Exprs.value(S["target"]),
+                                Assigned, /*IsInPlace=*/true);
   Nodes Steps;
   // A store names the handles that are acquired for it.
   const Held Value = B.hold(
@@ -98,7 +95,7 @@ Code Statements::forEach(Syntax Iterable, Builder::Continuation Body) {
   const Scope *Callee = resolve(Iterable["func"]).Body;
   const SyntaxList Bounds = Iterable.list("args");
   const int64_t Step = Bounds.size() == 3 ? Bounds[2].integer().value_or(0) : 1;
-  if (!Callee || !Callee->File.Source.IsModel || Callee->name() != "range" ||
+  if (!Callee || !Callee->File.Source.Described || Callee->name() != "range" ||
       Bounds.empty() || Step == 0)
     return B.iterate(Exprs.value(Iterable), Body);
   if (Bounds.size() == 1)

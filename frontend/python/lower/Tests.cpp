@@ -8,7 +8,6 @@ namespace gpu_tidy::python {
 
 using namespace ir;
 
-static constexpr StringLiteral Cleanups = "cleanups.py";
 /// The model tells no more values apart.
 static constexpr size_t MostParameterSets = 16;
 
@@ -47,6 +46,13 @@ static SyntaxList marksOn(const Scope &Marked, StringRef Kind) {
 
 /// Any one of the listed sets of parameters.
 Code Tests::choiceOf(Syntax Sets, bool IsSingle) {
+  // The list may have a name of its own.
+  if (const Meaning Is = resolve(Sets);
+      Is.Is == Meaning::Variable && Is.Of->Definitions.size() == 1 &&
+      Is.Of->In == &Here->module() &&
+      Is.Of->Definitions.front().Detail.is("Tuple", "List") &&
+      !Defs.isChanged(*Is.Of))
+    Sets = Is.Of->Definitions.front().Detail;
   Nodes Choices;
   for (const Syntax Set : Sets.list("elts")) {
     if (resolve(Set["func"]).Path == "pytest.param") {
@@ -91,13 +97,23 @@ static bool isPytestFixture(StringRef Name) {
                       Name);
 }
 
+/// Whether an unseen fixture or decorator is named like one that tidies up.
+static bool suggestsRestoring(StringRef Name) {
+  return any_of(wordsOfName(Name), [](StringRef Word) {
+    return holdsWord(
+        "clean cleanup default defaults guard isolate preserve reset restore",
+        Word);
+  });
+}
+
 /// Yields the cell that will hold a test's or a fixture's argument.
 Held Tests::request(Harness &H, StringRef Name, Held Finalisers) {
   if (const Held Known = H.Provided.lookup(Name))
     return Known;
   if (Name == "request") {
-    const Held Request = B.hold(
-        H.Steps, Defs.construct(Names.modelClass(Cleanups, "_Request"), {}));
+    const Held Request =
+        B.hold(H.Steps,
+               Defs.construct(Names.modelClass(CleanupsModel, "_Request"), {}));
     H.Steps.push_back(B.store(B.slot(Request, "_cleanups"), Finalisers));
     if (const Scope *Fixture =
             H.Requesters.empty() ? nullptr : H.Requesters.back()) {
@@ -113,6 +129,7 @@ Held Tests::request(Harness &H, StringRef Name, Held Finalisers) {
   for (const Fixture &F : H.Available)
     if (F.Name == Name && !is_contained(H.Requesters, F.Body))
       return setUp(H, *F.Body);
+  H.MayRestore |= suggestsRestoring(Name);
   const bool NamesDevice = Name.contains("dev") || Name.contains("cuda");
   const Code Value =
       isPytestFixture(Name)
@@ -134,8 +151,8 @@ Arguments Tests::argumentsFor(Harness &H, const Scope &F, Held Finalisers) {
 }
 
 Held Tests::addCleanups(Harness &H) {
-  return B.hold(H.Steps,
-                Defs.construct(Names.modelClass(Cleanups, "ExitStack"), {}));
+  return B.hold(H.Steps, Defs.construct(
+                             Names.modelClass(CleanupsModel, "ExitStack"), {}));
 }
 
 Held Tests::setUp(Harness &H, Scope &Body) {
@@ -153,9 +170,15 @@ Held Tests::setUp(Harness &H, Scope &Body) {
 
 Code Tests::aroundFixture(Harness &H, const Harness::SetUp &F, Code Inside) {
   cover(*F.Body);
-  Inside = B.sequence({B.call("", B.primitive(keepAliveIntrinsic()),
-                              B.argument(B.load(F.Value))),
-                       Inside});
+  const bool ConfiguresRun =
+      F.Body->File.Source.isConftest() || F.Body->outlivesTests();
+  const auto Enter = [&](bool Configures) {
+    return B.store(ForModels.configuresRun(), B.integer(Configures));
+  };
+  Inside = B.finally(B.sequence({B.call("", B.primitive(keepAliveIntrinsic()),
+                                        B.argument(B.load(F.Value))),
+                                 Enter(false), Inside}),
+                     Enter(ConfiguresRun));
   // What happens to the test is not thrown into the generator.
   const Code Runs =
       F.Body->IsGenerator
@@ -165,7 +188,8 @@ Code Tests::aroundFixture(Harness &H, const Harness::SetUp &F, Code Inside) {
                                              Defs.closure(*F.Body, H.Object),
                                              F.Takes, "")),
                         Inside});
-  return B.finally(Runs, Calls.invoke(F.Cleanups, "close"));
+  return B.finally(B.sequence({Enter(ConfiguresRun), Runs}),
+                   Calls.invoke(F.Cleanups, "close"));
 }
 
 /// A teardown runs only if its set-up completed.
@@ -203,12 +227,12 @@ Code Tests::aroundHooks(Harness &H, bool OfSuite, Code Inside) {
 
 static bool isTestCase(const Ancestry &Bases) {
   return any_of(Bases.Classes, [](const Scope *Class) {
-    return Class->File.Source.IsModel && Class->name() == "TestCase";
+    return Class->File.Source.Described && Class->name() == "TestCase";
   });
 }
 
 /// A visible decorator may tidy up after its test.
-Code Tests::decoratorsOf(const Scope &Test) {
+Code Tests::decoratorsOf(Harness &H, const Scope &Test) {
   const SaveAndRestore Outside(Here, Test.Parent);
   Nodes Steps;
   for (const Syntax Decorator : Test.Node.list("decorator_list"))
@@ -216,14 +240,29 @@ Code Tests::decoratorsOf(const Scope &Test) {
             resolve(Decorator.is("Call") ? Decorator["func"] : Decorator);
         Is.Is == Meaning::Function || Is.Is == Meaning::Class)
       Steps.push_back(B.forget(Exprs.valueOf(Is)));
+    else
+      H.MayRestore |= suggestsRestoring(lastPart(Is.Path));
   return B.sequence(Steps);
 }
 
-/// \p Entry is a test, or a fixture that no test of this file uses.
+/// What importing the main file runs.
+Code Tests::importOfMain() {
+  SyntaxList Statements = Main.Node.list("body");
+  erase_if(Statements, [](Syntax S) {
+    return S.is("If") && S["test"]["left"].text("id") == "__name__";
+  });
+  return B.sequence(
+      {B.store(runsAsScript(), B.integer(1)), Stmts.block(Statements)});
+}
+
+/// \p Entry is a test, a fixture that no test of this file uses, or the module.
 void Tests::addHarness(Scope &Entry, Scope *Class) {
   Harness H;
   H.Class = Class;
   H.Available = fixturesFor(Class);
+  const bool IsImport = &Entry == &Main;
+  if (IsImport)
+    H.Steps.push_back(importOfMain());
   const Held Finalisers = addCleanups(H);
   if (Class) {
     const Ancestry Bases = Names.ancestryOf(*Class);
@@ -234,8 +273,9 @@ void Tests::addHarness(Scope &Entry, Scope *Class) {
                     Mocked.byDecoratorsOf(*Class)});
     // The teardown of a base, or of the class that mixes this one in, is
     // unseen.
-    if (Bases.HasUnseenBase ||
-        !(isTestCase(Bases) || Class->name().starts_with("Test")))
+    H.MayRestore = Bases.HasUnseenBase ||
+                   !(isTestCase(Bases) || Class->name().starts_with("Test"));
+    if (H.MayRestore)
       H.Steps.append({B.keep(H.Object), B.unseen("")});
   }
   H.Steps.push_back(Mocked.byDecoratorsOf(Entry));
@@ -254,14 +294,16 @@ void Tests::addHarness(Scope &Entry, Scope *Class) {
         request(H, Used.string().value_or(""), Finalisers);
 
   Code Runs = nullptr;
-  if (Entry.decorator("fixture")) {
+  if (IsImport) {
+    Runs = B.nothing();
+  } else if (Entry.decorator("fixture")) {
     // Whichever test gets its value may be the one to release it.
     Runs = B.keep(B.load(setUp(H, Entry)));
   } else {
     cover(Entry);
     const Arguments With = argumentsFor(H, Entry, Finalisers);
     Runs = B.sequence(
-        {decoratorsOf(Entry),
+        {decoratorsOf(H, Entry),
          Calls.callVisible(Defs.closure(Entry, H.Object), With, "")});
   }
   Runs = aroundHooks(H, /*OfSuite=*/false, Runs);
@@ -275,9 +317,12 @@ void Tests::addHarness(Scope &Entry, Scope *Class) {
       any_of(Marked,
              [&](const Scope *Each) { return Each && Workers.isolates(*Each); })
           ? EntryKind::Main
-          : EntryKind::Test;
-  Made.End = Entry.File.at(Entry.Node.end() - 1);
+      : IsImport ? EntryKind::Import
+                 : EntryKind::Test;
+  Made.End = IsImport ? Location() : Entry.File.at(Entry.Node.end() - 1);
   Made.Body = B.after(H.Steps, aroundHooks(H, /*OfSuite=*/true, Runs));
+  if (H.MayRestore)
+    Made.Body = B.finally(Made.Body, ForModels.restoreSomehow());
   Unit.Roots.push_back(&Made);
 }
 
@@ -331,6 +376,10 @@ void Tests::run() {
   const bool HoldsTests = !Unit.Roots.empty() ||
                           (Options.IsTestPath && (Stem.starts_with("test_") ||
                                                   Stem.ends_with("_test")));
+  if (!Unit.Roots.empty() && any_of(Sources.models(), [](const SourceFile *S) {
+        return S->Described->Text.contains("setting(");
+      }))
+    addHarness(Main, nullptr);
   addRoots(Main);
 
   Function &Script = Unit.addFunction();

@@ -44,11 +44,14 @@ private:
     };
     std::vector<SetUp> Order;
     llvm::SmallVector<const Scope *> Requesters;
+    /// Code that is not visible runs after the test, and may put settings back.
+    bool MayRestore = false;
   };
 
   llvm::ArrayRef<Fixture> fixturesFor(Scope *Class);
   Code choiceOf(Syntax Sets, bool IsSingle);
-  Code decoratorsOf(const Scope &Test);
+  Code decoratorsOf(Harness &H, const Scope &Test);
+  Code importOfMain();
   void parametrise(Harness &H, const Scope &Marked);
   Held request(Harness &H, llvm::StringRef Name, Held Finalisers);
   Held addCleanups(Harness &H);

@@ -1,9 +1,7 @@
 #include "frontend/python/scan/PythonParser.h"
-#include "frontend/Model.h"
 #include "support/Embedded.h"
 #include "support/Programs.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/VersionTuple.h"
 
@@ -18,19 +16,14 @@ static constexpr StringLiteral Starter =
     "sys.version_info >= (3, 9) and exec(sys.argv[1])";
 
 Error PythonParser::parse(ArrayRef<Script *> Scripts, unsigned SecondsEach) {
-  std::vector<StringRef> Sources;
-  for (const Model &Each : allModels(SourceLanguage::Python)) {
-    SourceFile &Own = Models.emplace_back();
-    Own.Path = sys::path::filename(Each.Path);
-    Own.IsModel = true;
-    Sources.push_back(Each.Text);
-  }
-  for (const Script *S : Scripts)
-    Sources.emplace_back(S->Text);
-
   std::string Input;
-  for (const StringRef Text : Sources)
-    raw_string_ostream(Input) << Text.size() << '\n' << Text;
+  raw_string_ostream Request(Input);
+  for (const Script *S : Scripts) {
+    Request << S->Text.size();
+    for (const auto &[First, Last] : S->unwantedLines())
+      Request << ' ' << First << ' ' << Last;
+    Request << '\n' << S->Text;
+  }
   const std::string Interpreter =
       sys::Process::GetEnv("GPU_TIDY_PYTHON").value_or("python3");
   const auto Failure = [&](const Twine &What) {
@@ -49,11 +42,9 @@ Error PythonParser::parse(ArrayRef<Script *> Scripts, unsigned SecondsEach) {
   Version = Lines.empty() ? "" : Lines.front();
   if (VersionTuple Is; !Is.tryParse(Version) && Is < OldestPython)
     return Failure("is too old: it is version " + Version);
-  if (Lines.size() != Sources.size() + 1)
+  if (Lines.size() != Scripts.size() + 1)
     return Failure("gave no syntax trees");
   ArrayRef Dumps = ArrayRef(Lines).drop_front();
-  for (SourceFile &Own : Models)
-    Own.Dump = Dumps.consume_front();
   for (Script *S : Scripts)
     S->Dump = Dumps.consume_front();
   return Error::success();

@@ -17,12 +17,10 @@ public:
   /// Where and why the interpreter refused \p S, if it did.
   std::optional<std::pair<uint32_t, std::string>>
   syntaxErrorIn(const Script &S) const;
-  llvm::ArrayRef<SourceFile> models() const { return Models; }
 
 private:
   std::string Output;
   llvm::StringRef Version;
-  std::vector<SourceFile> Models;
 };
 
 } // namespace gpu_tidy::python

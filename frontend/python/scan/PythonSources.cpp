@@ -2,6 +2,7 @@
 #include "frontend/Model.h"
 #include "frontend/Unmodelled.h"
 #include "frontend/python/Names.h"
+#include "support/Embedded.h"
 #include "support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -18,26 +19,6 @@ static constexpr size_t CheapImport = 128 << 10;
 
 bool isCythonFile(StringRef Path) {
   return is_contained({".pyx", ".pxd", ".pxi"}, path::extension(Path));
-}
-
-const Script::Mentions &Script::mentions() const {
-  if (Mentioned)
-    return *Mentioned;
-  Mentions &Found = Mentioned.emplace(Mentions{});
-  const StringRef All = Text;
-  // Words such as "allocate" mean something only beside their own package.
-  const bool HasPlainWords =
-      ImportsCuda && (All.contains("cuda.core") ||
-                      All.contains("import core") || All.contains("_v2"));
-  forEachWord(All, [&](StringRef Word) {
-    const std::optional<Features> Brings = featuresOfName(Word, HasPlainWords);
-    if (Brings && !Found.First)
-      Found.First = Word.data() - All.data();
-    Found.Has |= Brings.value_or(0);
-  });
-  if (Found.First && All.contains("-ok"))
-    Found.Has |= HasMarker;
-  return Found;
 }
 
 /// Every module that the text may import. Looking at words is enough, since a
@@ -92,6 +73,40 @@ Script &PythonSources::read(StringRef Path) {
       S.Problem = toString(std::move(Unreadable));
   }
   return S;
+}
+
+Script &PythonSources::read(const Model &Described) {
+  const auto [Slot, IsNew] = Models.try_emplace(&Described);
+  Script &S = Slot->second;
+  if (IsNew) {
+    S.Described = &Described;
+    S.IsBuiltIn = embeddedFiles().contains(Described.Path);
+    S.Path = S.IsBuiltIn ? path::filename(Described.Path) : Described.Path;
+    S.Text = Described.Text;
+    S.Needs = needsOf(S.Text);
+  }
+  return S;
+}
+
+/// Whether a model describes a module inside \p Package.
+static bool reachesInto(const Model &Described, StringRef Package) {
+  const std::string Glob = (" " + Package + ".").str();
+  const StringRef Header = Described.Text.take_front(
+      Described.Text.find('\n', Described.Text.rfind("model: modules")));
+  return Header.contains("model: modules") && Header.contains(Glob);
+}
+
+/// The models that importing \p Module makes reachable.
+ArrayRef<Script *> PythonSources::modelsOf(StringRef Module) {
+  const auto [Slot, IsNew] = ModelsByModule.try_emplace(Module);
+  if (!IsNew)
+    return Slot->second;
+  const Model *Own = modelOfScope(SourceLanguage::Python, Module);
+  const StringRef Package = Module.split('.').first;
+  for (const Model &Each : allModels(SourceLanguage::Python))
+    if (&Each == Own || (!Package.empty() && reachesInto(Each, Package)))
+      Slot->second.push_back(&read(Each));
+  return Slot->second;
 }
 
 bool PythonSources::exists(const Twine &Path) {
@@ -153,6 +168,7 @@ StringRef PythonSources::locate(StringRef Module, StringRef Importer) {
   const StringRef Package = Module.split('.').first;
   if (Module == "cuda" || isCuda(Module) || isHarmless(Module) ||
       modelOfScope(SourceLanguage::Python, Package) ||
+      modelOfScope(SourceLanguage::Python, Module) ||
       !all_of(Module, [](char C) {
         return isWordCharacter(C) || C == '.' || !isASCII(C);
       }))
@@ -189,6 +205,9 @@ void PythonSources::scan(Script &S, const UnitOptions &Options) {
   if (std::exchange(S.IsScanned, true))
     return;
   for (const std::string &Module : importsIn(S.Text)) {
+    S.Helpers.insert_range(modelsOf(Module));
+    if (S.IsBuiltIn)
+      continue;
     // Most of cuda.bindings wraps compilers and other libraries.
     S.ImportsCuda |=
         isCuda(Module) &&
@@ -197,13 +216,18 @@ void PythonSources::scan(Script &S, const UnitOptions &Options) {
          StringRef(S.Text).contains(".runtime") ||
          is_contained({"driver", "runtime", "_v2"}, lastPart(Module)));
     if (const StringRef Library = unmodelledLibraryOfModule(Module);
-        !Library.empty())
+        !Library.empty() && modelsOf(Module).empty())
       S.Unmodelled.insert(Library);
-    if (Script *Helper = find(Module, S.Path, Options)) {
+    if (Script *Helper =
+            S.Described ? nullptr : find(Module, S.Path, Options)) {
       S.Imports[Module] = Helper;
-      S.Helpers.push_back(Helper);
+      S.Helpers.insert(Helper);
     }
   }
+  const StringRef Text = S.IsBuiltIn ? "" : StringRef(S.Text);
+  S.MayUseCuda = S.ImportsCuda || (S.Described && !S.IsBuiltIn) ||
+                 Text.contains("emPoolProps") ||
+                 Text.contains("MemoryResource");
   for (const StringRef Module : pluginsIn(S.Text))
     if (Script *Plugin = find(Module, S.Path, Options))
       S.Plugins.push_back(Plugin);
@@ -240,6 +264,11 @@ SetVector<Script *> PythonSources::neededBy(Script &Main,
         Main.Conftests.push_back(Needed.back());
     }
   }
+  // The lowering itself refers to these.
+  for (const Model &Each : allModels(SourceLanguage::Python))
+    if (is_contained({ContainersModel, CleanupsModel, CoreModel},
+                     StringRef(read(Each).Path)))
+      Needed.insert(&read(Each));
   for (size_t I = 0; I != Needed.size(); ++I) {
     scan(*Needed[I], Options);
     Needed.insert_range(Needed[I]->Helpers);
@@ -248,19 +277,6 @@ SetVector<Script *> PythonSources::neededBy(Script &Main,
         Main.Conftests.push_back(Plugin);
   }
   return Needed;
-}
-
-Features featuresOf(ArrayRef<Script *> Needed) {
-  // Pools are recognised by name, even where no import is in sight.
-  const auto MayUseCuda = [](const Script *S) {
-    return S->ImportsCuda || StringRef(S->Text).contains("emPoolProps") ||
-           StringRef(S->Text).contains("MemoryResource");
-  };
-  Features Has = 0;
-  if (any_of(Needed, MayUseCuda))
-    for (const Script *S : Needed)
-      Has |= S->mentions().Has;
-  return Has;
 }
 
 } // namespace gpu_tidy::python

@@ -5,40 +5,12 @@
 #define GPU_TIDY_FRONTEND_PYTHON_SCAN_PYTHONSOURCES_H
 
 #include "frontend/UnitOptions.h"
-#include "frontend/python/Syntax.h"
+#include "frontend/python/scan/Script.h"
 #include "support/Repository.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace gpu_tidy::python {
 
 bool isCythonFile(llvm::StringRef Path);
-
-struct Script : SourceFile {
-  std::string Text;
-  /// Why it could not be read, if so.
-  std::string Problem;
-  bool ImportsCuda = false;
-  /// The scripts behind Imports.
-  std::vector<Script *> Helpers;
-  /// Those that give fixtures as a conftest.py does.
-  std::vector<Script *> Plugins;
-  /// The GPU libraries that it imports and that have no model.
-  llvm::SmallSetVector<llvm::StringRef, 2> Unmodelled;
-  bool IsScanned = false;
-
-  struct Mentions {
-    /// Where it first names a modelled API, if it does.
-    std::optional<size_t> First;
-    Features Has = 0;
-  };
-  const Mentions &mentions() const;
-
-private:
-  mutable std::optional<Mentions> Mentioned;
-};
-
-/// What a file and those that it needs may do, going by their words.
-Features featuresOf(llvm::ArrayRef<Script *> Needed);
 
 class PythonSources {
 public:
@@ -52,6 +24,8 @@ public:
   possibleUsers(llvm::ArrayRef<llvm::StringRef> Helpers);
 
 private:
+  Script &read(const Model &Described);
+  llvm::ArrayRef<Script *> modelsOf(llvm::StringRef Module);
   void scan(Script &S, const UnitOptions &Options);
   Script *find(llvm::StringRef Module, llvm::StringRef Importer,
                const UnitOptions &Options);
@@ -62,6 +36,8 @@ private:
 
   Repository &Files;
   llvm::StringMap<Script> Scripts;
+  std::map<const Model *, Script> Models;
+  llvm::StringMap<llvm::SmallVector<Script *, 1>> ModelsByModule;
   llvm::StringMap<bool> Existing, CheapModules;
   /// By the importer's folder and the module's name.
   llvm::StringMap<std::string> Located;
