@@ -198,7 +198,12 @@ void ContextStack::pushContext(const ApiCall &C) {
   P.split(C[Role::Context], [&](Atom Handle) {
     if (Handle.constant())
       return;
-    Guard PutsBack;
+    // What comes out of a container that was not followed may be what went in.
+    const Symbol *Unknown = Handle.get<Symbol>();
+    Guard PutsBack =
+        Unknown && Unknown->From != Symbol::Input && !Unknown->IsAnswer
+            ? HasPopped
+            : Guard();
     for (const Alternative &Popped : Borrowed)
       if (Popped.What == Handle || Handle.Is == Atom::Symbol)
         PutsBack |= Popped.When;
@@ -215,6 +220,7 @@ void ContextStack::pushContext(const ApiCall &C) {
 
 void ContextStack::popContext(const ApiCall &C) {
   getContext(C);
+  HasPopped |= P.Current;
   forEachTop([&](StackEntry &Top) {
     // A teardown's pop is meant for the set-up's push, whatever is on top. And
     // where the call that made the top failed, so is any other pop.

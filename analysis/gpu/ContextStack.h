@@ -53,6 +53,7 @@ private:
   std::vector<StackEntry> Stack;
   /// The contexts from before the test that it has popped, and may put back.
   std::vector<Alternative> Borrowed;
+  Guard HasPopped;
   bool OnMainThread = true;
   size_t Selections = 0;
 };

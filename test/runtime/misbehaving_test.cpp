@@ -77,7 +77,7 @@ TEST_F(misbehaving, races)
   stream const other{current_context()};
   buffer const memory{current_context(), test_size};
   increment(memory, one);
-  increment(memory, other);
+  increment(memory, other);  // stream-race-ok: the fault under test
   EXPECT_EQ(cuCtxSynchronize(), CUDA_SUCCESS);
 }
 

@@ -41,7 +41,8 @@ class OtherSources(ProjectTest):
         expected = self.write(TEST, LEAKS)
         self.write("tests/end.cpp", INCLUDE + "void drop(CUcontext);\n" + RELEASES)
         self.assert_finds([], "tests/end.cpp")
-        self.write("tests/end.cpp", INCLUDE + "void drop(CUcontext);\nvoid end(CUcontext c) { drop(c); }")
+        passes_on = "void drop(CUcontext);\nvoid end(CUcontext c) { drop(c); }"
+        self.write("tests/end.cpp", INCLUDE + passes_on)
         self.write("src/drop.cpp", "#include <cuda.h>\nvoid drop(CUcontext) {}\n")
         self.assert_finds(expected, "tests/end.cpp")
         self.assert_finds(expected, "src/drop.cpp")

@@ -161,7 +161,7 @@ Node CallSites::sparingDerivedFields(const Call &C, Node Object, Node Made) {
   const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Target);
   const CXXRecordDecl *Derived = recordOf(C.ObjectType);
   if (!Method || !Object || !Derived || C.IsVirtual ||
-      Decls.definitionOf(*Method))
+      Declarations::definitionOf(*Method))
     return Made;
   const auto Bases = lineageOf(*Method->getParent());
   for (const CXXRecordDecl *Part : lineageOf(*Derived)) {
@@ -209,8 +209,8 @@ Result CallSites::call(const Call &C) {
                   : C.Callee ? Exprs.value(*C.Callee)
                              : B.unknown();
     if (C.IsVirtual)
-      Callee =
-          B.named(Op::Method, Decls.overrideKey(*Method), {Object, Callee});
+      Callee = B.named(Op::Method, Declarations::overrideKey(*Method),
+                       {Object, Callee});
     ir::Nodes Given = arguments(C);
     if (Object)
       Given.insert(Given.begin(), self(Object, !Method || !Method->isConst()));
@@ -225,7 +225,7 @@ Node CallSites::apiNamed(StringRef Name, const FunctionDecl *Declared) {
   const Api *Row = Links.wrappedBy(Name, Declared);
   // The file's own function of that name is a mock or a lookalike.
   if (!Row && Declared) {
-    const FunctionDecl *Definition = Decls.definitionOf(*Declared);
+    const FunctionDecl *Definition = Declarations::definitionOf(*Declared);
     const bool IsGlobal =
         Declared->isExternC() ||
         Declared->getDeclContext()->getRedeclContext()->isTranslationUnit();
@@ -244,7 +244,7 @@ Node CallSites::apiNamed(StringRef Name, const FunctionDecl *Declared) {
 bool CallSites::isVendorFunction(StringRef Name, const FunctionDecl *Declared) {
   return familyOf(Name) &&
          (!Declared || !Decls.isVisible(*Declared) || Declared->isImplicit() ||
-          (Declared->isExternC() && !Decls.definitionOf(*Declared)));
+          (Declared->isExternC() && !Declarations::definitionOf(*Declared)));
 }
 
 Node CallSites::launch(const Expr &Kernel, Node Stream, ExprList Arguments) {
@@ -373,7 +373,7 @@ std::optional<Result> CallSites::systemCall(const Call &C) {
     return Result{B.sequence(Steps)};
   }
   if (C.Target->isNoReturn() &&
-      !(Decls.isVisible(*C.Target) && Decls.definitionOf(*C.Target)))
+      !(Decls.isVisible(*C.Target) && Declarations::definitionOf(*C.Target)))
     return Result{B.make(Op::Throw)};
   const bool Prints = C.Operator == OO_LessLess && !C.Arguments.empty() &&
                       isClassNamed(C.Arguments[0]->getType(), "basic_ostream");

@@ -125,9 +125,8 @@ static void addManagedWritten(const Stmt &S,
                                    Unary->getOpcode() == UO_AddrOf)
                            ? Unary->getSubExpr()
                            : nullptr;
-  while (
-      Target &&
-      isa<ArraySubscriptExpr, MemberExpr, ParenExpr, ImplicitCastExpr>(Target))
+  while (isa_and_present<ArraySubscriptExpr, MemberExpr, ParenExpr,
+                         ImplicitCastExpr>(Target))
     Target = childrenOf(*Target).front();
   const auto *Reference = dyn_cast_if_present<DeclRefExpr>(Target);
   if (const auto *Variable =

@@ -229,11 +229,12 @@ void Outliner::addDeclaration(Chunk New, ArrayRef<RawToken> Own) {
   }
   addMentions(New, Own);
   if (New.BodyEnd != 0)
-    New.InHead = partition_point(ArrayRef(New.Mentions).take_front(New.Unbound),
-                                 [&](StringRef Word) {
-                                   return offsetOf(Word.data()) < New.BodyBegin;
-                                 }) -
-                 New.Mentions.data();
+    New.InHead =
+        partition_point(ArrayRef(New.Mentions).take_front(New.Unbound),
+                        [&](StringRef Word) {
+                          return offsetOf(Word.begin()) < New.BodyBegin;
+                        }) -
+        New.Mentions.data();
   New.IsTest = New.BodyEnd != 0 && Own[1].is(tok::l_paren) &&
                (Own[0].Text.contains_insensitive("test") ||
                 Own[0].Text.contains("SCENARIO"));

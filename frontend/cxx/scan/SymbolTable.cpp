@@ -12,7 +12,7 @@ namespace path = llvm::sys::path;
 namespace gpu_tidy::cxx {
 
 // Any other fact is the key of an export, or the complement of an import's.
-enum : uint32_t { HoldsTests, HasMain, SurroundsTests };
+static constexpr uint32_t HoldsTests = 0, HasMain = 1, SurroundsTests = 2;
 static uint32_t importFact(const Symbol &Wanted) { return ~Wanted.key() >> 1; }
 
 static uint64_t idOf(StringRef Source) { return xxh3_64bits(Source) >> 1; }

@@ -141,12 +141,13 @@ void DirectiveReader::openBranch(ArrayRef<RawToken> Line,
         New.Wants.emplace_back(T.Text, Branch::AnyCall);
       while (I + 1 < Line.size() && !Line[I].is(tok::r_paren))
         ++I;
-    } else if (Negated)
+    } else if (Negated) {
       New.Shuns.push_back(T.Text);
-    else
+    } else {
       New.Wants.emplace_back(
           T.Text, Bound + (IsCompared && Line[I + 1].isOneOf(
                                              tok::greater, tok::exclaimequal)));
+    }
   }
   if (Previous)
     for (const StringRef Name : File.Branches[*Previous].Shuns)
