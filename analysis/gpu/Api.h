@@ -155,6 +155,8 @@ enum Hint : uint8_t {
   MayBlock = 1 << 3,
   /// It writes the memory that its first argument points to.
   FillsFirst = 1 << 4,
+  /// The unseen callee is a mock or is expected to raise, so it queues no work.
+  IsInert = 1 << 5,
 };
 
 /// What code can do, as far as can be told from the names that it mentions.

@@ -302,10 +302,11 @@ bool WorkQueue::presumeWork(const ir::Node &Call, ArrayRef<Operand> Given) {
   return true;
 }
 
-/// Whether the call may only keep an array, or wait before it uses one.
+/// Whether the call may be refused, only keep an array, or wait before it uses
+/// one.
 static bool mayLeaveArraysAlone(const ir::Node &Call) {
   const Suggestion Does = Suggestion::of(Call.Name);
-  return Does.Waits || (Call.Int & Constructs) ||
+  return Does.Waits || (Call.Int & (Constructs | IsInert)) ||
          (Does.Owns && wordsOfName(Call.Name).size() == 1);
 }
 
@@ -509,7 +510,9 @@ void WorkQueue::perform(const ApiCall &C, const Stream &On, const Work &W,
                               : C.find(Role::Stream);
   for (const Access &A : W) {
     PendingUse Use{A, &C.At, &On};
-    Use.IsAllocation = C.Row.Does == Effect::Allocate;
+    Use.IsAllocation =
+        C.Row.Does == Effect::Allocate ||
+        (C.Row.Does == Effect::Enqueue && C.Row.has(StreamOrdered));
     Use.StreamArgument = Named ? Named->Source : nullptr;
     P.on(P.Current & A.When, [&] { perform(Use, Valid); });
   }
@@ -554,6 +557,7 @@ void WorkQueue::pend(const PendingUse &Use, Guard Valid) {
   Target.Uses.push_back(G.Order.use(Use.On->Line, Valid));
   Uses.push_back(Use);
   if (!Use.writes() || Use.IsPresumed || Use.IsFree ||
+      (Use.IsAllocation && Target.IsArray) ||
       !(Target.Home || Use.HostMustWait))
     return;
   Target.Partitioned |= Target.FirstOffset.value_or(Use.Offset) != Use.Offset;

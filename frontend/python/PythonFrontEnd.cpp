@@ -41,6 +41,7 @@ private:
   PythonSources Scripts;
   std::vector<Job> Jobs;
   SetVector<Script *> UsersModels;
+  DenseSet<const Script *> Used;
 };
 
 class PythonFrontEnd final : public FrontEnd {
@@ -135,6 +136,10 @@ void Reader::start(const Job &Planned, const PythonParser &Parser) {
              "if it is meant for a newer Python, name that in GPU_TIDY_PYTHON");
   if (Parser.syntaxErrorIn(Main))
     return;
+  // Workers inherit these, where each would have to read them anew.
+  for (const Script *S : Planned.Files)
+    if (!Used.insert(S).second && (S->Described || !S->Wanted.empty()))
+      S->dump();
   Run.launch(Main.Path, [&](UnitSink Take) {
     runOnLargeStack([&] {
       std::vector<const SourceFile *> Models;

@@ -78,9 +78,14 @@ void Syntax::walk(function_ref<bool(Syntax)> Visit) const {
     Child.walk(Visit);
 }
 
+const json::Value &SourceFile::dump() const {
+  if (!Read)
+    Read = expectedToOptional(json::parse(Dump)).value_or(nullptr);
+  return *Read;
+}
+
 ParsedFile::ParsedFile(const SourceFile &Source)
-    : Source(Source),
-      Dump(expectedToOptional(json::parse(Source.Dump)).value_or(nullptr)),
+    : Source(Source), Dump(Source.dump()),
       Text(Source.Path, Syntax(&Dump).text("text"), !Source.Described) {}
 
 const ParsedFile &Program::read(const SourceFile &Source) {

@@ -73,6 +73,9 @@ struct SourceFile {
            Path != "processes.py";
   }
 
+  /// Dump, as it is read at the first call.
+  const llvm::json::Value &dump() const;
+
   /// Absolute, or the bare name of a built-in model.
   std::string Path;
   /// The line that dump_syntax.py wrote for it.
@@ -85,12 +88,15 @@ struct SourceFile {
   /// Null unless it is a model.
   const Model *Described = nullptr;
   bool IsBuiltIn = false;
+
+private:
+  mutable std::optional<llvm::json::Value> Read;
 };
 
 /// A source file whose dump has been read.
 struct ParsedFile {
   const SourceFile &Source;
-  llvm::json::Value Dump;
+  const llvm::json::Value &Dump;
   SourceText Text;
 
   explicit ParsedFile(const SourceFile &Source);

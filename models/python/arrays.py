@@ -15,6 +15,7 @@ from _model import (
     is_known,
     is_number,
     is_same,
+    is_text,
     reads,
     runtime,
     unknown,
@@ -136,12 +137,12 @@ def holds_array(index):
 
 
 def part_of(array, index):
-    """Rows differ from each other. Any other part is known to overlap only the whole."""
+    """Rows differ from each other. Other parts overlap the whole, and those spelled alike."""
     if is_none(index):
         return array._pointer
     if array._has_rows and is_number(index) and index >= 0:
         return array._pointer + (index + 1)
-    return array._pointer + unknown()
+    return array._pointer + (index if array._has_rows and is_text(index) else unknown())
 
 
 class Array:

@@ -1,7 +1,7 @@
 # mypy: ignore-errors
 # model: modules numba.cuda numba.cuda.api
-# needs race: stream default_stream external_stream legacy_default_stream per_thread_default_stream
-# needs race: create_stream managed_array mapped_array mapped_array_like
+# needs race: cuda.stream default_stream external_stream legacy_default_stream
+# needs race: per_thread_default_stream create_stream managed_array mapped_array mapped_array_like
 # needs process: get_ipc_handle
 # needs device: select_device
 """Numba's CUDA target. Work goes to the stream that it is given, or else to its array's."""

@@ -1,7 +1,7 @@
 # mypy: ignore-errors
 # model: modules torch.backends torch.backends.cuda
 # needs state: allow_bf16_reduced_precision_reduction allow_fp16_reduced_precision_reduction
-# needs state: allow_tf32 cudnn fp32_precision
+# needs state: allow_tf32 cudnn.benchmark cudnn.deterministic cudnn.enabled fp32_precision
 # needs state: enable_cudnn_sdp enable_flash_sdp enable_math_sdp enable_mem_efficient_sdp
 """The flags of PyTorch's GPU back ends."""
 

@@ -88,10 +88,12 @@ Code CallSites::callUnseen(StringRef Name, Held Receiver,
       MayRaise = B.branch(B.is(A.Value, StatusShape), A.Value, MayRaise);
   }
   const StringRef Own = lastPart(Name);
-  const Code Called =
-      B.unseen(Name, Values,
-               (Own == "use" || Own == "set_current" ? MaySelectDevice : 0) |
-                   (!Own.empty() && isUpper(Own.front()) ? Constructs : 0));
+  const unsigned Hints =
+      (Own == "use" || Own == "set_current" ? MaySelectDevice : 0) |
+      (!Own.empty() && isUpper(Own.front()) ? Constructs : 0);
+  const Code Called = B.branch(B.load(Mocked.everything()),
+                               B.unseen(Name, Values, Hints | IsInert),
+                               B.unseen(Name, Values, Hints));
   if (!MayRaise)
     return Called;
   return B.let(Called, [&](Held Result) {

@@ -1,4 +1,5 @@
 #include "frontend/python/lower/Lowering.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
@@ -53,10 +54,16 @@ Code Expressions::key(Held Container, Held Index) {
                   B.binary(BinaryOp::Add, B.length(Container), Index), Index);
 }
 
-/// What a special method is given for a slice: None if that takes everything.
+/// What a special method is given for a slice: None if that takes everything,
+/// and a text if its bounds are written out.
 static Code indexFor(Objects &B, Syntax Slice) {
-  return Slice["lower"] || Slice["upper"] || Slice["step"] ? B.unknown()
-                                                           : B.none();
+  std::string Bounds;
+  for (const Syntax Bound : {Slice["lower"], Slice["upper"], Slice["step"]}) {
+    if (Bound && !Bound.integer())
+      return B.unknown();
+    Bounds += (Bound ? itostr(Bound.integer().value_or(0)) : "") + ":";
+  }
+  return Bounds == ":::" ? B.none() : B.string(Bounds);
 }
 
 Code Expressions::slice(Held Container, Code First, Code Last, Code Step) {

@@ -106,7 +106,7 @@ void Mocks::findMocks() {
   std::vector<const SourceFile *> Files = Main.File.Source.Conftests;
   Files.push_back(&Main.File.Source);
   for (const SourceFile *File : Main.File.Source.Conftests)
-    if (File->Dump.contains("sys.modules"))
+    if (Sources.read(*File).text().contains("sys.modules"))
       Search(Names.moduleOf(Sources.read(*File)), /*IsAtTop=*/true);
   for (const SourceFile *File : Files)
     if (const ParsedFile &Read = Sources.read(*File);

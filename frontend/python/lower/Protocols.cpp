@@ -60,11 +60,16 @@ Code Protocols::fetch(ArrayRef<Held> Values) {
 
 Code Protocols::onUnknown(Held Object, StringRef Method) {
   Nodes Steps;
-  for (const SourceFile *Model : Sources.models())
-    if (Model->Dump.contains("on_unknown") && !Here->File.Source.Described)
-      if (Scope *Does = Names.standIn(Names.moduleOf(Sources.read(*Model)),
-                                      "on_unknown", Method))
-        Steps.push_back(Calls.callVisible(Defs.closure(*Does), {}, ""));
+  if (!ModelsOfUnknowns) {
+    ModelsOfUnknowns.emplace();
+    for (const SourceFile *Model : Sources.models())
+      if (Model->Described->Text.contains("@on_unknown"))
+        ModelsOfUnknowns->push_back(&Names.moduleOf(Sources.read(*Model)));
+  }
+  for (Scope *Model : *ModelsOfUnknowns)
+    if (Scope *Does = Names.standIn(*Model, "on_unknown", Method);
+        Does && !Here->File.Source.Described)
+      Steps.push_back(Calls.callVisible(Defs.closure(*Does), {}, ""));
   return Steps.empty()
              ? B.nothing()
              : B.branch(B.is(Object, UnknownShape), B.sequence(Steps));

@@ -28,6 +28,8 @@ public:
 private:
   Code call(Held Object, llvm::StringLiteral Method,
             llvm::ArrayRef<Held> Values, Code Otherwise);
+
+  std::optional<llvm::SmallVector<Scope *>> ModelsOfUnknowns;
 };
 
 } // namespace gpu_tidy::python

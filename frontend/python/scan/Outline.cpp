@@ -13,6 +13,7 @@ namespace {
 /// A line with those that continue it.
 struct LogicalLine {
   size_t Indent = 0;
+  StringRef Text;
   unsigned First = 0, Last = 0;
   bool IsDecorator = false;
   SmallVector<StringRef, 32> Words;
@@ -114,12 +115,14 @@ bool LineReader::read(LogicalLine &Line) {
       break;
     Rest = Rest.split('\n').second;
   }
+  Line.Text = Rest;
   Line.First = Number;
   Line.IsDecorator = Rest.front() == '@';
   Line.Words.clear();
   Line.Targets = 0;
   for (Depth = 0; !Rest.empty() && (Rest.front() != '\n' || Depth > 0);)
     takeToken(Line);
+  Line.Text = Line.Text.drop_back(Rest.size());
   Line.Last = Number;
   return true;
 }
@@ -159,11 +162,13 @@ void Outliner::startMember(const LogicalLine &Line) {
   MemberIndent = Line.Indent;
   Current = Outer;
   const StringRef Name = Line.defines("def");
-  if (!Name.starts_with("test") || is_contained(Decorators, "fixture"))
+  // What runs without being named is part of the class.
+  if (Name.empty() || Name.starts_with("__") || isHook(Name) ||
+      Name.starts_with("async") || is_contained(Decorators, "fixture"))
     return;
   Current = Pieces.size();
   Piece &New = Pieces.emplace_back();
-  New.Is = Piece::Test;
+  New.Is = Name.starts_with("test") ? Piece::Test : Piece::Method;
   New.Names.push_back(Name);
   New.Owner = Outer;
 }
@@ -212,11 +217,14 @@ void Outliner::add(const LogicalLine &Line) {
   Piece &Open = Pieces[Current];
   if (Open.FirstLine == 0)
     Open.FirstLine = FirstDecorator != 0 ? FirstDecorator : Line.First;
+  const char *Begin = Open.Text.empty() ? Line.Text.begin() : Open.Text.begin();
+  Open.Text = StringRef(Begin, Line.Text.end() - Begin);
   Open.LastLine = Pieces[Outer].LastLine = Line.Last;
   if (Open.Is <= Piece::Import && !IsInMainBlock)
     addNames(Line);
   if (Open.Is != Piece::Import)
-    append_range(Open.Words, Line.Words);
+    append_range(Open.Words,
+                 drop_begin(Line.Words, Line.defines("def").empty() ? 0 : 2));
   append_range(Open.Words, Decorators);
   Decorators.clear();
   FirstDecorator = 0;
@@ -234,13 +242,26 @@ std::vector<Piece> Outliner::finish(const char *Start) {
     Seen.clear();
     erase_if(Each.Words, [&](StringRef W) { return !Seen.insert(W).second; });
     Each.SurroundsTests =
-        Each.Is != Piece::Class &&
+        Each.Is != Piece::Class && !Each.Owner &&
         (Seen.contains("autouse") || any_of(Each.Names, isHook));
   }
   return std::move(Pieces);
 }
 
+bool Piece::mentions(StringRef Phrase) const {
+  return is_contained(Words, Phrase.substr(Phrase.rfind('.') + 1)) &&
+         (!Phrase.contains('.') || holdsWord(Text, Phrase));
+}
+
 std::vector<Piece> outline(StringRef Text) {
+  // A file whose lines may end in a carriage return alone is taken whole.
+  if (Text.count('\r') != Text.count("\r\n")) {
+    Piece Whole;
+    Whole.Text = Text;
+    forEachWord(Text, [&](StringRef Word) { Whole.Words.push_back(Word); });
+    append_range(Whole.Names, Whole.Words);
+    return {Whole};
+  }
   Outliner Pieces;
   LineReader Lines(Text);
   for (LogicalLine Line; Lines.read(Line);)

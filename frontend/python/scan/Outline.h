@@ -11,11 +11,16 @@
 
 namespace gpu_tidy::python {
 
-/// A statement at the top level, or a test of a class.
+/// A statement at the top level, or a method of a class.
 struct Piece {
-  enum Type : uint8_t { Statement, Import, Function, Class, Test };
+  enum Type : uint8_t { Statement, Import, Function, Class, Method, Test };
+
+  /// Whether it has this word, or these words with dots between them.
+  bool mentions(llvm::StringRef Phrase) const;
 
   Type Is = Statement;
+  /// Less its decorators.
+  llvm::StringRef Text;
   llvm::SmallVector<llvm::StringRef, 1> Names;
   /// Each once. Those of comments and docstrings are left out.
   std::vector<llvm::StringRef> Words;

@@ -204,6 +204,8 @@ static SmallVector<StringRef> pluginsIn(StringRef Text) {
 void PythonSources::scan(Script &S, const UnitOptions &Options) {
   if (std::exchange(S.IsScanned, true))
     return;
+  S.IsTestCode =
+      S.Described || S.isConftest() || Options.isTestPath(S.Path, Files.Root);
   for (const std::string &Module : importsIn(S.Text)) {
     S.Helpers.insert_range(modelsOf(Module));
     if (S.IsBuiltIn)

@@ -15,6 +15,9 @@ public:
   Features of(const Script &S, const Piece &Part) const;
 
 private:
+  Features countedIn(const Script &S) const;
+
+  const Script *Main;
   bool MayUseCuda = false;
   /// The library models among them.
   SmallVector<const Script *> Libraries;
@@ -31,6 +34,7 @@ private:
   struct Node {
     Place Is;
     Features Has = 0;
+    /// What it has to be parsed with, and what it gives its features to.
     std::vector<size_t> Uses = {}, Users = {};
   };
 
@@ -40,6 +44,7 @@ private:
   size_t nodeFor(Place At);
   void link(size_t From, Place To);
   void follow(size_t From);
+  void linkMethods();
   void spreadFeatures();
 
   Script &Main;
@@ -52,7 +57,7 @@ private:
 
 } // namespace
 
-Words::Words(ArrayRef<Script *> Needed) {
+Words::Words(ArrayRef<Script *> Needed) : Main(Needed.front()) {
   for (const Script *S : Needed) {
     MayUseCuda |= S->MayUseCuda;
     if (!S->Needs.empty())
@@ -60,15 +65,18 @@ Words::Words(ArrayRef<Script *> Needed) {
   }
 }
 
-/// A conftest.py configures the whole run, and so owes no setting back.
-static Features countedIn(const Script &S) {
+/// What a library's words count for in \p S. The code under test answers for
+/// its own use of them, and a conftest.py configures the whole run.
+Features Words::countedIn(const Script &S) const {
+  if (&S != Main && !S.IsTestCode)
+    return 0;
   return S.isConftest() ? ~Features{ChangesState} : ~Features{};
 }
 
 Features Words::of(const Script &S) const {
   Features Has = MayUseCuda ? S.mentions().Has : 0;
   for (const Script *Library : Libraries)
-    Has |= S.mentionsOf(*Library) & countedIn(S);
+    Has |= countedIn(S) != 0 ? S.mentionsOf(*Library) & countedIn(S) : 0;
   return Has;
 }
 
@@ -78,9 +86,10 @@ Features Words::of(const Script &S, const Piece &Part) const {
     for (const StringRef Word : Part.Words)
       Has |= S.featuresOfWord(Word).value_or(0);
   for (const Script *Library : Libraries)
-    if (S.mentionsOf(*Library) != 0)
-      for (const StringRef Word : Part.Words)
-        Has |= Library->Needs.lookup(Word) & countedIn(S);
+    if (countedIn(S) != 0 && S.mentionsOf(*Library) != 0)
+      for (const auto &[Phrase, Brings] : Library->Needs)
+        if (Part.mentions(Phrase))
+          Has |= Brings & countedIn(S);
   return Has;
 }
 
@@ -89,7 +98,8 @@ Mentions::Mentions(ArrayRef<Script *> Needed, const Words &Bring)
   for (Script *S : Needed) {
     for (const auto &[I, Each] : enumerate(S->pieces())) {
       for (const StringRef Name : Each.Names)
-        ByName[Name].emplace_back(S, I);
+        if (!Each.Owner)
+          ByName[Name].emplace_back(S, I);
       if (Each.SurroundsTests)
         Surrounding.emplace_back(S, I);
     }
@@ -101,6 +111,7 @@ Mentions::Mentions(ArrayRef<Script *> Needed, const Words &Bring)
     Nodes[I].Has = Bring.of(*Nodes[I].Is.first, pieceAt(Nodes[I].Is));
     follow(I);
   }
+  linkMethods();
   spreadFeatures();
 }
 
@@ -130,15 +141,36 @@ void Mentions::follow(size_t From) {
         continue;
       // A class runs its bases' tests too.
       for (const auto &[I, Each] : enumerate(Named.first->pieces()))
-        if (Each.Owner == Named.second)
+        if (Each.Owner == Named.second && Each.Is == Piece::Test)
           link(From, {Named.first, I});
     }
   }
+  const ArrayRef All = In->pieces();
+  const size_t Position = Nodes[From].Is.second;
+  for (size_t I = Position + 1; I != All.size() && All[I].Owner == Position;
+       ++I)
+    if (All[I].Is == Piece::Method) {
+      const size_t Method = nodeFor({In, I});
+      Nodes[From].Uses.push_back(Method);
+    }
   if (Own.Owner)
     link(From, {In, *Own.Owner});
   if (In == &Main && Own.Is != Piece::Import)
     for (const Place &Around : Surrounding)
       link(From, Around);
+}
+
+/// A method's name counts only once its class is in reach.
+void Mentions::linkMethods() {
+  DenseMap<StringRef, SmallVector<Place, 1>> Methods;
+  for (const Node &Each : Nodes)
+    if (const Piece &Own = pieceAt(Each.Is); Own.Owner)
+      Methods[Own.Names.front()].push_back(Each.Is);
+  for (size_t From = 0; From != Nodes.size() && !Methods.empty(); ++From)
+    for (const StringRef Word : pieceAt(Nodes[From].Is).Words)
+      if (const auto Found = Methods.find(Word); Found != Methods.end())
+        for (const Place &Method : Found->second)
+          link(From, Method);
 }
 
 void Mentions::spreadFeatures() {

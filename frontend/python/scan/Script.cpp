@@ -10,8 +10,8 @@ namespace gpu_tidy::python {
 static constexpr Features OfRaces = Forks | Launches | Copies | QueuesWork |
                                     CopiesAsynchronously | SharesWithHost;
 
-StringMap<Features> needsOf(StringRef Model) {
-  StringMap<Features> Needs;
+std::vector<Need> needsOf(StringRef Model) {
+  std::vector<Need> Needs;
   for (StringRef Line : split(Model, '\n')) {
     if (!Line.consume_front("# needs "))
       continue;
@@ -22,7 +22,10 @@ StringMap<Features> needsOf(StringRef Model) {
                                 .Case("state", ChangesState)
                                 .Case("device", SetsDevice)
                                 .Default(0);
-    forEachWord(Words, [&](StringRef Word) { Needs[Word] |= Brings; });
+    SmallVector<StringRef> Phrases;
+    SplitString(Words, Phrases);
+    for (const StringRef Phrase : Phrases)
+      Needs.emplace_back(Phrase, Brings);
   }
   return Needs;
 }
@@ -56,25 +59,15 @@ const Script::Mentions &Script::mentions() const {
 Features Script::mentionsOf(const Script &Library) const {
   const auto [Slot, IsNew] = ByLibrary.try_emplace(&Library);
   if (IsNew && !IsBuiltIn)
-    for (const auto &Needed : Library.Needs)
-      if ((Needed.second & ~Slot->second) != 0 &&
-          holdsWord(Text, Needed.getKey()))
-        Slot->second |= Needed.second;
+    for (const auto &[Phrase, Brings] : Library.Needs)
+      if ((Brings & ~Slot->second) != 0 && holdsWord(Text, Phrase))
+        Slot->second |= Brings;
   return Slot->second;
 }
 
 ArrayRef<Piece> Script::pieces() const {
-  if (!Pieces) {
-    // The outline knows no line that ends in a carriage return alone.
-    const bool IsPlain =
-        StringRef(Text).count('\r') == StringRef(Text).count("\r\n");
-    Pieces = outline(IsBuiltIn || !IsPlain ? "" : StringRef(Text));
-    if (!IsPlain)
-      forEachWord(Text, [Whole = &Pieces->emplace_back()](StringRef Word) {
-        Whole->Words.push_back(Word);
-        Whole->Names.push_back(Word);
-      });
-  }
+  if (!Pieces)
+    Pieces = outline(IsBuiltIn ? "" : StringRef(Text));
   return *Pieces;
 }
 

@@ -10,6 +10,9 @@
 
 namespace gpu_tidy::python {
 
+/// A word, or some with dots between them, and what it may bring.
+using Need = std::pair<llvm::StringRef, Features>;
+
 struct Script : SourceFile {
   std::string Text;
   /// Why it could not be read, if so.
@@ -24,8 +27,10 @@ struct Script : SourceFile {
   /// The GPU libraries that it imports and that have no model.
   llvm::SmallSetVector<llvm::StringRef, 2> Unmodelled;
   bool IsScanned = false;
-  /// For a model: the words without which its library makes no check fire.
-  llvm::StringMap<Features> Needs;
+  /// It is among the tests, or is a model.
+  bool IsTestCode = false;
+  /// For a model: the names without which its library makes no check fire.
+  std::vector<Need> Needs;
   /// The positions of the pieces that some file has to be parsed with.
   llvm::DenseSet<size_t> Wanted;
   bool IsWantedWhole = false;
@@ -52,7 +57,7 @@ private:
 };
 
 /// Reads a model's `# needs KIND: WORD...` lines.
-llvm::StringMap<Features> needsOf(llvm::StringRef Model);
+std::vector<Need> needsOf(llvm::StringRef Model);
 
 } // namespace gpu_tidy::python
 
