@@ -80,14 +80,15 @@ void Reader::plan(StringRef File) {
   const auto IsNamed = [&](const Script *S) {
     return Project.Named.contains(S->Path);
   };
+  if (!Run.isGiven(File) && none_of(Planned.Files, IsNamed))
+    return;
   const PieceList Pieces =
       piecesThatMatter(Planned.Files.getArrayRef(), *Options);
   const bool IsAudited = needsAllCode(Planned.Files.getArrayRef(), *Options);
   Planned.Matters = isCythonFile(File)
                         ? Main.mentions().First.has_value()
                         : !Main.Problem.empty() || IsAudited || !Pieces.empty();
-  if (!Run.isGiven(File) &&
-      !(Planned.Matters && any_of(Planned.Files, IsNamed)))
+  if (!Run.isGiven(File) && !Planned.Matters)
     return;
   for (Script *S : Planned.Files)
     if (S->Described && !S->IsBuiltIn)

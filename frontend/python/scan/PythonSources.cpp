@@ -241,15 +241,19 @@ PythonSources::possibleUsers(ArrayRef<StringRef> Helpers) {
     return {};
   std::vector<StringRef> All;
   append_range(All, make_filter_range(Files.allFiles(), isPythonFile));
-  const auto IsUsed = [&](StringRef Helper) {
-    const StringRef Module = path::stem(Helper);
-    return Module == "conftest" || Module == "__init__" ||
-           any_of(All, [&](StringRef Other) {
-             return Other != Helper &&
-                    StringRef(read(Other).Text).contains(Module);
-           });
-  };
-  return any_of(Helpers, IsUsed) ? All : std::vector<StringRef>();
+  // Past this many, to search for each costs more than to follow every import.
+  constexpr size_t MostSearches = 16;
+  SetVector<StringRef> Users(Helpers.begin(), Helpers.end());
+  for (size_t I = 0; I != Users.size(); ++I) {
+    const StringRef Module = path::stem(Users[I]);
+    if (Module == "conftest" || Module == "__init__" ||
+        I == MostSearches)
+      return All;
+    for (const StringRef Other : All)
+      if (holdsWord(read(Other).Text, Module))
+        Users.insert(Other);
+  }
+  return {Users.begin() + Helpers.size(), Users.end()};
 }
 
 SetVector<Script *> PythonSources::neededBy(Script &Main,
