@@ -130,10 +130,10 @@ private:
     const PendingUse &Use = G.Queued.use(Id);
     const Guard When = (G.P.Current & Unordered) - Harmless.lookup(Id);
     // Only a free is known to go wrong by overtaking the default stream's
-    // allocation, unless a library's allocator reuses blocks in stream order.
+    // allocation.
     const bool IsBookkeeping =
-        Use.IsImport || (Use.IsAllocation && !A.IsFree && !A.Memory->IsArray &&
-                         Use.On == &Use.On->Home->Legacy);
+        Use.IsImport ||
+        (Use.IsAllocation && !A.IsFree && Use.On == &Use.On->Home->Legacy);
     if (!When || IsBookkeeping || !conflict(Use, A))
       return;
     hash_code Earlier(0);

@@ -510,9 +510,7 @@ void WorkQueue::perform(const ApiCall &C, const Stream &On, const Work &W,
                               : C.find(Role::Stream);
   for (const Access &A : W) {
     PendingUse Use{A, &C.At, &On};
-    Use.IsAllocation =
-        C.Row.Does == Effect::Allocate ||
-        (C.Row.Does == Effect::Enqueue && C.Row.has(StreamOrdered));
+    Use.IsAllocation = C.Row.Does == Effect::Allocate;
     Use.StreamArgument = Named ? Named->Source : nullptr;
     P.on(P.Current & A.When, [&] { perform(Use, Valid); });
   }
@@ -557,7 +555,6 @@ void WorkQueue::pend(const PendingUse &Use, Guard Valid) {
   Target.Uses.push_back(G.Order.use(Use.On->Line, Valid));
   Uses.push_back(Use);
   if (!Use.writes() || Use.IsPresumed || Use.IsFree ||
-      (Use.IsAllocation && Target.IsArray) ||
       !(Target.Home || Use.HostMustWait))
     return;
   Target.Partitioned |= Target.FirstOffset.value_or(Use.Offset) != Use.Offset;

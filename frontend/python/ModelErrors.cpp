@@ -14,7 +14,7 @@ std::optional<size_t> arityOfIntrinsic(StringRef Name) {
       .Cases({"is_instance", "is_known", "is_number", "is_text"}, 1)
       .Cases({"named", "on_unknown"}, 1)
       .Cases({"is_a", "is_same", "is_unset", "resize", "setting"}, 2)
-      .Cases({"reads", "reserves", "uses", "writes"}, 2)
+      .Cases({"reads", "uses", "writes"}, 2)
       .Case("set_setting", 3)
       .Default(std::nullopt);
 }

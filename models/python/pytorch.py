@@ -22,7 +22,6 @@ from _model import (
     pinned_array,
     read,
     reads,
-    reserves,
     set_setting,
     unknown,
     unseen,
@@ -141,13 +140,6 @@ def _allocate(ordinal, pin_memory=False):
     return _HostTensor(pinned_array() if pin_memory else None)
 
 
-def _reserve(made):
-    """The allocator may hand out a block that earlier work on this stream still uses."""
-    if is_a(made, _Tensor):
-        reserves(_current.handle, made._pointer)
-    return made
-
-
 def _fill(made):
     if is_a(made, _Tensor):
         writes(_current.handle, made._pointer)
@@ -234,7 +226,7 @@ class _AnyTensor:
 
     @named("new_empty new_empty_strided")
     def _new_empty(self, *args, device=None, **kwargs):
-        return _reserve(_allocate(_ordinal(device, self._ordinal)))
+        return _allocate(_ordinal(device, self._ordinal))
 
     @named("new_full new_ones new_zeros")
     def _new_filled(self, *args, device=None, **kwargs):
@@ -323,7 +315,7 @@ class _HostTensor(_AnyTensor):
 
 @named("empty empty_strided")
 def _empty(*args, device=None, pin_memory=False, **kwargs):
-    return _reserve(_allocate(_ordinal(device, _defaults.ordinal), pin_memory))
+    return _allocate(_ordinal(device, _defaults.ordinal), pin_memory)
 
 
 @named("arange eye full linspace logspace ones rand randint randn randperm zeros")
@@ -332,12 +324,12 @@ def _filled(*args, device=None, pin_memory=False, **kwargs):
 
 
 def empty_like(input, *args, device=None, pin_memory=False, **kwargs):
-    return _reserve(_allocate(_ordinal(device, _ordinal(input, unknown())), pin_memory))
+    return _allocate(_ordinal(device, _ordinal(input, unknown())), pin_memory)
 
 
 @named("*_like")
 def _filled_like(input, *args, device=None, pin_memory=False, **kwargs):
-    return _fill(_allocate(_ordinal(device, _ordinal(input, unknown())), pin_memory))
+    return _fill(empty_like(input, device=device, pin_memory=pin_memory))
 
 
 def tensor(data, *, device=None, pin_memory=False, **kwargs):

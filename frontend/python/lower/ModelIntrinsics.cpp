@@ -28,15 +28,6 @@ static const Api &configureIntrinsic() {
   return Row;
 }
 
-static const Api &reservesIntrinsic() {
-  static const Api Row = [] {
-    Api Write = writesIntrinsic();
-    Write.Traits |= StreamOrdered;
-    return Write;
-  }();
-  return Row;
-}
-
 Global &ModelIntrinsics::addFlag() {
   Global &Flag = Unit.addGlobal();
   Flag.Initialiser = B.store(B.global(Flag), B.integer(0));
@@ -134,8 +125,6 @@ Code ModelIntrinsics::act(StringRef Name, ArrayRef<Held> Values) {
     return unlessInert(readsIntrinsic(), Values);
   if (Name == "writes")
     return unlessInert(writesIntrinsic(), Values);
-  if (Name == "reserves")
-    return unlessInert(reservesIntrinsic(), Values);
   if (Name == "uses")
     return unlessInert(usesIntrinsic(), Values);
   if (Name == "device_array")
