@@ -143,6 +143,8 @@ static std::string remedyFor(const Debt &D) {
            "pytest keeps a fixture's value alive";
   return (D.Kind == Resource::Setting
               ? "save its value first, and put that back"
+          : D.ByLibrary
+              ? "undo this"
               : "undo this with '" + D.By->releaser(D.Kind).Name + "'") +
          " on every way out, best in " +
          (D.At->At->Where && isPythonFile(D.At->At->Where.In->Path)

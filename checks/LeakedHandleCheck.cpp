@@ -7,6 +7,7 @@ template <> const Check &theCheck<LeakedHandle>() {
       "gpu-leaked-handle",
       {{Resource::Stream, "stream", "not destroyed"},
        {Resource::Event, "event", "not destroyed"},
+       {Resource::LibraryHandle, "handle", "not destroyed"},
        {Resource::Memory, "device memory", "not freed"}},
       /*OnByDefault=*/false);
   return Instance;

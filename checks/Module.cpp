@@ -7,6 +7,7 @@
 #include "clang-tidy/ClangTidyModule.h"
 #include "frontend/cxx/ClangUnit.h"
 #include "frontend/cxx/ForgivenHelpers.h"
+#include "frontend/cxx/ParsedModels.h"
 #include "support/Stack.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/FileSystem.h"
@@ -86,6 +87,11 @@ Settings TidyAdapter::readSettings(const SourceManager &Sources) const {
   std::ignore = llvm::sys::fs::real_path(
       Sources.getFileEntryRefForID(Sources.getMainFileID())->getName(), Path);
   Read.setFile(Path, StartedIn);
+  llvm::Error Invalid = useModelsFor(Path, Read.ModelFolders);
+  if (llvm::Error Either =
+          Invalid ? std::move(Invalid) : cxx::readUsersModels())
+    configurationDiag("%0", DiagnosticIDs::Error)
+        << toString(std::move(Either));
   return Read;
 }
 

@@ -88,6 +88,11 @@ Error Settings::set(StringRef Key, StringRef Value) {
       if (!Wrappers[Wrapper])
         return Invalid("'wrapper=function' pairs that name modelled functions");
     }
+  } else if (Name == "Models") {
+    // A folder's name may hold spaces.
+    for (const StringRef Folder : split(Value, ';'))
+      if (!Folder.trim().empty())
+        ModelFolders.emplace_back(Folder.trim());
   } else if (Name == "TestMacros") {
     append_range(TestMacros, parseList(Value));
   } else if (Name == "SetUpMethods") {
@@ -109,7 +114,7 @@ ArrayRef<std::pair<StringRef, StringRef>> optionDefaults() {
   static const std::vector<std::pair<StringRef, StringRef>> Defaults = {
       {"Strict", "false"}, {"TestPaths", "test"}, {"Wrappers", ""},
       {"TestMacros", ""},  {"SetUpMethods", ""},  {"TearDownMethods", ""},
-      {"PoolCap", ""}};
+      {"PoolCap", ""},     {"Models", ""}};
   return Defaults;
 }
 

@@ -23,6 +23,7 @@ struct Settings : UnitOptions {
   bool isStrict(const Check &C) const;
 
   std::vector<const Check *> Enabled;
+  std::vector<std::string> ModelFolders;
   /// The names of the strict checks; the empty name stands for all.
   llvm::StringMap<bool> Strict;
 };

@@ -15,8 +15,10 @@ Bearing Vocabulary::bearingOf(const Definition &D) const {
   Resources Settled = 0;
   for (const StringRef Word : D.Mentions) {
     Whole |= lookup(Word);
-    if (const Api *Row = FindRow(Word))
-      Settled |= Row->releases();
+    if (Word == "owned")
+      Settled |= PlainHandles | bitOf(Resource::Pool);
+    else if (const Api *Row = FindRow(Word))
+      Settled |= D.ReleasesOnRequest ? 0 : Row->releases();
     else if (Word == "forget")
       Settled = ~Resources();
   }

@@ -31,6 +31,8 @@ public:
   struct Definition {
     llvm::SmallVector<llvm::StringRef, 2> Names;
     std::vector<llvm::StringRef> Mentions;
+    /// What it releases may be for its caller to ask for, as in a class.
+    bool ReleasesOnRequest = false;
   };
   /// Finds the row that a word stands for, as a language spells it.
   using RowFinder = const Api *(*)(llvm::StringRef);
@@ -38,6 +40,10 @@ public:
   Vocabulary(RowFinder FindRow, llvm::ArrayRef<Definition> Modelled);
 
   Bearing lookup(llvm::StringRef Word) const;
+  /// As lookup, but only for a word that is no row's.
+  Bearing lookupDefined(llvm::StringRef Word) const {
+    return Words.lookup(Word);
+  }
   /// The words of the models and descriptors that bring anything.
   auto words() const { return Words.keys(); }
 

@@ -1,5 +1,6 @@
 #include "tool/Run.h"
 #include "checks/Lint.h"
+#include "frontend/Model.h"
 #include "support/Files.h"
 #include "support/Programs.h"
 #include "llvm/Support/FileSystem.h"
@@ -167,6 +168,12 @@ const UnitOptions *Workspace::optionsFor(StringRef File) {
     fail(Read.takeError());
     return nullptr;
   }
+  if (Error Invalid = useModelsFor(File, Read->ModelFolders)) {
+    fail(std::move(Invalid));
+    return nullptr;
+  }
+  if (isUsersModel(File))
+    return nullptr;
   Read->setFile(File, Files.Root);
   return &SettingsByFile.try_emplace(File, std::move(*Read)).first->second;
 }

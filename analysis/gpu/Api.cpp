@@ -195,6 +195,26 @@ const Api &shareIntrinsic() {
   return Row;
 }
 
+const Api *findIntrinsic(StringRef Name) {
+  static const StringMap<Api> ByName = [] {
+    StringMap<Api> All{{"reads", readsIntrinsic()},
+                       {"writes", writesIntrinsic()},
+                       {"uses", usesIntrinsic()},
+                       {"get_setting", getSettingIntrinsic()},
+                       {"set_setting", setSettingIntrinsic()},
+                       {"owned", collectIntrinsic()}};
+#define INTRINSIC(Name, Does, Kind, Traits, Parameters)                        \
+  All[#Name] = expand(                                                         \
+      {0, "", Effect::Does, Resource::Kind, Intrinsic | (Traits), Parameters}, \
+      Family::Driver);
+#include "analysis/gpu/apis/Intrinsics.def"
+#undef INTRINSIC
+    return All;
+  }();
+  const auto Found = ByName.find(Name);
+  return Found == ByName.end() ? nullptr : &Found->second;
+}
+
 std::optional<unsigned> Api::position(Role Part) const {
   for (const auto [I, Parameter] : enumerate(Parameters))
     if (Parameter.Part == Part)
@@ -261,7 +281,7 @@ Features featuresOf(Resources Kinds) {
          If(AcquiresPool, Pool) |
          If(OpensIpc, IpcMemory, IpcEvent, IpcExport, ImportedPointer) |
          If(GrantsAccess, PeerAccess, PoolGrant) |
-         If(AcquiresHandle, Stream, Event, Memory) |
+         If(AcquiresHandle, Stream, Event, Memory, LibraryHandle) |
          If(SetsDevice, CurrentDevice) |
          If(ChangesState, Capture, Registration, Setting);
 }

@@ -36,6 +36,8 @@ enum class Resource : uint8_t {
   Capture,
   Registration,
   Setting,
+  /// A communicator, or a handle of cuBLAS or its kin.
+  LibraryHandle,
 };
 
 /// A set of resources, one bit each.
@@ -44,7 +46,8 @@ constexpr Resources bitOf(Resource R) { return 1U << static_cast<unsigned>(R); }
 
 /// The kinds that code can use without answering for them.
 constexpr Resources PlainHandles =
-    bitOf(Resource::Stream) | bitOf(Resource::Event) | bitOf(Resource::Memory);
+    bitOf(Resource::Stream) | bitOf(Resource::Event) | bitOf(Resource::Memory) |
+    bitOf(Resource::LibraryHandle);
 
 enum class Effect : uint8_t {
 #define EFFECT(Name, Part, Method) Name,
@@ -245,6 +248,9 @@ const Api &collectIntrinsic();
 const Api &keepAliveIntrinsic();
 /// Another process may now read the memory that its argument reaches.
 const Api &shareIntrinsic();
+
+/// Finds one by the name that a C++ model calls it by.
+const Api *findIntrinsic(llvm::StringRef Name);
 
 /// Finds a function by name, less any "_v2", "_ptsz" or similar suffix.
 const Api *findApi(llvm::StringRef Name);

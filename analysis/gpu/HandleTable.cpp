@@ -1,5 +1,6 @@
 #include "analysis/gpu/Gpu.h"
 #include "support/Text.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -25,6 +26,7 @@ Ledger::Id HandleTable::owe(const ApiCall &C, Resource Kind, Atom Key,
   // A global's initialiser ran before the test.
   if (G.Run.isInitialising())
     Owing.Collection = Debt::Collected;
+  Owing.ByLibrary = G.Run.Stack.Top && G.Run.Stack.Top->Code->IsModel;
   return G.Debts.open(Owing);
 }
 
@@ -145,6 +147,16 @@ std::optional<Atom> HandleTable::functionNamed(Atom Name) {
   const bool IsOneWord = all_of(Name.text(), isWordCharacter);
   return IsOneWord && familyOf(Name.text()) ? std::optional(Name)
                                             : std::nullopt;
+}
+
+void HandleTable::matchText(const ApiCall &C) {
+  const auto TextOf = [&](Role Part) {
+    return C[Part].on(P.Current).single().value_or(Atom()).text();
+  };
+  output(C, Atom::integer(
+                any_of(split(TextOf(Role::Details), ' '), [&](StringRef Word) {
+                  return TextOf(Role::Name).contains(Word);
+                })));
 }
 
 void HandleTable::lookUp(const ApiCall &C) {

@@ -18,6 +18,7 @@ public:
   void acquire(const ApiCall &C);
   void retain(const ApiCall &C);
   void release(const ApiCall &C);
+  void matchText(const ApiCall &C);
   void lookUp(const ApiCall &C);
   void collect(const ApiCall &C);
   void keepAlive(const ApiCall &C);

@@ -44,6 +44,8 @@ struct Debt {
   const Site *Origin = At;
   /// What tells one setting from another.
   Atom Subject = {};
+  /// The test has called a library, and not By itself.
+  bool ByLibrary = false;
 };
 
 /// The framework's call, such as that of SetUp, under which a site is.

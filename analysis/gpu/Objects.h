@@ -210,6 +210,8 @@ struct PendingUse : Access {
   bool IsImport = false;
   /// A stream-ordered allocation, which writes no data.
   bool IsAllocation = false;
+  /// The test has called a library, and not the API.
+  bool ByLibrary = false;
 
   /// How the code names the stream, if it does.
   const ir::Node *StreamArgument = nullptr;

@@ -51,7 +51,7 @@ Value OutsideCalls::callApi(const Node &N, const Api &Named, unsigned OwnHints,
   }
   Atom Status = Atom::integer(0);
   bool IsRefused = false;
-  if (Row->has(Intrinsic)) {
+  if (Row->has(Intrinsic) && Row->Kind != Resource::LibraryHandle) {
     ++G.Run.Effects;
   } else {
     const Statuses::StatusCall Begun = G.Run.Status.begin(N, At);

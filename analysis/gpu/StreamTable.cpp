@@ -177,6 +177,44 @@ void StreamTable::waitEvent(const ApiCall &C) {
   });
 }
 
+/// Visits a value and its members, but nothing that they point to.
+static void forEachPart(Paths &P, const Value &Whole,
+                        function_ref<void(Atom)> Visit) {
+  P.split(Whole, [&](Atom A) {
+    if (A.Is != Atom::Object)
+      return Visit(A);
+    const Cell &Object = *static_cast<const Cell *>(A.Target);
+    for (const auto &[Key, Member] : Object.Members)
+      if (Key != Atom::key(ir::SizeField))
+        forEachPart(P, Atom{Atom::Object, 0, Member}, Visit);
+    forEachPart(P, Object.Content, Visit);
+  });
+}
+
+void StreamTable::waitForAll(const ApiCall &C) {
+  forEachStream(C, [&](Stream &On) {
+    forEachPart(P, C[Role::Handle], [&](Atom A) {
+      if (A.get<Event>() || A.Is == Atom::Symbol)
+        awaitEvent(A, [&](Event &Awaited) { waitOn(On, Awaited); });
+    });
+  });
+}
+
+void StreamTable::findStream(const ApiCall &C) {
+  Value Found = Atom::integer(0);
+  for (const Atom::Kind Wanted : {Atom::Symbol, Stream::AtomKind})
+    forEachPart(P, C[Role::Handle], [&](Atom A) {
+      if (A.Is == Wanted)
+        Found.replace(P.Current, A);
+    });
+  // The default streams are numbers.
+  P.split(C[Role::Handle], [&](Atom A) {
+    if (A == Atom::integer(LegacyStream) || A == Atom::integer(OwnStream))
+      Found.replace(P.Current, A);
+  });
+  G.Handles.output(C, Found);
+}
+
 Guard StreamTable::finishes(const ApiCall &C) {
   if (const std::optional<unsigned> Asked = C.Row.position(Role::Property))
     if (const std::optional<int64_t> Property = C[Role::Property].constant();

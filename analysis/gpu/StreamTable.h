@@ -17,6 +17,8 @@ public:
   void createEvent(const ApiCall &C);
   void recordEvent(const ApiCall &C);
   void waitEvent(const ApiCall &C);
+  void waitForAll(const ApiCall &C);
+  void findStream(const ApiCall &C);
   void syncStream(const ApiCall &C);
   void syncEvent(const ApiCall &C);
   void syncDevice(const ApiCall &C);

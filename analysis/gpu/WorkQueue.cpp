@@ -164,7 +164,7 @@ void WorkQueue::enqueue(const ApiCall &C) {
     });
   }
   for (Access &A : W) {
-    A.ByKernel = true;
+    A.ByKernel = !C.Row.has(Blocks);
     A.HostMustWait =
         How != Access::Read &&
         (A.Memory->isShared() ||
@@ -451,6 +451,7 @@ void WorkQueue::perform(const ApiCall &C, const Stream &On, const Work &W,
                               : C.find(Role::Stream);
   for (const Access &A : W) {
     PendingUse Use{A, &C.At, &On};
+    Use.ByLibrary = G.Run.Stack.Top->Code->IsModel;
     Use.IsAllocation = C.Row.Does == Effect::Allocate;
     Use.StreamArgument = Named ? Named->Source : nullptr;
     P.on(P.Current & A.When, [&] { perform(Use, Valid); });

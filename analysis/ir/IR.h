@@ -162,6 +162,8 @@ struct Function {
   bool InHeader = false;
   /// Part of a known library: what happens inside is placed at the call.
   bool Opaque = false;
+  /// It is a C++ model's, so the API that it calls is not the user's.
+  bool IsModel = false;
   /// A kernel that uses system-wide atomics or spins on a flag.
   bool OrdersItself = false;
   bool UsesAtomics = false;

@@ -4,41 +4,50 @@ using namespace llvm;
 
 namespace gpu_tidy::ir {
 
-void Linker::add(Symbol Defined, size_t Required, Definer Define) {
-  assert(Required <= Defined.Types.size());
-  Definitions[Defined.Name].push_back(
-      {std::move(Defined.Types), Required, std::move(Define)});
+void Linker::add(StringRef Name, Overload Defined) {
+  assert(Defined.Defaults.size() <= Defined.Types.size());
+  Definitions[Name].push_back(std::move(Defined));
 }
 
-/// How many arguments have just their parameter's type, if they all fit.
-static std::optional<size_t> fitOf(ArrayRef<std::string> Arguments,
-                                   ArrayRef<std::string> Parameters) {
-  if (Arguments.size() > Parameters.size())
+void Linker::addPattern(GlobPattern Pattern, StringRef Name) {
+  Patterns.emplace_back(std::move(Pattern), Name);
+}
+
+/// If the arguments all fit: how many have just their parameter's type, and
+/// whether each has a parameter of its own.
+static std::optional<std::pair<size_t, bool>>
+fitOf(ArrayRef<std::string> Arguments, const Overload &Of) {
+  if ((Arguments.size() > Of.Types.size() && !Of.IsVariadic) ||
+      Arguments.size() + Of.Defaults.size() < Of.Types.size())
     return std::nullopt;
   size_t Exact = 0;
-  for (const auto &[Given, Wanted] : zip(Arguments, Parameters)) {
+  for (const auto &[Given, Wanted] : zip(Arguments, Of.Types)) {
     if (Given == Wanted)
       ++Exact;
     else if (!Given.empty() && !Wanted.empty())
       return std::nullopt;
   }
-  return Exact;
+  return std::pair(Exact, !Of.IsVariadic);
 }
 
-const Function *Linker::find(const Symbol &Called) const {
-  const auto Named = Definitions.find(Called.Name);
+const Overload *Linker::find(const Symbol &Called, bool TriesPatterns) const {
+  auto Named = Definitions.find(Called.Name);
+  for (const auto &[Pattern, Name] : Patterns)
+    if (TriesPatterns && Named == Definitions.end() &&
+        Pattern.match(Called.Name))
+      Named = Definitions.find(Name);
   if (Named == Definitions.end())
     return nullptr;
   const Overload *Chosen = nullptr;
-  std::optional<size_t> Best;
+  std::optional<std::pair<size_t, bool>> Best;
   for (const Overload &Each : Named->second) {
-    const std::optional<size_t> Fit = fitOf(Called.Types, Each.Types);
-    if (!Fit || Fit < Best || Called.Types.size() < Each.Required)
+    const auto Fit = fitOf(Called.Types, Each);
+    if (!Fit || Fit < Best)
       continue;
     Chosen = Fit == Best ? nullptr : &Each;
     Best = Fit;
   }
-  return Chosen ? &Chosen->Define() : nullptr;
+  return Chosen;
 }
 
 void Linker::alias(StringRef Name, const Primitive &Meant) {

@@ -5,6 +5,7 @@
 #define GPU_TIDY_ANALYSIS_IR_LINKER_H
 
 #include "analysis/ir/IR.h"
+#include "llvm/Support/GlobPattern.h"
 #include <functional>
 
 namespace gpu_tidy::ir {
@@ -17,15 +18,27 @@ struct Symbol {
   llvm::SmallVector<std::string, 4> Types = {};
 };
 
+struct Overload {
+  /// As a Symbol's. The last is left out if it takes any number of arguments.
+  llvm::SmallVector<std::string, 4> Types = {};
+  bool IsVariadic = false;
+  /// The values of the last parameters, which a call may leave out.
+  llvm::SmallVector<int64_t, 2> Defaults = {};
+  /// Lowers it, which is put off until it is chosen. Null if it has no body.
+  std::function<const Function &()> Define = nullptr;
+};
+
 class Linker {
 public:
-  /// Lowers a definition, which is put off until it is chosen.
-  using Definer = std::function<const Function &()>;
-
-  /// A call may leave out the parameters after the first \p Required.
-  void add(Symbol Defined, size_t Required, Definer Define);
+  void add(llvm::StringRef Name, Overload Defined);
+  /// Takes the names that match \p Pattern, and have no overload, for \p Name.
+  /// Of two patterns, the first counts.
+  void addPattern(llvm::GlobPattern Pattern, llvm::StringRef Name);
+  bool defines(llvm::StringRef Name) const {
+    return Definitions.contains(Name);
+  }
   /// The overload that fits \p Called best. Null if none fits, or two do alike.
-  const Function *find(const Symbol &Called) const;
+  const Overload *find(const Symbol &Called, bool TriesPatterns = false) const;
 
   /// Takes the functions whose names end in \p Name for \p Meant.
   void alias(llvm::StringRef Name, const Primitive &Meant);
@@ -33,13 +46,8 @@ public:
   bool hasAliases() const { return !Aliases.empty(); }
 
 private:
-  struct Overload {
-    llvm::SmallVector<std::string, 4> Types;
-    size_t Required;
-    Definer Define;
-  };
-
   llvm::StringMap<llvm::SmallVector<Overload, 1>> Definitions;
+  std::vector<std::pair<llvm::GlobPattern, std::string>> Patterns;
   llvm::StringMap<const Primitive *> Aliases;
 };
 

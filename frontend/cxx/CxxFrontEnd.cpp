@@ -1,4 +1,5 @@
 #include "frontend/FrontEnd.h"
+#include "frontend/cxx/ParsedModels.h"
 #include "frontend/cxx/flags/Database.h"
 #include "frontend/cxx/parse/Parser.h"
 #include "frontend/cxx/scan/Planner.h"
@@ -33,6 +34,7 @@ private:
   Planner Plans;
   /// Read when the first file asks for its command.
   std::optional<Database> Commands;
+  DenseSet<const Model *> Used;
 };
 
 class CxxFrontEnd final : public FrontEnd {
@@ -92,6 +94,10 @@ std::optional<Plan> Reader::plan(StringRef File) {
   const UnitOptions *Options = Run.optionsFor(File);
   if (!Options)
     return std::nullopt;
+  if (Error Invalid = readUsersModels()) {
+    Run.fail(std::move(Invalid));
+    return std::nullopt;
+  }
   Expected<std::optional<CompileFlags>> Flags = flagsFor(File);
   Expected<Plan> P = Flags ? Plans.plan(File, std::move(*Flags), *Options,
                                         !Request.TakesShortcuts)
@@ -140,6 +146,10 @@ void Reader::start(const Plan &P) {
   if (!Compilers.hasStandardHeaders())
     Run.notice("no C++ standard headers are installed, so only the commonest "
                "standard classes are followed; install g++ for the rest");
+  // The workers inherit a model that more than one of them may need.
+  for (const Model *Library : make_first_range(P.Libraries))
+    if (!Used.insert(Library).second)
+      parsedModel(*Library);
   Run.launch(File, [&](UnitSink Take) {
     const std::vector<std::string> Missing =
         lowerFile(P, *Compiler, Request, Take);

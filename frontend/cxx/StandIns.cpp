@@ -139,7 +139,13 @@ static bool isToolkitHeader(StringRef Name) {
 }
 
 std::string standInOf(const Model &Library) {
-  return ("../" + Library.Path).str();
+  return ((Library.IsUsers ? "users" : "../") + Library.Path).str();
+}
+
+std::string standInText(const Model &Users) {
+  return ("#pragma once\n#pragma clang system_header\n#include \"" +
+          StandInFolder + "/gpu/model.h\"\n#include \"" + Users.Path + "\"\n")
+      .str();
 }
 
 std::optional<StandIn> standInFor(StringRef Name) {

@@ -44,6 +44,8 @@ std::map<std::string, std::string> apiHeaders(RowFilter IsWanted,
 
 /// A model's path from StandInFolder.
 std::string standInOf(const Model &Library);
+/// What has to be there for a model of the user's.
+std::string standInText(const Model &Users);
 
 } // namespace gpu_tidy::cxx
 

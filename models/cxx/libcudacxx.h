@@ -1,4 +1,4 @@
-// libcu++: its pool classes, and its copy of the standard library.
+// libcu++ and its experimental part, with its copy of the standard library.
 // model: namespaces cuda
 // model: headers cuda/*
 #pragma once
@@ -7,14 +7,96 @@
 
 namespace std {}
 namespace cuda {
+namespace model = gpu_tidy_model;
 namespace std {
 using namespace ::std;
-}
-
-struct device_ref {
-  constexpr device_ref(int) {}
+namespace execution {
+template <class... T> struct env : model::wrapper<cudaStream_t> {
+  template <class... A> env(A &&...parts) { held() = model::stream_in(parts...); }
 };
-extern const device_ref devices[];
+} // namespace execution
+} // namespace std
+
+struct device_list;
+struct device_ref : model::wrapper<int> {
+  device_ref(int device) { held() = device; }
+  int get() const { return held(); }
+  device_list peers() const;
+};
+// Its fields are those by which the lint follows a std::span.
+struct device_list {
+  const device_ref &front() const { return *$pointer; }
+  const device_ref &operator[](size_t index) const { return $pointer[index]; }
+  const device_ref *begin() const { return $pointer; }
+  const device_ref *end() const { return $pointer + $size; }
+  size_t size() const { return $size; }
+  const device_ref *$pointer;
+  size_t $size;
+};
+inline device_list device_ref::peers() const { return {new device_ref[1]{held() == 0 ? 1 : 0}, 1}; }
+struct __all_devices {
+  device_ref operator[](size_t index) const { return index; }
+  size_t size() const { int count; cudaGetDeviceCount(&count); return count; }
+  const device_ref *begin() const;
+  const device_ref *end() const;
+};
+extern const __all_devices devices;
+
+struct __ensure_current_context : model::device_guard {
+  template <class D> __ensure_current_context(D place) : device_guard(model::is_known(place) && !model::stream_in(place) ? place : model::unknown()) {}
+};
+typedef __ensure_current_context __ensure_current_device;
+
+struct event_ref : model::wrapper<cudaEvent_t> {
+  event_ref(cudaEvent_t event) { held() = event; }
+  cudaEvent_t get() const { return held(); }
+  template <class S> void record(S stream) const { cudaEventRecord(held(), stream); }
+  void sync() const { cudaEventSynchronize(held()); }
+};
+struct event;
+
+struct stream_ref : model::wrapper<cudaStream_t> {
+  stream_ref() { held() = 0; }
+  template <class S> stream_ref(const S &stream) { held() = stream; }
+  cudaStream_t get() const { return held(); }
+  void sync() const { cudaStreamSynchronize(held()); }
+  void wait(event_ref other) const { cudaStreamWaitEvent(held(), other.held(), 0); }
+  void wait(stream_ref other) const { cudaStreamWaitEvent(held(), model::event_after(other.held()), 0); }
+  template <class... A> STANDS_FOR("cuda::stream*::record_timed_event") event record_event(A &&...) const;
+};
+// It never blocks on the default stream.
+struct stream : stream_ref {
+  template <class D> explicit stream(D device, int = 0) { held() = model::new_stream_on(device, cudaStreamNonBlocking); }
+};
+
+struct event : event_ref {
+  template <class... A> event(stream_ref on, A &&...) : event_ref(model::event_after(on.held())) {}
+  template <class... A> event(device_ref, A &&...) : event_ref(model::new_event()) {}
+};
+typedef event timed_event;
+template <class... A> event stream_ref::record_event(A &&...) const { return event(*this); }
+
+template <class S, class... A> void launch(const S &stream, A &&...kernel) { model::uses(model::stream_in(stream), kernel...); }
+template <class S, class From, class To, class... A> void copy_bytes(const S &stream, From &&from, To &&to, A &&...) {
+  model::reads(stream, from);
+  model::writes(stream, to);
+  model::forget(&to);
+}
+template <class S, class To, class V> void fill_bytes(const S &stream, To &&to, V) { model::writes(stream, to); }
+
+template <class T, class... Properties> struct buffer {
+  template <class S, class... A> buffer(const S &stream, A &&...rest)
+      : data_(model::own_memory(false, model::spelled("host_accessible host_buffer", rest...))), stream_(stream) {
+    if (!model::spelled("no_init", rest...)) model::uses(stream_, data_);
+  }
+  buffer(const buffer &from) : data_(model::own_memory(false, false)), stream_(from.stream_) {}
+  ~buffer() { if (data_) cudaFreeAsync(data_, stream_); }
+  T *data() const { return data_; }
+  size_t size() const { return model::unknown(); }
+  stream_ref stream() const { return stream_; }
+  void *data_;
+  cudaStream_t stream_;
+};
 
 struct memory_pool_properties {
   size_t initial_pool_size = 0;
@@ -23,50 +105,71 @@ struct memory_pool_properties {
   size_t max_pool_size = 0;
 };
 
-// The object that asks for a pool destroys it.
-inline void create_pool(const memory_pool_properties &properties) {
-  CUmemoryPool pool;
-  cuMemPoolCreate(&pool, (const CUmemPoolProps *)&properties);
-  gpu_tidy_model::forget(pool);
+struct device_memory_pool_ref : model::wrapper<cudaMemPool_t> {
+  device_memory_pool_ref() {}
+  device_memory_pool_ref(cudaMemPool_t pool) { held() = pool; }
+  cudaMemPool_t get() const { return held(); }
+  device_memory_pool_ref as_ref() const { return held(); }
+  template <class S> void *allocate(S stream, size_t bytes, size_t = 0) {
+    void *memory;
+    cudaMallocFromPoolAsync(&memory, bytes, held(), stream);
+    return memory;
+  }
+  void *allocate_sync(size_t bytes, size_t = 0) {
+    cudaStream_t own = model::new_stream(cudaStreamNonBlocking);
+    void *memory;
+    cudaMallocFromPoolAsync(&memory, bytes, held(), own);
+    cudaStreamSynchronize(own);
+    return memory;
+  }
+  template <class S> void deallocate(S stream, void *memory, size_t, size_t = 0) { cudaFreeAsync(memory, stream); }
+  void deallocate_sync(void *memory, size_t, size_t = 0) { cudaFree(memory); }
+  void enable_access_from(device_ref peer) { set_access(peer.held(), cudaMemAccessFlagsProtReadWrite); }
+  void disable_access_from(device_ref peer) { set_access(peer.held(), cudaMemAccessFlagsProtNone); }
+  template <class Peers> void enable_access_from(const Peers &) { set_access(model::unknown(), cudaMemAccessFlagsProtReadWrite); }
+  template <class Peers> void disable_access_from(const Peers &) { set_access(model::unknown(), cudaMemAccessFlagsProtNone); }
+  template <class D> bool is_accessible_from(D) const { return model::unknown(); }
+
+  void set_access(int device, cudaMemAccessFlags flags) {
+    cudaMemAccessDesc access = {{cudaMemLocationTypeDevice, device}, flags};
+    cudaMemPoolSetAccess(held(), &access, 1);
+  }
+  // The object that asks for a pool destroys it.
+  void create(memory_pool_properties &properties, cudaMemLocationType type, int device) {
+    ((cudaMemPoolProps *)&properties)->location = {type, device};
+    cuMemPoolCreate(&held(), (const CUmemPoolProps *)&properties);
+    model::owned(held());
+  }
+};
+
+template <class D> device_memory_pool_ref device_default_memory_pool(D device) {
+  cudaMemPool_t pool;
+  cudaDeviceGetDefaultMemPool(&pool, device);
+  return pool;
 }
 
-struct device_memory_pool {
-  device_memory_pool(memory_pool_properties properties = {}) { create_pool(properties); }
-  device_memory_pool(device_ref, memory_pool_properties properties = {}) { create_pool(properties); }
-  device_memory_pool(int, memory_pool_properties properties = {}) { create_pool(properties); }
-  ~device_memory_pool() {}
+struct device_memory_pool : device_memory_pool_ref {
+  device_memory_pool(memory_pool_properties properties = {}) { create(properties, cudaMemLocationTypeDevice, model::unknown()); }
+  device_memory_pool(device_ref on, memory_pool_properties properties = {}) { create(properties, cudaMemLocationTypeDevice, on.held()); }
+  device_memory_pool(int on, memory_pool_properties properties = {}) { create(properties, cudaMemLocationTypeDevice, on); }
 };
-
-struct pinned_memory_pool {
-  pinned_memory_pool(memory_pool_properties properties = {}) { create_pool(properties); }
-  pinned_memory_pool(device_ref, memory_pool_properties properties = {}) { create_pool(properties); }
-  pinned_memory_pool(int, memory_pool_properties properties = {}) { create_pool(properties); }
-  ~pinned_memory_pool() {}
+struct pinned_memory_pool : device_memory_pool_ref {
+  pinned_memory_pool(memory_pool_properties properties = {}) { create(properties, cudaMemLocationTypeHost, 0); }
+  pinned_memory_pool(device_ref, memory_pool_properties properties = {}) { create(properties, cudaMemLocationTypeHost, 0); }
+  pinned_memory_pool(int, memory_pool_properties properties = {}) { create(properties, cudaMemLocationTypeHost, 0); }
 };
-
-struct shared_device_memory_pool {
-  shared_device_memory_pool(memory_pool_properties properties = {}) { create_pool(properties); }
-  shared_device_memory_pool(device_ref, memory_pool_properties properties = {}) { create_pool(properties); }
-  shared_device_memory_pool(int, memory_pool_properties properties = {}) { create_pool(properties); }
-  ~shared_device_memory_pool() {}
-};
-
-struct shared_pinned_memory_pool {
-  shared_pinned_memory_pool(memory_pool_properties properties = {}) { create_pool(properties); }
-  shared_pinned_memory_pool(device_ref, memory_pool_properties properties = {}) { create_pool(properties); }
-  shared_pinned_memory_pool(int, memory_pool_properties properties = {}) { create_pool(properties); }
-  ~shared_pinned_memory_pool() {}
-};
-
 // A managed pool can have no cap.
 struct managed_memory_pool {
-  managed_memory_pool(memory_pool_properties properties = {}) { gpu_tidy_model::forget(properties); }
-  ~managed_memory_pool() {}
+  managed_memory_pool(memory_pool_properties properties = {}) { model::forget(properties); }
 };
-
-struct shared_managed_memory_pool {
-  shared_managed_memory_pool(memory_pool_properties properties = {}) { gpu_tidy_model::forget(properties); }
-  ~shared_managed_memory_pool() {}
+struct shared_device_memory_pool : device_memory_pool {
+  using device_memory_pool::device_memory_pool;
+};
+struct shared_pinned_memory_pool : pinned_memory_pool {
+  using pinned_memory_pool::pinned_memory_pool;
+};
+struct shared_managed_memory_pool : managed_memory_pool {
+  using managed_memory_pool::managed_memory_pool;
 };
 
 // Where older releases have them.

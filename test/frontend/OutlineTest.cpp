@@ -70,7 +70,8 @@ TEST(RewriterTest, AnUnknownQualifiedNameBecomesOneWordInPlace) {
 }
 
 TEST(VocabularyTest, AModelsNamesBringWhatTheirCallsDo) {
-  EXPECT_EQ(vocabulary().lookup("device_memory_pool").Has,
-            HasPoolProperties | SharesWithHost);
-  EXPECT_EQ(vocabulary().lookup("device_ref"), Bearing());
+  const ModelWords &Words = ModelWords::of(*modelOfHeader("cuda/memory_pool"));
+  EXPECT_TRUE(Words.lookup("device_memory_pool").Has & HasPoolProperties);
+  EXPECT_FALSE(Words.lookup("device_memory_pool").Has & AcquiresPool);
+  EXPECT_EQ(Words.lookup("device_ref"), Bearing());
 }

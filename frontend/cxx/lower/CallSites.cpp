@@ -40,8 +40,7 @@ Call CallSites::describe(const Expr &Whole, const Expr &Written,
   const auto SetObject = [&](const Expr *Base, QualType BaseType,
                              bool IsArrow) {
     C.Object = Exprs.objectOf(Base, IsArrow);
-    C.ObjectType = objectType(
-        Base ? Base->IgnoreParenBaseCasts()->getType() : BaseType, IsArrow);
+    C.ObjectType = objectType(Base ? likelyTypeOf(*Base) : BaseType, IsArrow);
   };
 
   if (const auto *Reference = dyn_cast<DeclRefExpr>(Callee)) {
@@ -115,8 +114,16 @@ Result CallSites::call(const CallExpr &E) {
   if (isa<CXXPseudoDestructorExpr>(E.getCallee()->IgnoreParens()))
     return {B.nothing()};
   const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&E);
+  if (!E.getDirectCallee())
+    if (const auto Modelled =
+            Operator ? Links.operation(E, Operator->getOperator(), Arguments)
+                     : Links.operation(E, OO_Call, childrenOf(E)))
+      return *Modelled;
   if (!Operator)
     return call(describe(E, *E.getCallee(), Arguments));
+  if (Operator->getOperator() == OO_Amp && Arguments.size() == 1)
+    if (const Node Element = Links.elementAddress(*Arguments[0]))
+      return {Element};
 
   const auto *Method = dyn_cast_if_present<CXXMethodDecl>(E.getDirectCallee());
   if (Method && Operator->getOperator() == OO_Equal && Method->isTrivial() &&
@@ -188,11 +195,10 @@ Result CallSites::call(const Call &C) {
   if (C.Object && shapeOf(C.ObjectType) != Shape::Own &&
       !isClassNamed(C.ObjectType, MissingTypeName) && !C.Callee)
     return StdClasses.standardMethod(C);
+  if (const auto Modelled = Links.call(C))
+    return *Modelled;
   if (const auto Known = systemCall(C))
     return *Known;
-  if (const Node Modelled =
-          C.Target ? Links.call(*C.Target, C.Object, C.Arguments) : nullptr)
-    return {Modelled, C.Target->getReturnType()->isReferenceType()};
 
   const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Target);
   if (Method && C.Operator == OO_Equal && !Method->isUserProvided())
@@ -365,13 +371,6 @@ std::optional<Result> CallSites::systemCall(const Call &C) {
   if (!C.Target)
     return C.Name.starts_with("std__") ? std::optional(Result{library(C)})
                                        : std::nullopt;
-  if (outermostNamespace(*C.Target) == "gpu_tidy_model") {
-    assert(C.Name == "forget" && "an intrinsic that is not known");
-    ir::Nodes Steps;
-    for (const Expr *E : C.Arguments)
-      Steps.push_back(B.make(Op::Escape, Exprs.value(*E)));
-    return Result{B.sequence(Steps)};
-  }
   if (C.Target->isNoReturn() &&
       !(Decls.isVisible(*C.Target) && Declarations::definitionOf(*C.Target)))
     return Result{B.make(Op::Throw)};

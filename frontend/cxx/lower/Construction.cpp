@@ -232,7 +232,22 @@ Node Construction::constructMembers(const CXXRecordDecl &Record,
   return B.sequence(Steps);
 }
 
+const ir::Function &
+Construction::implicitConstructorOf(const CXXRecordDecl &Record) {
+  ir::Function *Implicit = Constructors.lookup(&Record);
+  if (!Implicit) {
+    Constructors[&Record] = Implicit = &Dtors.addMethod(Record);
+    Implicit->Owner = Links.beingRead() ? &Decls.classOf(Record) : nullptr;
+    const SaveAndRestore InBody(Current, Body(*Implicit));
+    Implicit->Body = B.make(Op::Scope, constructMembers(Record, nullptr));
+  }
+  return *Implicit;
+}
+
 Node Construction::constructByDefault(Node Place, const CXXRecordDecl &Record) {
+  if (const Node Modelled =
+          Links.construct(Place, Context.getCanonicalTagType(&Record), {}))
+    return Modelled;
   for (const CXXConstructorDecl *Constructor : Record.ctors())
     if (Constructor->isDefaultConstructor() && Constructor->isUserProvided()) {
       Call C;
@@ -241,13 +256,8 @@ Node Construction::constructByDefault(Node Place, const CXXRecordDecl &Record) {
     }
   if (!Decls.isVisible(Record))
     return B.nothing();
-  ir::Function *Implicit = Constructors.lookup(&Record);
-  if (!Implicit) {
-    Constructors[&Record] = Implicit = &Dtors.addMethod(Record);
-    const SaveAndRestore InBody(Current, Body(*Implicit));
-    Implicit->Body = B.make(Op::Scope, constructMembers(Record, nullptr));
-  }
-  return B.call(nameOf(Record), B.function(*Implicit), Calls.self(Place));
+  return B.call(nameOf(Record), B.function(implicitConstructorOf(Record)),
+                Calls.self(Place));
 }
 
 Node Construction::construct(Node Place, const CXXConstructExpr &E) {
@@ -269,12 +279,16 @@ Node Construction::construct(Node Place, const CXXConstructExpr &E) {
   if (Constructor->isCopyOrMoveConstructor() && !Constructor->isUserProvided())
     return copy(Place, T, Exprs.place(*E.getArg(0)),
                 Constructor->isMoveConstructor());
+  if (E.getNumArgs() == 1 &&
+      recordOf(E.getArg(0)->getType()) == Constructor->getParent() &&
+      Links.describes(*Constructor->getParent()))
+    return copy(Place, T, Exprs.place(*E.getArg(0)), !E.getArg(0)->isLValue());
   if (shapeOf(T) != Shape::Own) {
     while (!C.Arguments.empty() && isa<CXXDefaultArgExpr>(C.Arguments.back()))
       C.Arguments.pop_back();
     return construct(Place, T, C.Arguments);
   }
-  if (const Node Modelled = Links.call(*Constructor, Place, C.Arguments))
+  if (const Node Modelled = Links.construct(Place, T, C.Arguments))
     return Modelled;
   if (!Constructor->isUserProvided() && Constructor->isDefaultConstructor())
     return B.sequence({E.requiresZeroInitialization()
@@ -314,12 +328,14 @@ Node Construction::construct(Node Place, QualType T, ExprList Arguments) {
   if (!Record || isDescriptor(T))
     return B.store(Place,
                    FromOne ? Exprs.value(*Arguments[0]) : blank(Op::Zero, T));
-  if (FromOne && recordOf(Arguments[0]->getType()) == Record)
+  if (FromOne && recordOf(Arguments[0]->isTypeDependent()
+                              ? likelyTypeOf(*Arguments[0])
+                              : Arguments[0]->getType()) == Record)
     return copy(Place, T, Exprs.place(*Arguments[0]),
                 !Arguments[0]->isLValue());
   if (shapeOf(T) != Shape::Own)
     return StdClasses.constructStandard(Place, T, Arguments);
-  if (const Node Modelled = Links.call(*Record, Place, Arguments))
+  if (const Node Modelled = Links.construct(Place, T, Arguments))
     return Modelled;
   if (Arguments.empty())
     return B.sequence({B.store(Place, blank(Op::Zero, {})),
@@ -342,7 +358,13 @@ Node Construction::construct(Node Place, QualType T, ExprList Arguments) {
 Node Construction::copy(Node Place, QualType T, Node Source, bool Move) {
   const CXXRecordDecl *Record = recordOf(T);
   const Shape Kind = shapeOf(T);
-  if (Record && Kind == Shape::Own) {
+  const bool IsDescribed = Record && Links.describes(*Record);
+  if (const ir::Function *Modelled =
+          IsDescribed ? Links.special(*Record, Move ? MoverName : CopierName)
+                      : nullptr)
+    return B.call(nameOf(*Record), B.function(*Modelled),
+                  {Calls.self(Place), Calls.self(Source)});
+  if (Record && Kind == Shape::Own && !IsDescribed) {
     const CXXConstructorDecl *Chosen = nullptr;
     for (const CXXConstructorDecl *Constructor : Record->ctors())
       if (Constructor->isMoveConstructor()
@@ -357,7 +379,7 @@ Node Construction::copy(Node Place, QualType T, Node Source, bool Move) {
         Place, Move && Kind != Shape::Array ? B.move(From) : B.load(From))};
     if (!Move || !Dtors.needsDestroying(T))
       return B.sequence(Steps);
-    if (Kind != Shape::Own || !Record)
+    if (Kind != Shape::Own || !Record || IsDescribed)
       Steps.push_back(B.store(From, B.integer(0)));
     else
       for (const CXXRecordDecl *Part : lineageOf(*Record))

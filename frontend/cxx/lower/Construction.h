@@ -22,6 +22,7 @@ public:
   Node construct(Node Place, const clang::CXXConstructExpr &E);
   Node construct(Node Place, QualType T, ExprList Arguments);
   Node constructByDefault(Node Place, const clang::CXXRecordDecl &Record);
+  const ir::Function &implicitConstructorOf(const clang::CXXRecordDecl &Record);
   Node constructMembers(const clang::CXXRecordDecl &Record,
                         const clang::CXXConstructorDecl *Constructor);
   Node copy(Node Place, QualType T, Node Source, bool Move);

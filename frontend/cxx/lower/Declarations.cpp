@@ -12,7 +12,7 @@ using ir::Op;
 
 bool Declarations::isFollowedLibrary(const Decl &D) const {
   const Model *Library = modelOf(D);
-  return Library && (Library->IsFollowed || Library == Links.beingRead());
+  return Links.beingRead() || (Library && Library->IsFollowed);
 }
 
 bool Declarations::isVisible(const Decl &D) const {
@@ -34,7 +34,7 @@ void Declarations::addParameters(ir::Function &Into, const FunctionDecl &F) {
   for (const ParmVarDecl *Parameter : F.parameters()) {
     // The caller makes and destroys an object that is passed by value.
     const QualType T = Parameter->getType();
-    if (!Parameter->isParameterPack())
+    if (!Parameter->isParameterPack() || Links.beingRead())
       Into.Parameters.push_back(
           {idOf(Parameter), T->isReferenceType() || T->isRecordType(),
            F.hasAttr<CUDAGlobalAttr>() && mayWrite(F, *Parameter)});
@@ -46,6 +46,7 @@ ir::Function &Declarations::addFunction(const NamedDecl &For) {
   New.Name = nameOf(For);
   New.InHeader = Options.IsHeader || !inMainFile(For);
   New.Opaque = isFollowedLibrary(For) && !inMainFile(For);
+  New.IsModel = Links.beingRead() != nullptr;
   if (const auto *F = dyn_cast<FunctionDecl>(&For)) {
     New.ReturnsValue = !F->getReturnType()->isVoidType();
     New.ReturnsReference = F->getReturnType()->isReferenceType();

@@ -23,6 +23,10 @@ bool Destruction::needsDestroying(QualType T) {
   bool Needs = false;
   switch (shapeOf(T)) {
   case Shape::Own:
+    if (Links.describes(*Record)) {
+      Needs = Links.special(*Record, DestructorName) != nullptr;
+      break;
+    }
     Needs = (Record->getDestructor() &&
              Record->getDestructor()->isUserProvided()) ||
             any_of(Record->fields(),
@@ -56,7 +60,9 @@ ir::Function &Destruction::addMethod(const CXXRecordDecl &Record) {
   return Method;
 }
 
-ir::Function &Destruction::destructorOf(const CXXRecordDecl &Record) {
+const ir::Function &Destruction::destructorOf(const CXXRecordDecl &Record) {
+  if (const ir::Function *Modelled = Links.special(Record, DestructorName))
+    return *Modelled;
   if (ir::Function *Known = Destructors.lookup(&Record))
     return *Known;
   ir::Function &Whole = addMethod(Record);

@@ -18,7 +18,7 @@ public:
   Node discard(Node Pointer);
   Node deleteObject(Node Pointer, QualType T);
   ir::Function &addMethod(const clang::CXXRecordDecl &Record);
-  ir::Function &destructorOf(const clang::CXXRecordDecl &Record);
+  const ir::Function &destructorOf(const clang::CXXRecordDecl &Record);
 
 private:
   llvm::DenseMap<const clang::Decl *, ir::Function *> Destructors;

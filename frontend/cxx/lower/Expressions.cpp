@@ -96,6 +96,8 @@ Result Expressions::plainExpression(const Expr &E) {
   }
   case Stmt::ArraySubscriptExprClass: {
     const auto &Subscript = cast<ArraySubscriptExpr>(E);
+    if (const auto Modelled = Links.operation(E, OO_Subscript, childrenOf(E)))
+      return *Modelled;
     const Expr &Base = *Subscript.getLHS();
     const bool IsContainer = recordOf(Base.getType()) != nullptr;
     const Node First = IsContainer ? place(Base) : value(Base);
@@ -155,6 +157,10 @@ Result Expressions::plainExpression(const Expr &E) {
   }
   case Stmt::MaterializeTemporaryExprClass:
     return address(place(*cast<MaterializeTemporaryExpr>(E).getSubExpr()));
+  case Stmt::PackExpansionExprClass:
+    return Links.beingRead()
+               ? expression(*cast<PackExpansionExpr>(E).getPattern())
+               : Result{giveUp(E)};
   case Stmt::ParenExprClass:
     return expression(*cast<ParenExpr>(E).getSubExpr());
   case Stmt::ConstantExprClass:
@@ -295,6 +301,8 @@ Result Expressions::unary(const UnaryOperator &E) {
   };
   switch (E.getOpcode()) {
   case UO_AddrOf:
+    if (const Node Element = Links.elementAddress(Operand))
+      return {Element};
     return {IsFunction(Operand) ? value(Operand) : place(Operand)};
   case UO_Deref:
     return {value(Operand), !IsFunction(E)};
@@ -396,6 +404,13 @@ Result Expressions::assignment(const Expr &Left, const Expr &Right) {
 
 Result Expressions::binary(const BinaryOperator &E) {
   const Expr &Left = *E.getLHS(), &Right = *E.getRHS();
+  if (const auto Modelled =
+          E.isPtrMemOp()
+              ? std::nullopt
+              : Links.operation(
+                    E, BinaryOperator::getOverloadedOperator(E.getOpcode()),
+                    {&Left, &Right}))
+    return *Modelled;
   if (E.getOpcode() == BO_Assign)
     return assignment(Left, Right);
   if (E.getOpcode() == BO_Comma) {
@@ -446,8 +461,12 @@ Result Expressions::recover(const RecoveryExpr &E) {
     return expression(First);
   if (First.getBeginLoc() == E.getBeginLoc()) {
     const bool EndsInPart = Parts.back()->getEndLoc() == E.getEndLoc();
-    if (Last == ")" && !EndsInPart)
-      return Calls.call(Calls.describe(E, First, ArrayRef(Parts).drop_front()));
+    if (Last == ")" && !EndsInPart) {
+      const auto Modelled = Links.operation(E, OO_Call, Parts);
+      return Modelled ? *Modelled
+                      : Calls.call(Calls.describe(
+                            E, First, ArrayRef(Parts).drop_front()));
+    }
     if (Parts.size() == 1 && isValidAsciiIdentifier(Last))
       return address(
           B.field(objectOf(&First, First.getType()->isPointerType()), Last));

@@ -1,5 +1,6 @@
 #include "frontend/cxx/lower/Lowering.h"
 #include "frontend/cxx/lower/ModelUnit.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 using namespace llvm;
@@ -7,11 +8,8 @@ using namespace llvm;
 namespace gpu_tidy::cxx {
 
 std::string symbolNameOf(const NamedDecl &D) {
-  const NamedDecl *Named = &D;
-  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&D))
-    Named = Constructor->getParent();
-  std::string Name = Named->getNameAsString();
-  for (const DeclContext *Scope = Named->getDeclContext(); Scope;
+  std::string Name = D.getNameAsString();
+  for (const DeclContext *Scope = D.getDeclContext(); Scope;
        Scope = Scope->getParent()) {
     const auto *Outer = dyn_cast<NamedDecl>(Scope);
     // Names move in and out of these from release to release.
@@ -28,13 +26,72 @@ std::string symbolNameOf(QualType T) {
   T = T.getNonReferenceType();
   if (T->isArithmeticType() || T->isEnumeralType())
     return "number";
-  if (T->isPointerType() || T->isArrayType() || T->isNullPtrType())
+  if (T->isPointerType() || T->isArrayType() || T->isNullPtrType() ||
+      isClassNamed(T, "basic_string"))
     return "pointer";
   return recordOf(T) ? nameOf(*recordOf(T)).str() : "";
 }
 
+std::string memberNameOf(const FunctionDecl &Method) {
+  return isa<CXXConversionDecl>(Method)
+             ? "operator " + symbolNameOf(Method.getReturnType())
+             : Method.getNameAsString();
+}
+
+static QualType resultOf(QualType Object, DeclarationName Method) {
+  if (const CXXRecordDecl *Record = recordOf(Object))
+    for (const CXXRecordDecl *Part : lineageOf(*Record))
+      for (const NamedDecl *Found : Part->lookup(Method))
+        if (const FunctionDecl *F = Found->getAsFunction())
+          return F->getReturnType();
+  return {};
+}
+
+static QualType declaredTypeOf(const Expr &E) {
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(&E)) {
+    const auto *Variable = dyn_cast<VarDecl>(Reference->getDecl());
+    if (!Variable || !Variable->hasInit() || !Variable->getTypeSourceInfo() ||
+        !Variable->getTypeSourceInfo()->getType()->getContainedAutoType() ||
+        Variable->getInit()->getSourceRange().fullyContains(E.getSourceRange()))
+      return {};
+    return likelyTypeOf(*Variable->getInit());
+  }
+  if (const auto *Assignment = dyn_cast<BinaryOperator>(&E);
+      Assignment && Assignment->getOpcode() == BO_Assign) {
+    const QualType Left = likelyTypeOf(*Assignment->getLHS());
+    return recordOf(Left)
+               ? resultOf(Left,
+                          recordOf(Left)
+                              ->getASTContext()
+                              .DeclarationNames.getCXXOperatorName(OO_Equal))
+               : QualType();
+  }
+  if (!isa<CallExpr, RecoveryExpr>(E) || isa<CXXOperatorCallExpr>(E) ||
+      childrenOf(E).empty())
+    return {};
+  const Expr *Callee = childrenOf(E).front()->IgnoreParenImpCasts();
+  if (const auto *Member = dyn_cast<CXXDependentScopeMemberExpr>(Callee);
+      Member && !Member->isImplicitAccess() && !Member->isArrow())
+    return resultOf(likelyTypeOf(*Member->getBase()), Member->getMember());
+  const auto *Overloads = dyn_cast<OverloadExpr>(Callee);
+  const FunctionDecl *First = Overloads && Overloads->getNumDecls() != 0
+                                  ? Overloads->decls_begin()->getAsFunction()
+                                  : nullptr;
+  return First ? First->getReturnType() : QualType();
+}
+
+QualType likelyTypeOf(const Expr &Whole) {
+  const Expr &E = *Whole.IgnoreParenBaseCasts();
+  if (!E.isTypeDependent() || !isUnknown(E.getType()))
+    return E.getType();
+  const QualType Declared = declaredTypeOf(E);
+  return recordOf(Declared) && modelOf(*recordOf(Declared))
+             ? Declared.getNonReferenceType()
+             : E.getType();
+}
+
 Linking::Linking(Lowering &Whole, const Model *BeingRead)
-    : Lowerer(Whole), BeingRead(BeingRead) {
+    : Lowerer(Whole), BeingRead(BeingRead), Builtins(Whole) {
   for (const auto &[Name, Row] : Options.Wrappers)
     Symbols.alias(Name, *Row);
 }
@@ -68,37 +125,190 @@ bool Linking::isInLibrary(const Decl &D) {
   return Slot->second;
 }
 
-void Linking::load(const Model &Library) {
-  if (std::unique_ptr<ModelUnit> &Slot = Loaded[&Library]; !Slot)
-    Slot = std::make_unique<ModelUnit>(Library, Unit, Symbols);
+bool Linking::load(const Model *Library) {
+  if (!Library || Library->IsFollowed || BeingRead)
+    return false;
+  if (std::unique_ptr<ModelUnit> &Slot = Loaded[Library]; !Slot)
+    Slot = std::make_unique<ModelUnit>(*Library, Unit, Symbols);
+  return true;
 }
 
-Node Linking::call(const NamedDecl &Callee, Node Object, ExprList Arguments) {
-  const Model *Library = modelOf(Callee);
-  if (!Library || Library->IsFollowed || Library == BeingRead ||
-      !holdsWord(Library->Text, nameOf(Callee)))
-    return nullptr;
-  load(*Library);
-  Arguments = Arguments.take_until(IsaPred<CXXDefaultArgExpr>);
-  ir::Symbol Called{symbolNameOf(Callee)};
-  for (const Expr *E : Arguments)
-    Called.Types.push_back(symbolNameOf(E->getType()));
-  const ir::Function *Modelled = Symbols.find(Called);
-  if (!Modelled)
-    return nullptr;
+bool Linking::load(const Decl &D) {
+  // A test may be written in its library's namespace.
+  const FunctionDecl *F = D.getAsFunction();
+  const Decl *Definition = F ? Declarations::definitionOf(*F) : &D;
+  return !(Definition && inMainFile(*Definition)) && load(modelOf(D));
+}
 
+bool Linking::describes(const CXXRecordDecl &Record) {
+  return load(Record) &&
+         Symbols.defines(memberName(symbolNameOf(Record), DestructorName));
+}
+
+const ir::Function *Linking::special(const CXXRecordDecl &Record,
+                                     StringRef Name) {
+  if (!load(Record))
+    return nullptr;
+  ir::Symbol Wanted{memberName(symbolNameOf(Record), Name)};
+  Wanted.Types.resize(Name == DestructorName ? 0 : 1);
+  const ir::Overload *Found = Symbols.find(Wanted);
+  return Found && Found->Define ? &Found->Define() : nullptr;
+}
+
+ir::Symbol Linking::symbolOf(std::string Name, ExprList Arguments) const {
+  ir::Symbol Called{std::move(Name)};
+  for (const Expr *E : Arguments)
+    Called.Types.push_back(
+        symbolNameOf(E->isTypeDependent() ? likelyTypeOf(*E) : E->getType()));
+  return Called;
+}
+
+const ir::Overload *Linking::findMethod(const Call &C, StringRef Name,
+                                        ExprList Arguments) {
+  const auto *Method = dyn_cast_if_present<CXXMethodDecl>(C.Target);
+  const CXXRecordDecl *Record = recordOf(C.ObjectType);
+  if (!Record && Method)
+    Record = Method->getParent()->getDefinition();
+  if (!Record || (Method && !load(*Method)))
+    return nullptr;
+  for (const CXXRecordDecl *Part : lineageOf(*Record))
+    if (load(*Part))
+      if (const ir::Overload *Found = Symbols.find(
+              symbolOf(memberName(symbolNameOf(*Part), Name), Arguments),
+              !Decls.isVisible(*Part)))
+        return Found;
+  return nullptr;
+}
+
+const ir::Overload *Linking::findFunction(const Call &C, ExprList Arguments) {
+  if (C.Target)
+    return load(*C.Target)
+               ? Symbols.find(symbolOf(symbolNameOf(*C.Target), Arguments),
+                              !Decls.isVisible(*C.Target) ||
+                                  !Declarations::definitionOf(*C.Target))
+               : nullptr;
+  if (C.Name.empty() ||
+      (C.Callee && !isa<RecoveryExpr>(C.Callee->IgnoreParenImpCasts())))
+    return nullptr;
+  // The command spells a qualified name that nothing declares with underscores.
+  SmallVector<StringRef> Parts(split(C.Name, "__"));
+  erase(Parts, "experimental");
+  return !Parts.empty() &&
+                 load(modelOfScope(SourceLanguage::Cxx, Parts.front()))
+             ? Symbols.find(symbolOf(join(Parts, "::"), Arguments), true)
+             : nullptr;
+}
+
+Result Linking::emit(const ir::Overload &Chosen, const Call &C,
+                     ExprList Arguments) {
+  const ir::Function &Modelled = Chosen.Define();
   ir::Nodes Given;
-  if (Modelled->Owner && Object)
-    Given.push_back(Calls.self(Object));
+  if (Modelled.Owner)
+    Given.push_back(Calls.self(C.Object ? C.Object : B.make(ir::Op::New)));
+  const size_t Fixed = Chosen.Types.size();
   // A descriptor that is written in the call is named after what the call
   // makes.
-  for (const Expr *E : Arguments)
+  for (const Expr *E : Arguments.take_front(Fixed))
     Given.push_back(isDescriptor(E->getType()) ? Calls.self(Exprs.place(*E))
                                                : Calls.argument(*E));
-  // An argument that is left out is all zeros, and is made at the call.
-  while (Given.size() < Modelled->Parameters.size())
-    Given.push_back(Calls.self(B.temporary(Ctors.blank(ir::Op::Zero, {}))));
-  return B.call(nameOf(Callee), B.function(*Modelled), Given);
+  // An argument that is left out is made at the call.
+  for (size_t I = Arguments.size(); I < Fixed; ++I) {
+    const int64_t Default = Chosen.Defaults.end()[I - Fixed];
+    Given.push_back(Calls.self(B.temporary(
+        Default == 0 ? Ctors.blank(ir::Op::Zero, {}) : B.integer(Default))));
+  }
+  if (Chosen.IsVariadic)
+    Given.push_back(Calls.self(Builtins.pack(
+        C, Arguments.drop_front(std::min(Fixed, Arguments.size())))));
+  const ir::Node *Made =
+      B.call(C.Name, B.function(Modelled), Given,
+             Modelled.ReturnsReference ? ir::ByReference : 0);
+  // A function may stand for a method, whose object still has to be made.
+  return {C.Object && !Modelled.Owner ? B.sequence({C.Object, Made}) : Made,
+          Modelled.ReturnsReference};
+}
+
+static ExprList written(ExprList Arguments) {
+  return Arguments.take_until(IsaPred<CXXDefaultArgExpr>);
+}
+
+std::optional<Result> Linking::call(const Call &C) {
+  if (BeingRead)
+    return Builtins.call(C);
+  const ExprList Arguments = written(C.Arguments);
+  const bool IsMethod = C.Object || isa_and_present<CXXMethodDecl>(C.Target);
+  const ir::Overload *Chosen =
+      IsMethod
+          ? findMethod(C, C.Target ? memberNameOf(*C.Target) : C.Name.str(),
+                       Arguments)
+          : findFunction(C, Arguments);
+  if (Chosen && Chosen->Define)
+    return emit(*Chosen, C, Arguments);
+  const CXXRecordDecl *Record = recordOf(C.ObjectType);
+  if (!C.Object || !Record || !describes(*Record))
+    return std::nullopt;
+  if (C.Operator == OO_Equal)
+    return address(Ctors.assign(C.Object, C.ObjectType, *C.Arguments[0]));
+  // A view, its owner and the handle that they wrap are all one value.
+  if (isa_and_present<CXXConversionDecl>(C.Target))
+    return address(C.Object);
+  return std::nullopt;
+}
+
+Node Linking::construct(Node Place, QualType T, ExprList Arguments) {
+  const CXXRecordDecl *Record = recordOf(T);
+  if (!Record || !load(*Record))
+    return nullptr;
+  Call C;
+  C.Name = nameOf(*Record);
+  C.Object = Place;
+  C.ObjectType = T;
+  C.Arguments.assign(written(Arguments));
+  const ir::Overload *Chosen =
+      Symbols.find(symbolOf(symbolNameOf(*Record), C.Arguments));
+  return Chosen && Chosen->Define ? emit(*Chosen, C, C.Arguments).Code
+                                  : nullptr;
+}
+
+std::optional<Result> Linking::operation(const Expr &Whole,
+                                         OverloadedOperatorKind Operator,
+                                         ExprList Operands) {
+  if (!Whole.isTypeDependent() && !isa<RecoveryExpr>(Whole))
+    return std::nullopt;
+  Call C;
+  C.ObjectType = likelyTypeOf(*Operands.front());
+  if (!recordOf(C.ObjectType) || !describes(*recordOf(C.ObjectType)))
+    return std::nullopt;
+  C.Whole = &Whole;
+  C.Name = subjectOf(*Operands.front());
+  C.Arguments.assign(Operands.drop_front());
+  const ir::Overload *Chosen = findMethod(
+      C, std::string("operator") + getOperatorSpelling(Operator), C.Arguments);
+  if (!(Chosen && Chosen->Define) && Operator != OO_Equal)
+    return std::nullopt;
+  C.Object = Exprs.place(*Operands.front());
+  return Chosen && Chosen->Define
+             ? emit(*Chosen, C, C.Arguments)
+             : address(Ctors.assign(C.Object, C.ObjectType, *Operands.back()));
+}
+
+Node Linking::elementAddress(const Expr &Element) {
+  const Expr *E = Element.IgnoreUnlessSpelledInSource();
+  const auto *Overloaded = dyn_cast<CXXOperatorCallExpr>(E);
+  if (Overloaded ? Overloaded->getOperator() != OO_Subscript
+                 : !isa<ArraySubscriptExpr>(E))
+    return nullptr;
+  const SmallVector<const Expr *> Parts = childrenOf(*E);
+  const Expr &Container = **(Parts.end() - 2);
+  Call C;
+  C.Whole = E;
+  C.ObjectType = likelyTypeOf(Container);
+  const ir::Overload *First = findMethod(C, "data", {});
+  if (!First || !First->Define)
+    return nullptr;
+  C.Object = Exprs.place(Container);
+  const Node Start = emit(*First, C, {}).Code;
+  return Exprs.operation(BO_Add, Start, Exprs.value(*Parts.back()));
 }
 
 } // namespace gpu_tidy::cxx

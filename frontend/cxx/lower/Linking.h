@@ -5,7 +5,7 @@
 #define GPU_TIDY_FRONTEND_CXX_LOWER_LINKING_H
 
 #include "analysis/ir/Linker.h"
-#include "frontend/cxx/lower/Lowerer.h"
+#include "frontend/cxx/lower/Intrinsics.h"
 
 namespace gpu_tidy::cxx {
 
@@ -23,23 +23,52 @@ public:
   /// The API function that a function of the project is to be taken for.
   const Api *wrappedBy(llvm::StringRef Name,
                        const clang::FunctionDecl *Declared) const;
-  /// A call to the model of a function, or of a constructor of a class. Null if
-  /// there is none.
-  Node call(const clang::NamedDecl &Callee, Node Object, ExprList Arguments);
+
+  /// These are empty where no model has a body for what is called.
+  std::optional<Result> call(const Call &C);
+  Node construct(Node Place, QualType T, ExprList Arguments);
+  /// An operator that Clang has not resolved, as its operands are dependent.
+  std::optional<Result> operation(const Expr &Whole,
+                                  clang::OverloadedOperatorKind Operator,
+                                  ExprList Operands);
+  /// `&v[i]`, which reads nothing, though a container's subscript may.
+  Node elementAddress(const Expr &Element);
+
+  bool describes(const clang::CXXRecordDecl &Record);
+  /// The model's DestructorName, CopierName or MoverName of a class, or null.
+  const ir::Function *special(const clang::CXXRecordDecl &Record,
+                              llvm::StringRef Name);
 
 private:
-  void load(const Model &Library);
+  /// Whether a model speaks for \p D. If so, it is now loaded.
+  bool load(const clang::Decl &D);
+  bool load(const Model *Library);
+  ir::Symbol symbolOf(std::string Name, ExprList Arguments) const;
+  const ir::Overload *findMethod(const Call &C, llvm::StringRef Name,
+                                 ExprList Arguments);
+  const ir::Overload *findFunction(const Call &C, ExprList Arguments);
+  Result emit(const ir::Overload &Chosen, const Call &C, ExprList Arguments);
 
   const Model *BeingRead;
+  Intrinsics Builtins;
   ir::Linker Symbols;
   llvm::SmallDenseMap<const Model *, std::unique_ptr<ModelUnit>, 2> Loaded;
   llvm::DenseMap<clang::FileID, bool> LibraryHeaders;
 };
 
-/// The name of a function, or of a class's constructors, for the linker.
+constexpr llvm::StringLiteral DestructorName = "~", CopierName = "&",
+                              MoverName = "&&";
+
+/// The name of a function or a class, for the linker.
 std::string symbolNameOf(const clang::NamedDecl &D);
 /// As much of a type as a model and its library are sure to agree on.
 std::string symbolNameOf(QualType T);
+std::string memberNameOf(const clang::FunctionDecl &Method);
+inline std::string memberName(llvm::StringRef Class, llvm::StringRef Member) {
+  return (Class + "::" + Member).str();
+}
+/// The type of \p E, or in a template the class that it is declared to be of.
+QualType likelyTypeOf(const Expr &E);
 
 } // namespace gpu_tidy::cxx
 

@@ -26,7 +26,7 @@ ir::Location Locator::locate(SourceLocation Point, const ir::Location &Around) {
         OriginalText ? OriginalText(File) : std::nullopt;
     In = &Texts.emplace_back(realPathOf(File, Sources),
                              Original ? *Original : Sources.getBufferData(File),
-                             !Sources.isInSystemHeader(Point),
+                             !IsOfModel && !Sources.isInSystemHeader(Point),
                              IsLinked && IsLinked(File));
     Files[In] = File;
   }

@@ -27,6 +27,8 @@ public:
 
   TextLookup OriginalText;
   std::function<bool(clang::FileID)> IsLinked;
+  /// Then no file is the project's.
+  bool IsOfModel = false;
 
 private:
   const clang::SourceManager &Sources;

@@ -1,28 +1,26 @@
 /// \file
-/// A model, parsed by itself. It so means the same beside a library's real
-/// headers as with none.
+/// Offers a model's functions and classes to the linker.
 
 #ifndef GPU_TIDY_FRONTEND_CXX_LOWER_MODELUNIT_H
 #define GPU_TIDY_FRONTEND_CXX_LOWER_MODELUNIT_H
 
 #include "frontend/cxx/lower/Lowering.h"
 
-namespace clang {
-class ASTUnit;
-} // namespace clang
-
 namespace gpu_tidy::cxx {
 
 class ModelUnit {
 public:
-  /// Offers the model's functions to \p Symbols. They are lowered into \p Code.
+  /// What is chosen from \p Symbols is lowered into \p Code.
   ModelUnit(const Model &Library, ir::Module &Code, ir::Linker &Symbols);
-  ~ModelUnit();
 
 private:
-  void offer(const clang::DeclContext &Scope, ir::Linker &Symbols);
+  void offer(const clang::DeclContext &Scope);
+  void offer(const clang::FunctionDecl &F, llvm::StringRef Name);
+  void offer(const clang::CXXRecordDecl &Class, llvm::StringRef Name);
+  std::function<const ir::Function &()>
+  definer(std::function<const ir::Function &()> Declare);
 
-  std::unique_ptr<clang::ASTUnit> Parsed;
+  ir::Linker &Symbols;
   UnitOptions Options;
   Locator Places;
   Lowering Lowerer;

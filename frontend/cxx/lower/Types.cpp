@@ -57,9 +57,14 @@ StringRef outermostNamespace(const Decl &D) {
 }
 
 const Model *modelOf(const Decl &D) {
-  const StringRef Namespace = outermostNamespace(D);
-  return Namespace.empty() ? nullptr
-                           : modelOfScope(SourceLanguage::Cxx, Namespace);
+  const auto *Outermost = dyn_cast<NamedDecl>(&D);
+  for (const DeclContext *Scope = D.getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Named = dyn_cast<NamedDecl>(Scope))
+      Outermost = Named;
+  return Outermost && Outermost->getIdentifier()
+             ? modelOfScope(SourceLanguage::Cxx, Outermost->getName())
+             : nullptr;
 }
 
 std::string cellOf(const FieldDecl &Field) {
@@ -150,7 +155,8 @@ Shape shapeOf(QualType T) {
               "reference_wrapper", "__normal_iterator", "__wrap_iter",
               "basic_string", "exception_ptr", "atomic", "__atomic_base"},
              Shape::Scalar)
-      .Default(Shape::Inert);
+      // A library's copy of the standard one has additions of its own.
+      .Default(modelOf(*Record) ? Shape::Own : Shape::Inert);
 }
 
 static ArrayRef<TemplateArgument> templateArguments(QualType T) {

@@ -76,7 +76,8 @@ const clang::CXXMethodDecl *findMethod(const clang::CXXRecordDecl &Record,
 /// The only call operator of a class, if it has just one.
 const clang::CXXMethodDecl *callOperatorOf(const clang::CXXRecordDecl &Record);
 
-/// The model of the library whose namespace holds \p D, or null.
+/// The model of the library whose namespace holds \p D, or that has its name,
+/// or null.
 const Model *modelOf(const clang::Decl &D);
 /// The name of a field's cell. One that hides a base's has a cell of its own.
 std::string cellOf(const clang::FieldDecl &Field);

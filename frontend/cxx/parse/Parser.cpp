@@ -1,6 +1,7 @@
 #include "frontend/cxx/parse/Parser.h"
 #include "frontend/cxx/ClangUnit.h"
 #include "frontend/cxx/StandIns.h"
+#include "frontend/cxx/lower/Types.h"
 #include "frontend/cxx/parse/Compiler.h"
 #include "frontend/cxx/parse/LinkedText.h"
 #include "frontend/cxx/recover/Guesses.h"
@@ -156,7 +157,11 @@ bool LowerAction::isSkipped(SourceLocation At) {
 
 bool LowerAction::shouldSkip(const Decl &Function) {
   const SourceLocation At = Sources->getExpansionLoc(Function.getLocation());
-  if (!Request.TakesShortcuts)
+  // Where a model stands in for headers, its bodies have been read elsewhere.
+  if (!Request.TakesShortcuts &&
+      !(Sources->isInSystemHeader(At) &&
+        (modelOf(Function) ||
+         outermostNamespace(Function) == "gpu_tidy_model")))
     return false;
   if (Sources->isInSystemHeader(At))
     return canSkipLibraryBody(Function);
@@ -390,6 +395,12 @@ mapIncludes(const Plan &P, HeaderSearchOptions &Search) {
       if (IsUnread)
         Mount("", Each.Header->Path, "");
     }
+  }
+  for (const Model *Library : make_first_range(P.Libraries)) {
+    if (Library->IsUsers)
+      Forwarders[StandIn{standInOf(*Library)}.path()] = standInText(*Library);
+    for (const Family F : {Family::Driver, Family::Runtime, Family::Hip})
+      Mount(Replaced, headerOf(F), StandIn{headerOf(F).str()}.path());
   }
   return Forwarders;
 }

@@ -42,6 +42,18 @@ static std::optional<Family> familyOfName(StringRef Name) {
   return findDescriptor(Name) ? familyOf(Name) : std::nullopt;
 }
 
+/// Whether the files use a library, and none of them includes it.
+static bool isMissing(const Model &Library, const Plan &P, const Names &Known) {
+  for (const std::shared_ptr<const Outline> &File : P.Files)
+    if (any_of(P.inclusionsOf(*File),
+               [&](const Inclusion &Each) { return Each.Library == &Library; }))
+      return false;
+  return any_of(Known.Mentioned, [&](StringRef Name) {
+    return ModelWords::of(Library).lookup(Name).Concerns != 0 &&
+           !Known.Declared.contains(Name);
+  });
+}
+
 static std::string guessApis(const Plan &P, const Names &Known,
                              bool HasBareCuda) {
   const Language In = P.Flags ? P.Flags->In : languageOf(P.main().Path);
@@ -83,9 +95,8 @@ static std::string guessApis(const Plan &P, const Names &Known,
     Text += include("gpu/language.h");
   for (const Model *Library : P.Models)
     Text += include(standInOf(*Library));
-  for (const StringRef Name : Known.Mentioned)
-    if (const Model *Library = modelDefining(Name);
-        Library && HasBareCuda && !Known.Declared.contains(Name))
+  for (const Model *Library : make_first_range(P.Libraries))
+    if (HasBareCuda && isMissing(*Library, P, Known))
       Text += include(standInOf(*Library));
   return Text;
 }

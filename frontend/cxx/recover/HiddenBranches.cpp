@@ -1,5 +1,4 @@
 #include "frontend/cxx/recover/HiddenBranches.h"
-#include "frontend/cxx/scan/Words.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -20,7 +19,7 @@ HiddenBranches::HiddenBranches(const Plan &P) : P(P) {
         // call the API.
         const Features Through =
             File == P.Files.front() ? P.Concerns.lookup(Name) : 0;
-        return ((vocabulary().lookup(Name).Concerns | Through) & Cared) != 0;
+        return ((P.bearingOf(Name).Concerns | Through) & Cared) != 0;
       };
       // Macros that synchronise in a debug build are common, and hide nothing.
       const auto WrapsCall = [&](const Chunk &Macro) {

@@ -28,18 +28,19 @@ Helpers::Cost Helpers::costOf(const Source &In, const Chunk &Definition) {
   Cost &Whole = Slot->second;
   SmallSetVector<const Chunk *, 16> Reached;
   Reached.insert(&Definition);
+  if (IsNew)
+    Whole.Concerns = In.Alone.bearingOf(In.Alone.main(), Definition).Concerns;
   for (size_t I = 0;
        IsNew && I != Reached.size() && Whole.Weight <= weights::LargeReach;
        ++I) {
     const Chunk &C = *Reached[I];
     Whole.Weight += C.IsMacro ? 0 : C.Weight;
-    Whole.Concerns |= C.bearing().Concerns;
     In.Sees.forEachUsed(C, [&](StringRef Name, const cxx::Definition &D) {
       // Its own prototype is no further call.
       Whole.CallsFurther |=
           !D.Text->Imports.empty() && !is_contained(Definition.Defines, Name);
-      if (!D.Text->IsTest)
-        Reached.insert(D.Text);
+      if (!D.Text->IsTest && Reached.insert(D.Text))
+        Whole.Concerns |= In.Alone.bearingOf(*D.File, *D.Text).Concerns;
     });
   }
   return Whole;

@@ -243,6 +243,8 @@ void Outliner::addDeclaration(Chunk New, ArrayRef<RawToken> Own) {
         return Word.contains_insensitive("namespace");
       });
   addLinkage(New, Own, Scopes.back());
+  if (Own.size() > 3 && Own[0].Text == "using" && Own[1].Text == "namespace")
+    File.Opened.push_back(Own[Own[2].isWord() ? 2 : 3].Text);
   File.HasMain |= New.Export && New.Export->Name == "main";
   File.Weight += New.Weight;
   File.HoldsTests |= New.IsTest;

@@ -71,6 +71,14 @@ struct Chunk {
   /// Of the known words that it mentions.
   Bearing bearing() const;
 
+  /// What ModelWords has found of it.
+  struct ModelBearing {
+    const void *Of;
+    bool IsOpen;
+    Bearing Is;
+  };
+  mutable llvm::SmallVector<ModelBearing, 0> InModels;
+
 private:
   mutable std::optional<Bearing> Known;
 };
@@ -120,6 +128,8 @@ struct Outline {
   std::vector<Branch> Branches;
   std::vector<MacroUse> MacroUses;
   std::vector<llvm::StringRef> Directives, Namespaces;
+  /// The outermost namespaces of its using-directives.
+  std::vector<llvm::StringRef> Opened;
   size_t Weight = 0;
   bool HoldsTests = false;
   bool HasMain = false;

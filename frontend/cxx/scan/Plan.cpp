@@ -1,4 +1,5 @@
 #include "frontend/cxx/scan/Plan.h"
+#include "frontend/cxx/scan/Words.h"
 
 using namespace llvm;
 
@@ -15,6 +16,21 @@ void Plan::addDependants(const Outline &File, unsigned Begin, unsigned End,
     if (Reached != Users.end() && Into.insert(Reached->first).second)
       Work.append(Reached->second);
   }
+}
+
+Bearing Plan::bearingOf(const Outline &File, const Chunk &C) const {
+  Bearing Whole = C.bearing();
+  for (const auto &[Library, IsOpen] : Libraries)
+    Whole |= ModelWords::of(*Library).bearingOf(File, C, IsOpen);
+  return Whole;
+}
+
+Bearing Plan::bearingOf(StringRef Word) const {
+  Bearing Whole = vocabulary().lookup(Word);
+  // Any other name is too common to count by itself.
+  const Model *Library =
+      Libraries.empty() ? nullptr : modelOfScope(SourceLanguage::Cxx, Word);
+  return Library ? Whole |= ModelWords::of(*Library).lookup(Word) : Whole;
 }
 
 bool Plan::usesStandIn(StringRef Name) const {
@@ -36,7 +52,7 @@ bool Plan::offersGpuCode() const {
   return any_of(main().Declarations,
                 [&](const Chunk &C) { return isGpuCode(C); }) ||
          any_of(main().Macros, [&](const Chunk &C) {
-           return (C.bearing().Concerns & Options.concerns()) != 0;
+           return (bearingOf(main(), C).Concerns & Options.concerns()) != 0;
          });
 }
 

@@ -49,6 +49,10 @@ struct Plan {
   std::optional<CompileFlags> Flags;
   UnitOptions Options;
 
+  /// The models of the libraries that the files use, each with whether its
+  /// names need no qualifier.
+  llvm::SmallMapVector<const Model *, bool, 4> Libraries;
+
   llvm::MapVector<const Outline *, LinkedSource> Linked;
   /// Why each function that a source defines is not linked all the same.
   llvm::DenseMap<Symbol::Key, llvm::StringRef> Unlinked;
@@ -105,6 +109,8 @@ struct Plan {
   /// Adds the chunks that overlap a span of \p File, and all that use them.
   void addDependants(const Outline &File, unsigned Begin, unsigned End,
                      llvm::DenseSet<const Chunk *> &Into) const;
+  Bearing bearingOf(const Outline &File, const Chunk &C) const;
+  Bearing bearingOf(llvm::StringRef Word) const;
   bool usesStandIn(llvm::StringRef Name) const;
   bool isGpuCode(const Chunk &C) const;
   /// Whether the main file has code that can bear on an includer's findings.

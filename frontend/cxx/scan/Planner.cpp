@@ -101,7 +101,8 @@ Expected<Inclusions> Planner::resolveAll(const Outline &Includer,
   for (const Include &Directive : Includer.Includes) {
     Inclusion &Each = All.emplace_back(&Directive);
     Each.Library = modelOfHeader(Directive.Name);
-    Each.Unmodelled = unmodelledLibraryOfHeader(Directive.Name);
+    if (!Each.Library)
+      Each.Unmodelled = unmodelledLibraryOfHeader(Directive.Name);
     const std::optional<std::string> Path = resolve(Each, Flags, Includer.Path);
     if (!Path)
       continue;
@@ -148,9 +149,32 @@ static std::shared_ptr<const Outline> outlineOf(const CompileFlags &Flags) {
       outline("", MemoryBuffer::getMemBufferCopy(Text)));
 }
 
+static void addLibraries(Plan &P, const Outline &File) {
+  const auto Add = [&](const Model *Library, bool IsOpen) {
+    if (Library && !Library->IsFollowed)
+      P.Libraries[Library] |= IsOpen;
+  };
+  for (const Inclusion &Each : P.inclusionsOf(File))
+    Add(Each.Library, false);
+  for (const StringRef Namespace : File.Opened)
+    Add(modelOfScope(SourceLanguage::Cxx, Namespace), true);
+  if (&File != &P.main())
+    return;
+  const StringRef Text = File.Text->getBuffer();
+  for (const Model &Each : allModels(SourceLanguage::Cxx)) {
+    for (StringRef Mark : Each.Marks) {
+      if (Text.contains(Mark))
+        Add(&Each, false);
+      if (Mark.consume_back("::") && Text.contains(("namespace " + Mark).str()))
+        Add(&Each, true);
+    }
+  }
+}
+
 Error Planner::addHeaders(Plan &P, size_t First, Sight &Seen) {
   auto &Known =
-      Resolved[P.Flags ? join(P.Flags->IncludeFolders, "\n") + "\n\n" +
+      Resolved[allModels(SourceLanguage::Cxx).data()]
+              [P.Flags ? join(P.Flags->IncludeFolders, "\n") + "\n\n" +
                              join(P.Flags->SystemFolders, "\n")
                        : ""];
   for (size_t I = First; I != P.Files.size(); ++I) {
@@ -165,6 +189,7 @@ Error Planner::addHeaders(Plan &P, size_t First, Sight &Seen) {
         return Unreadable;
     if (IsKept)
       Known[&Includer] = Found;
+    addLibraries(P, Includer);
     for (const Inclusion &Each : *Found)
       if (Each.Header && Each.Header->Path != P.main().Path &&
           Seen.Files.insert(Each.Header.get()).second)

@@ -45,8 +45,10 @@ private:
   SystemLookup IsSystemHeader;
   llvm::StringMap<std::shared_ptr<const Outline>> Headers;
   llvm::StringMap<std::optional<std::string>> RealFiles;
-  /// For each list of include folders.
-  llvm::StringMap<llvm::DenseMap<const Outline *, Inclusions>> Resolved;
+  /// For each choice of models, and each list of include folders.
+  std::map<const Model *,
+           llvm::StringMap<llvm::DenseMap<const Outline *, Inclusions>>>
+      Resolved;
   /// For each TestPaths.
   llvm::StringMap<llvm::DenseMap<const Outline *, bool>> TestHeaders;
   /// By the included file's name. Filled at the first need.

@@ -59,7 +59,7 @@ unsigned MentionGraph::vertexOf(const Definition &D) {
   const auto [Slot, IsNew] = Index.try_emplace(D.Text, Vertices.size());
   if (!IsNew)
     return Slot->second;
-  Bearing Own = D.Text->bearing();
+  Bearing Own = P.bearingOf(*D.File, *D.Text);
   for (const auto &[Name, Wrapped] : Wrappers)
     if (is_contained(D.Text->Mentions, Name))
       Own |= Bearing::of(*Wrapped);
@@ -125,8 +125,7 @@ void MentionGraph::linkPastedNames(unsigned From) {
     Pieces.insert_range(C->Mentions);
   Seen.All.forEachPasted(Pieces, [&](StringRef Name) {
     const Api *Wrapped = Wrappers.lookup(Name);
-    const Bearing Brings =
-        Wrapped ? Bearing::of(*Wrapped) : vocabulary().lookup(Name);
+    const Bearing Brings = Wrapped ? Bearing::of(*Wrapped) : P.bearingOf(Name);
     if (const Api *Row = findApi(Name))
       P.Apis.insert(Row->Name);
     Vertices[From].Has |= Brings.Has;
@@ -222,7 +221,7 @@ void MentionGraph::findDeclared() {
         P.Needed.contains(User.Text) ? SIZE_MAX : User.Text->InHead);
   }
   for (const Model *Each : P.Models) {
-    const Outline &Read = outlineOf(*Each);
+    const Outline &Read = ModelWords::of(*Each).outline();
     for (const Chunk &C : Read.Declarations)
       P.Supplied.insert_range(C.Defines);
     P.Namespaces.insert_range(Read.Namespaces);

@@ -1,5 +1,9 @@
 #include "frontend/cxx/scan/Words.h"
 #include "frontend/cxx/scan/Outline.h"
+#include "support/Embedded.h"
+#include "support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include <map>
 
 using namespace llvm;
 
@@ -14,41 +18,100 @@ static const Api *findRow(StringRef Word) {
                                         : findApiWithin(Word);
 }
 
-static ArrayRef<std::pair<const Model *, Outline>> modelOutlines() {
-  static const auto All = [] {
-    std::vector<std::pair<const Model *, Outline>> Read;
-    for (const Model &Each : allModels(SourceLanguage::Cxx))
-      Read.emplace_back(
-          &Each, outline(Each.Path, MemoryBuffer::getMemBuffer(Each.Text)));
-    return Read;
-  }();
-  return All;
-}
-
-const Outline &outlineOf(const Model &Library) {
-  return modelOutlines()[&Library - allModels(SourceLanguage::Cxx).data()]
-      .second;
+static const Api *findRowInModel(StringRef Word) {
+  const Api *Row = findIntrinsic(Word);
+  return Row ? Row : findRow(Word);
 }
 
 const Vocabulary &vocabulary() {
-  static const Vocabulary Instance = [] {
-    std::vector<Vocabulary::Definition> Modelled;
-    for (const Outline &File : make_second_range(modelOutlines()))
-      for (const Chunk &C : File.Declarations)
-        Modelled.push_back({C.Defines, C.Mentions});
-    return Vocabulary(findRow, Modelled);
-  }();
+  static const Vocabulary Instance(findRow, {});
   return Instance;
 }
 
-const Model *modelDefining(StringRef Word) {
-  if (vocabulary().lookup(Word).Concerns == 0)
-    return nullptr;
-  for (const auto &[Of, File] : modelOutlines())
-    for (const Chunk &C : File.Declarations)
-      if (is_contained(C.Defines, Word))
-        return Of;
-  return nullptr;
+const ModelWords &ModelWords::of(const Model &Library) {
+  static std::map<const Model *, ModelWords> All;
+  return All.try_emplace(&Library, Library).first->second;
+}
+
+static Outline outlineText(StringRef Text) {
+  return outline("", MemoryBuffer::getMemBuffer(Text));
+}
+
+/// The last part of each name in the STANDS_FOR of \p Text.
+static SmallVector<StringRef> otherNamesIn(StringRef Text) {
+  SmallVector<StringRef> Globs;
+  while (!(Text = Text.split("STANDS_FOR(").second).empty())
+    SplitString(Text.split(')').first, Globs, "\" \r\n");
+  for (StringRef &Glob : Globs) {
+    Glob.consume_back("::*");
+    Glob = Glob.substr(Glob.rfind(':') + 1);
+  }
+  return Globs;
+}
+
+ModelWords::ModelWords(const Model &Library)
+    : Library(Library),
+      Own(std::make_unique<Outline>(outlineText(Library.Text))) {
+  static const Outline Helpers =
+      outlineText(embeddedFiles().lookup("standins/gpu/model.h"));
+  std::vector<Vocabulary::Definition> All;
+  for (const Chunk &C : Helpers.Declarations)
+    if (C.BodyEnd != 0)
+      All.push_back({C.Defines, C.Mentions, true});
+  SmallVector<StringRef> Globs;
+  for (const Chunk &C : Own->Declarations) {
+    const SmallVector<StringRef> Others =
+        otherNamesIn(Library.Text.slice(C.Begin, C.End));
+    All.push_back({C.Defines, C.Mentions, true});
+    // An operator counts as a definition of its operands' types.
+    erase_if(All.back().Names, [](StringRef Name) {
+      return Name.size() == 1 || Name == "STANDS_FOR";
+    });
+    All.back().Names.append(Others);
+    copy_if(Others, std::back_inserter(Globs), [](StringRef Name) {
+      return Name.find_first_of("*?[") != StringRef::npos;
+    });
+  }
+  Defined.emplace(findRowInModel, All);
+  for (const StringRef Glob : Globs)
+    if (auto Pattern = expectedToOptional(GlobPattern::create(Glob)))
+      Patterns.emplace_back(std::move(*Pattern), Defined->lookupDefined(Glob));
+}
+
+ModelWords::~ModelWords() = default;
+
+Bearing ModelWords::lookup(StringRef Word) const {
+  Bearing Brings = Defined->lookupDefined(Word);
+  for (const auto &[Pattern, Of] : Patterns)
+    if (Pattern.match(Word))
+      Brings |= Of;
+  // A library looks at the status of each call that it makes.
+  return {Brings.Has & ~SetsLastError, Brings.Concerns};
+}
+
+static bool isQualifiedIn(StringRef Text, StringRef Word) {
+  const std::string Wanted = ("::" + Word).str();
+  for (size_t At = 0; (At = Text.find(Wanted, At)) != StringRef::npos;
+       At += Wanted.size())
+    if (!Text.take_front(At).ends_with("std") &&
+        Text.substr(At + Wanted.size()).take_while(isWordCharacter).empty())
+      return true;
+  return false;
+}
+
+Bearing ModelWords::bearingOf(const Outline &File, const Chunk &C,
+                              bool IsOpen) const {
+  for (const Chunk::ModelBearing &Known : C.InModels)
+    if (Known.Of == this && Known.IsOpen == IsOpen)
+      return Known.Is;
+  Bearing Whole;
+  for (const StringRef Word : C.Mentions)
+    if (const Bearing Brings = lookup(Word);
+        Brings != Bearing() &&
+        (IsOpen || modelOfScope(SourceLanguage::Cxx, Word) == &Library ||
+         isQualifiedIn(File.Text->getBuffer().slice(C.Begin, C.End), Word)))
+      Whole |= Brings;
+  return C.InModels.emplace_back(this, IsOpen, Whole).Is;
 }
 
 } // namespace gpu_tidy::cxx
