@@ -193,10 +193,11 @@ static void forEachPart(Paths &P, const Value &Whole,
 
 void StreamTable::waitForAll(const ApiCall &C) {
   forEachStream(C, [&](Stream &On) {
-    forEachPart(P, C[Role::Handle], [&](Atom A) {
-      if (A.get<Event>() || A.Is == Atom::Symbol)
-        awaitEvent(A, [&](Event &Awaited) { waitOn(On, Awaited); });
-    });
+    for (const Argument &Given : drop_begin(C.Arguments))
+      forEachPart(P, Given.Passed, [&](Atom A) {
+        if (A.get<Event>() || A.Is == Atom::Symbol)
+          awaitEvent(A, [&](Event &Awaited) { waitOn(On, Awaited); });
+      });
   });
 }
 

@@ -146,22 +146,38 @@ void WorkQueue::launch(const ApiCall &C) {
       });
 }
 
+/// A library that is given two pointers into one array is given a range.
+static bool endsRangeFrom(const Cell &End, const Cell &Begin) {
+  return End.isElement() && End.Parent == Begin.Parent && &End != &Begin &&
+         (Begin.Key == Atom::integer(0) ||
+          (Begin.Key.Target == End.Key.Target &&
+           Begin.Key.Number < End.Key.Number));
+}
+
 void WorkQueue::enqueue(const ApiCall &C) {
   const Access::Mode How = C.Row.position(Role::From) ? Access::Read
                            : C.Row.position(Role::To) ? Access::Write
                                                       : Access::Unspecified;
-  Work W;
+  SmallVector<Alternative> Pointers;
   for (const Argument &Given : drop_begin(C.Arguments)) {
     P.split(Given.Passed, [&](Atom Whole) {
-      const size_t First = W.size();
+      const size_t First = Pointers.size();
       M.walk(Whole, [&](Atom A) {
         if (A.Is == Atom::Address && resourceOf(A))
-          addAccess(W, A, How, "");
+          Pointers.push_back({P.Current, A});
       });
       // The host's own memory is known only by the pointer to it.
-      if (W.size() == First && Whole.Is == Atom::Address)
-        addAccess(W, Whole, How, "");
+      if (Pointers.size() == First && Whole.Is == Atom::Address)
+        Pointers.push_back({P.Current, Whole});
     });
+  }
+  Work W;
+  for (const auto &[When, Pointer] : Pointers) {
+    Guard Starts = When;
+    for (const Alternative &Other : Pointers)
+      if (endsRangeFrom(M.pointee(Pointer), M.pointee(Other.What)))
+        Starts -= Other.When;
+    P.on(Starts, [&] { addAccess(W, Pointer, How, ""); });
   }
   for (Access &A : W) {
     A.ByKernel = !C.Row.has(Blocks);

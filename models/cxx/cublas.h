@@ -9,6 +9,15 @@
 #pragma clang system_header
 #include "../../standins/gpu/model.h"
 
+typedef struct cublasContext *cublasHandle_t;
+typedef struct cusolverDnContext *cusolverDnHandle_t;
+typedef struct cusparseContext *cusparseHandle_t;
+typedef struct cudnnContext *cudnnHandle_t;
+typedef struct curandGenerator_st *curandGenerator_t;
+typedef struct _rocblas_handle *rocblas_handle;
+typedef void *hipblasHandle_t, *hipsparseHandle_t;
+typedef int cufftHandle;
+
 namespace math_model {
 using namespace gpu_tidy_model;
 

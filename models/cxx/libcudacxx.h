@@ -43,7 +43,8 @@ struct __all_devices {
 extern const __all_devices devices;
 
 struct __ensure_current_context : model::device_guard {
-  template <class D> __ensure_current_context(D place) : device_guard(model::is_known(place) && !model::stream_in(place) ? place : model::unknown()) {}
+  __ensure_current_context(device_ref device) : device_guard(device.held()) {}
+  template <class... A> __ensure_current_context(A &&...) : device_guard(model::unknown()) {}
 };
 typedef __ensure_current_context __ensure_current_device;
 

@@ -6,6 +6,8 @@
 #pragma clang system_header
 #include "../../standins/gpu/model.h"
 
+typedef struct ncclComm *ncclComm_t;
+
 namespace nccl_model {
 using namespace gpu_tidy_model;
 

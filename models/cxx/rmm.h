@@ -101,7 +101,9 @@ struct cuda_device_id : model::wrapper<int> {
   explicit cuda_device_id(int device) { held() = device; }
   int value() const { return held(); }
 };
-typedef model::device_guard cuda_set_device_raii;
+struct cuda_set_device_raii : model::device_guard {
+  explicit cuda_set_device_raii(cuda_device_id device) : device_guard(device.held()) {}
+};
 
 namespace mr {
 // A resource is one value with any pointer or reference to it.

@@ -71,18 +71,32 @@ struct queue {
     model::copies(on, to, from, model::unknown());
     return end(on);
   }
-  template <class T = void, class To, class V, class... A> STANDS_FOR("sycl::queue::memset") event fill(To to, const V &, size_t, A &&...events) {
+  template <class T = void, class To, class V, class... A> event fill(To to, const V &, size_t, A &&...events) {
     cudaStream_t on = begin();
     model::after(on, events...);
     model::copies(on, to, 0, model::unknown());
     return end(on);
   }
-  template <class Name = void, class... A> STANDS_FOR("sycl::queue::single_task") event parallel_for(A &&...events_and_kernel) {
+  template <class Name = void, class... A> event parallel_for(A &&...events_and_kernel) {
     cudaStream_t on = begin();
     model::after(on, events_and_kernel...);
     model::uses(on, events_and_kernel...);
     return end(on);
   }
+  template <class To, class... A> event memset(To to, int, size_t bytes, A &&...events) {
+    cudaStream_t on = begin();
+    model::after(on, events...);
+    model::copies(on, to, 0, bytes);
+    return end(on);
+  }
+  template <class Name = void, class... A> event single_task(A &&...events_and_kernel) {
+    cudaStream_t on = begin();
+    model::after(on, events_and_kernel...);
+    model::uses(on, events_and_kernel...);
+    return end(on);
+  }
+  template <class... A> event prefetch(A &&...);
+  template <class... A> event mem_advise(A &&...);
 
   cudaStream_t begin() { return model::is_known(is_in_order_) && !is_in_order_ ? model::new_stream(cudaStreamNonBlocking) : all_; }
   cudaEvent_t end(cudaStream_t on) {
@@ -122,7 +136,7 @@ struct any_accessor : model::wrapper<long> {
 };
 template <class T = int, int Dimensions = 1> struct buffer {
   template <class First, class... A> buffer(First &&container, A &&...) : shared_(new shared_buffer()) { model::forget(&container); }
-  template <class H, class... A> buffer(H *host, A &&...) : shared_(new shared_buffer{host, 0}) {}
+  template <class H, class... A> buffer(H *host, A &&...) : shared_(new shared_buffer()) { shared_->host = host; }
   ~buffer() { if (shared_) cudaStreamSynchronize(shared_->latest); }
   shared_buffer *shared_;
 };

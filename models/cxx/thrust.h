@@ -83,8 +83,8 @@ template <class T, class Allocator = void> struct universal_vector : host_vector
   universal_vector(const universal_vector &) { this->data_ = model::own_memory(true, false); this->size_ = model::unknown(); }
 };
 
-bool operator==(const elements &, const elements &);
-bool operator!=(const elements &, const elements &);
+inline bool operator==(const elements &a, const elements &b) { model::fetches(0, a, b); return model::unknown(); }
+inline bool operator!=(const elements &a, const elements &b) { model::fetches(0, a, b); return model::unknown(); }
 template <class... A> STANDS_FOR("thrust::*operator[=!]=") bool compare(A &&...sides) {
   if (model::spelled("device_allocator device_vector", sides...)) model::fetches(0, sides...);
   return model::unknown();

@@ -220,8 +220,11 @@ Result CallSites::call(const Call &C) {
     ir::Nodes Given = arguments(C);
     if (Object)
       Given.insert(Given.begin(), self(Object, !Method || !Method->isConst()));
-    return sparingDerivedFields(C, Object,
-                                B.call(C.Name, Callee, Given, Flags));
+    const Node Made =
+        sparingDerivedFields(C, Object, B.call(C.Name, Callee, Given, Flags));
+    return Object && !(Flags & ir::ByReference)
+               ? Links.callIfWrapper(C, Object, Made)
+               : Made;
   };
   return {C.Object ? B.let(C.Object, Emit) : Emit(nullptr),
           (Flags & ir::ByReference) != 0};
@@ -403,8 +406,9 @@ Node CallSites::argument(const Expr &E, bool ByValue) {
   if (PointsToMutable || IsMutableReference ||
       (T->isDependentType() && !ByReference))
     Flags |= ir::Writable;
+  // A model's names mean nothing to the user.
   ir::Node *Given =
-      B.named(Op::Argument, subjectOf(E),
+      B.named(Op::Argument, Links.beingRead() ? "" : subjectOf(E),
               ByReference ? Exprs.place(E) : Exprs.value(E), Flags);
   const QualType Written = E.IgnoreParenCasts()->getType();
   if (!ByReference && (Written->isPointerType() || Written->isArrayType()))

@@ -79,7 +79,6 @@ Node Intrinsics::partOf(const Expr &Given, StringRef Part) {
   return B.load(B.field(Exprs.place(Given), Part));
 }
 
-/// One that takes any number of values is called for each.
 Node Intrinsics::apply(const Api &Row, const Call &C) {
   const auto Emit = [&](const Api &Which, ArrayRef<Node> Given) {
     return B.call(C.Name, B.primitive(Which), Given);
@@ -102,25 +101,24 @@ Node Intrinsics::apply(const Api &Row, const Call &C) {
       return B.sequence({Emit(Row, Given), B.load(Answer)});
     });
   if (!TakesMany) {
-    Given.resize(Row.Parameters.size(), B.argument(B.integer(0)));
+    Given.resize(std::max(Given.size(), Row.Parameters.size()),
+                 B.argument(B.integer(0)));
     return Emit(Row, Given);
   }
-  ir::Nodes Steps;
-  const auto Add = [&](const Api &Which, Node Value) {
-    Given.push_back(B.argument(Value));
-    Steps.push_back(Emit(Which, Given));
-    Given.pop_back();
-  };
+  ir::Nodes Constants(Given);
+  const bool MayWrite = is_contained({"uses", "writes"}, C.Name);
   for (const Expr *E : ArrayRef(C.Arguments).drop_front(Fixed.size())) {
-    if (!isa<PackExpansionExpr>(E)) {
-      Add(Row, Exprs.value(*E));
-      continue;
-    }
-    Add(is_contained({"uses", "writes"}, C.Name) ? readsIntrinsic() : Row,
-        partOf(*E, ConstantPart));
-    Add(Row, partOf(*E, MutablePart));
+    const bool IsPack = isa<PackExpansionExpr>(E);
+    if (IsPack)
+      (MayWrite ? Constants : Given)
+          .push_back(B.argument(partOf(*E, ConstantPart)));
+    Given.push_back(
+        B.argument(IsPack ? partOf(*E, MutablePart) : Exprs.value(*E)));
   }
-  return B.sequence(Steps);
+  return B.sequence({Constants.size() == Fixed.size()
+                         ? B.nothing()
+                         : Emit(readsIntrinsic(), Constants),
+                     Emit(Row, Given)});
 }
 
 std::optional<Result> Intrinsics::call(const Call &C) {

@@ -47,8 +47,40 @@ static QualType resultOf(QualType Object, DeclarationName Method) {
   return {};
 }
 
+/// The nearest class that a template's parameter is of in all of its instances.
+static QualType commonTypeOf(const ParmVarDecl &Parameter) {
+  const auto *F = dyn_cast<FunctionDecl>(Parameter.getDeclContext());
+  const FunctionTemplateDecl *Template =
+      F ? F->getDescribedFunctionTemplate() : nullptr;
+  if (!Template || Parameter.isParameterPack())
+    return {};
+  SmallVector<const CXXRecordDecl *> Common;
+  for (const FunctionDecl *Instance : Template->specializations()) {
+    const unsigned Position = Parameter.getFunctionScopeIndex();
+    const CXXRecordDecl *Record =
+        Position < Instance->getNumParams()
+            ? recordOf(Instance->getParamDecl(Position)->getType())
+            : nullptr;
+    if (!Record)
+      return {};
+    const auto Own = lineageOf(*Record);
+    if (Common.empty())
+      Common = Own;
+    erase_if(Common, [&](const CXXRecordDecl *Base) {
+      return !is_contained(Own, Base);
+    });
+    if (Common.empty())
+      return {};
+  }
+  return Common.empty()
+             ? QualType()
+             : F->getASTContext().getCanonicalTagType(Common.front());
+}
+
 static QualType declaredTypeOf(const Expr &E) {
   if (const auto *Reference = dyn_cast<DeclRefExpr>(&E)) {
+    if (const auto *Parameter = dyn_cast<ParmVarDecl>(Reference->getDecl()))
+      return commonTypeOf(*Parameter);
     const auto *Variable = dyn_cast<VarDecl>(Reference->getDecl());
     if (!Variable || !Variable->hasInit() || !Variable->getTypeSourceInfo() ||
         !Variable->getTypeSourceInfo()->getType()->getContainedAutoType() ||
@@ -290,6 +322,20 @@ std::optional<Result> Linking::operation(const Expr &Whole,
   return Chosen && Chosen->Define
              ? emit(*Chosen, C, C.Arguments)
              : address(Ctors.assign(C.Object, C.ObjectType, *Operands.back()));
+}
+
+Node Linking::callIfWrapper(const Call &C, Node Object, Node Otherwise) {
+  const ir::Overload *Chosen =
+      Loaded.empty() || C.Target || !isUnknown(C.ObjectType)
+          ? nullptr
+          : Symbols.find(
+                symbolOf(memberName(AnyWrapperName, C.Name), C.Arguments));
+  if (!Chosen || !Chosen->Define || Chosen->Define().ReturnsReference)
+    return Otherwise;
+  Call Bound = C;
+  Bound.Object = Object;
+  return B.branch(B.numbered(ir::Op::Is, ir::HandleShape, B.move(Object)),
+                  emit(*Chosen, Bound, C.Arguments).Code, Otherwise);
 }
 
 Node Linking::elementAddress(const Expr &Element) {

@@ -31,6 +31,10 @@ public:
   std::optional<Result> operation(const Expr &Whole,
                                   clang::OverloadedOperatorKind Operator,
                                   ExprList Operands);
+  /// An object of unknown type that is nothing but a handle is some model's
+  /// wrapper. Where only one has such a method, this calls it, and else does
+  /// \p Otherwise.
+  Node callIfWrapper(const Call &C, Node Object, Node Otherwise);
   /// `&v[i]`, which reads nothing, though a container's subscript may.
   Node elementAddress(const Expr &Element);
 
@@ -57,7 +61,7 @@ private:
 };
 
 constexpr llvm::StringLiteral DestructorName = "~", CopierName = "&",
-                              MoverName = "&&";
+                              MoverName = "&&", AnyWrapperName = "?";
 
 /// The name of a function or a class, for the linker.
 std::string symbolNameOf(const clang::NamedDecl &D);

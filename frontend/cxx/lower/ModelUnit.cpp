@@ -56,6 +56,8 @@ void ModelUnit::offer(const CXXRecordDecl &Class, StringRef Name) {
     });
   Symbols.add(memberName(Name, DestructorName), std::move(Destructor));
 
+  const bool IsWrapper =
+      all_of(lineageOf(Class), std::mem_fn(&CXXRecordDecl::field_empty));
   StringSet<> Hidden;
   for (const CXXRecordDecl *Part : lineageOf(Class)) {
     SmallVector<std::string> Own;
@@ -73,6 +75,8 @@ void ModelUnit::offer(const CXXRecordDecl &Class, StringRef Name) {
                                              : Name.str();
       if (!Hidden.contains(Symbol))
         offer(*Method, Own.emplace_back(Symbol));
+      if (IsWrapper && !Constructor && Offered.insert(Method).second)
+        offer(*Method, memberName(AnyWrapperName, memberNameOf(*Method)));
     }
     Hidden.insert_range(Own);
   }

@@ -21,6 +21,7 @@ private:
   definer(std::function<const ir::Function &()> Declare);
 
   ir::Linker &Symbols;
+  llvm::DenseSet<const clang::CXXMethodDecl *> Offered;
   UnitOptions Options;
   Locator Places;
   Lowering Lowerer;

@@ -45,12 +45,21 @@ NameFinder::NameFinder(const Plan &P) : P(P) {
       MayBeDeclared.insert(Tokens[I].Text);
 }
 
+static bool isKeyword(StringRef Word) {
+  static const IdentifierTable Keywords = [] {
+    LangOptions Language;
+    Language.CPlusPlus = Language.CPlusPlus11 = Language.Bool = true;
+    return IdentifierTable(Language);
+  }();
+  return Keywords.find(Word) != Keywords.end();
+}
+
 bool NameFinder::startsName(size_t I) const {
   const RawToken &Before = Tokens[I - 1], &Scope = Tokens[I - 2];
   const bool IsQualified = Before.is(tok::coloncolon) &&
                            Scope.Text.end() == Before.Text.begin() &&
                            Scope.isOneOf(tok::raw_identifier, tok::greater);
-  return Tokens[I].isWord() && !IsQualified &&
+  return Tokens[I].isWord() && !IsQualified && !isKeyword(Tokens[I].Text) &&
          !is_contained({"namespace", "struct", "class"}, Before.Text) &&
          !is_contained({"std", "testing", "Catch", "doctest"}, Tokens[I].Text);
 }

@@ -162,9 +162,11 @@ void Rewriter::rewrite(const Outline &File, std::string &Result) const {
       continue;
     Overwrite(Begin, Tokens[Last].Text.end(), '_', /*KeepsWords=*/true);
     Overwrite(Tokens[Last].Text.end(), Tokens[End - 1].Text.end(), ' ', false);
+    // Before a word by itself, `typename` declares it.
     if (First != 0 &&
         (Tokens[First - 1].is(tok::coloncolon) ||
-         is_contained({"typename", "template"}, Tokens[First - 1].Text)))
+         (End != First + 1 &&
+          is_contained({"typename", "template"}, Tokens[First - 1].Text))))
       Overwrite(Tokens[First - 1].Text.begin(), Begin, ' ', false);
     Last = End - 1;
   }

@@ -53,6 +53,8 @@ template <class T = long> T unknown();
 // A class that is one value with what it wraps, and so with the library's other views of that.
 template <class T> struct wrapper {
   T &held() const { return *(T *)this; }
+  template <class U> bool operator==(const U &) const { return unknown(); }
+  template <class U> bool operator!=(const U &) const { return unknown(); }
 };
 
 inline cudaEvent_t event_after(cudaStream_t stream) {
@@ -75,9 +77,9 @@ inline void *own_memory(bool is_managed, bool is_pinned) {
 }
 
 struct device_guard {
-  template <class D> device_guard(D device) {
+  device_guard(int device) {
     cudaGetDevice(&saved);
-    cudaSetDevice((int)device);
+    cudaSetDevice(device);
   }
   ~device_guard() { cudaSetDevice(saved); }
   int saved;
