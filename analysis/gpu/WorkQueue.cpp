@@ -149,26 +149,42 @@ void WorkQueue::launch(const ApiCall &C) {
       });
 }
 
+/// A library that is given two pointers into one array is given a range.
+static bool endsRangeFrom(const Cell &End, const Cell &Begin) {
+  return End.isElement() && End.Parent == Begin.Parent && &End != &Begin &&
+         (Begin.Key == Atom::integer(0) ||
+          (Begin.Key.Target == End.Key.Target &&
+           Begin.Key.Number < End.Key.Number));
+}
+
 void WorkQueue::enqueue(const ApiCall &C) {
   const Access::Mode How = C.Row.position(Role::From) ? Access::Read
                            : C.Row.position(Role::To) ? Access::Write
                                                       : Access::Unspecified;
-  Work W;
+  SmallVector<Alternative> Pointers;
   for (const Argument &Given : drop_begin(C.Arguments)) {
     P.split(Given.Passed, [&](Atom Whole) {
-      const size_t First = W.size();
+      const size_t First = Pointers.size();
       M.walk(Whole, [&](Atom A) {
         if (A.Is == Atom::Address && resourceOf(A))
-          addAccess(W, A, How, "");
+          Pointers.push_back({P.Current, A});
       });
       // The host's own memory is known only by the pointer to it.
-      if (W.size() == First && Whole.Is == Atom::Address &&
+      if (Pointers.size() == First && Whole.Is == Atom::Address &&
           !M.pointee(Whole).Class)
-        addAccess(W, Whole, How, "");
+        Pointers.push_back({P.Current, Whole});
     });
   }
+  Work W;
+  for (const auto &[When, Pointer] : Pointers) {
+    Guard Starts = When;
+    for (const Alternative &Other : Pointers)
+      if (endsRangeFrom(M.pointee(Pointer), M.pointee(Other.What)))
+        Starts -= Other.When;
+    P.on(Starts, [&] { addAccess(W, Pointer, How, ""); });
+  }
   for (Access &A : W) {
-    A.ByKernel = true;
+    A.ByKernel = !C.Row.has(Blocks);
     A.Picks.IsUntracked = A.Memory->IsArray && How == Access::Unspecified;
     A.HostMustWait =
         How != Access::Read &&
@@ -510,6 +526,7 @@ void WorkQueue::perform(const ApiCall &C, const Stream &On, const Work &W,
                               : C.find(Role::Stream);
   for (const Access &A : W) {
     PendingUse Use{A, &C.At, &On};
+    Use.ByLibrary = G.Run.Stack.Top->Code->IsModel;
     Use.IsAllocation = C.Row.Does == Effect::Allocate;
     Use.StreamArgument = Named ? Named->Source : nullptr;
     P.on(P.Current & A.When, [&] { perform(Use, Valid); });

@@ -2,7 +2,6 @@
 #include "analysis/ir/IR.h"
 #include "frontend/Model.h"
 #include "frontend/Vocabulary.h"
-#include "support/Embedded.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -168,8 +167,7 @@ static const Api *findRow(StringRef Name) {
 static std::vector<Vocabulary::Definition> modelDefinitions() {
   std::vector<Vocabulary::Definition> All;
   for (const Model &Each : allModels(SourceLanguage::Python)) {
-    if (!embeddedFiles().contains(Each.Path) ||
-        !Each.Text.contains("model: modules cuda."))
+    if (Each.IsUsers || !Each.Text.contains("model: modules cuda."))
       continue;
     StringRef Class, Before;
     All.emplace_back();

@@ -16,7 +16,7 @@ namespace {
 class Reader {
 public:
   Reader(const ReadRequest &Request, Repository &Project, Host &Run)
-      : Request(Request), Project(Project), Run(Run), Scripts(Project) {}
+      : Request(Request), Project(Project), Run(Run) {}
   void read(ArrayRef<StringRef> Given);
 
 private:
@@ -28,6 +28,11 @@ private:
     bool Matters = false;
   };
 
+  PythonSources &scripts() {
+    return ByModels
+        .try_emplace(allModels(SourceLanguage::Python).data(), Project)
+        .first->second;
+  }
   void plan(StringRef File);
   void refuse(const Script &Main, const Script &In,
               std::optional<size_t> Offset, const Twine &Because,
@@ -38,7 +43,8 @@ private:
   const ReadRequest &Request;
   Repository &Project;
   Host &Run;
-  PythonSources Scripts;
+  /// By the choice of models, which decides what an import means.
+  std::map<const Model *, PythonSources> ByModels;
   std::vector<Job> Jobs;
   SetVector<Script *> UsersModels;
   DenseSet<const Script *> Used;
@@ -75,8 +81,8 @@ void Reader::plan(StringRef File) {
   const UnitOptions *Options = Run.optionsFor(File);
   if (!Options)
     return;
-  Script &Main = Scripts.read(File);
-  Job Planned{*Options, Scripts.neededBy(Main, *Options)};
+  Script &Main = scripts().read(File);
+  Job Planned{*Options, scripts().neededBy(Main, *Options)};
   const auto IsNamed = [&](const Script *S) {
     return Project.Named.contains(S->Path);
   };
@@ -137,6 +143,8 @@ void Reader::start(const Job &Planned, const PythonParser &Parser) {
              "if it is meant for a newer Python, name that in GPU_TIDY_PYTHON");
   if (Parser.syntaxErrorIn(Main))
     return;
+  // This puts the file's own models in force again.
+  Run.optionsFor(Main.Path);
   // Workers inherit these, where each would have to read them anew.
   for (const Script *S : Planned.Files)
     if (!Used.insert(S).second && (S->Described || !S->Wanted.empty()))
@@ -163,7 +171,7 @@ void Reader::read(ArrayRef<StringRef> Given) {
     if (Project.Named.contains(File) && isPythonFile(File))
       Helpers.push_back(File);
   }
-  for (const StringRef User : Scripts.possibleUsers(Helpers))
+  for (const StringRef User : scripts().possibleUsers(Helpers))
     if (!Run.isGiven(User))
       plan(User);
   if (Jobs.empty() && UsersModels.empty())

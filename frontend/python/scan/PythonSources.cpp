@@ -2,7 +2,6 @@
 #include "frontend/Model.h"
 #include "frontend/Unmodelled.h"
 #include "frontend/python/Names.h"
-#include "support/Embedded.h"
 #include "support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -80,7 +79,7 @@ Script &PythonSources::read(const Model &Described) {
   Script &S = Slot->second;
   if (IsNew) {
     S.Described = &Described;
-    S.IsBuiltIn = embeddedFiles().contains(Described.Path);
+    S.IsBuiltIn = !Described.IsUsers;
     S.Path = S.IsBuiltIn ? path::filename(Described.Path) : Described.Path;
     S.Text = Described.Text;
     S.Needs = needsOf(S.Text);
@@ -218,7 +217,8 @@ void PythonSources::scan(Script &S, const UnitOptions &Options) {
          StringRef(S.Text).contains(".runtime") ||
          is_contained({"driver", "runtime", "_v2"}, lastPart(Module)));
     if (const StringRef Library = unmodelledLibraryOfModule(Module);
-        !Library.empty() && modelsOf(Module).empty())
+        !Library.empty() &&
+        modelsOf(Module.substr(0, Module.find('.'))).empty())
       S.Unmodelled.insert(Library);
     if (Script *Helper =
             S.Described ? nullptr : find(Module, S.Path, Options)) {
@@ -246,8 +246,7 @@ PythonSources::possibleUsers(ArrayRef<StringRef> Helpers) {
   SetVector<StringRef> Users(Helpers.begin(), Helpers.end());
   for (size_t I = 0; I != Users.size(); ++I) {
     const StringRef Module = path::stem(Users[I]);
-    if (Module == "conftest" || Module == "__init__" ||
-        I == MostSearches)
+    if (Module == "conftest" || Module == "__init__" || I == MostSearches)
       return All;
     for (const StringRef Other : All)
       if (holdsWord(read(Other).Text, Module))
