@@ -80,8 +80,11 @@ void Loops::loop(const Node &N) {
     BeforeLast = world().mark();
     const size_t Conditions = P.Pool.conditions();
     Run.evaluate(N[1]);
-    StopsEarly = Run.How.LoopsOnce || (Run.Effects == CallsBefore &&
-                                       P.Pool.conditions() != Conditions);
+    const bool IsCostly =
+        N.Int != 0 && std::cmp_greater(Run.Effects - CallsBefore, N.Int);
+    StopsEarly =
+        Run.How.LoopsOnce || IsCostly ||
+        (Run.Effects == CallsBefore && P.Pool.conditions() != Conditions);
   }
 
   M.Journal = OuterJournal;

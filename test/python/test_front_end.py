@@ -21,6 +21,14 @@ from cuda.bindings import driver
 name = "café"; props = driver.CUmemPoolProps()
 other = driver.CUmemPoolProps()  # déjà vu, uncapped-pool-ok
 """
+PLAIN_TORCH = """\
+import torch
+
+def test_sum():
+    'A Stream would be no faster.'
+    torch.cuda.set_device(0)
+    assert torch.ones(2).to("cuda").sum().item() == 2
+"""
 
 
 class ScratchTest(unittest.TestCase):
@@ -54,6 +62,7 @@ class Cases(ScratchTest):
                 result = run([COMMAND, "."], root)
                 self.assertEqual((result.findings, result.status), (default, 1), result.err)
                 self.assertEqual(run([COMMAND, "--strict", "."], root).findings, strict)
+                self.assertEqual(run([COMMAND, "--no-shortcuts", "."], root).findings, default)
 
 
 class Input(ScratchTest):
@@ -106,6 +115,7 @@ class Input(ScratchTest):
         log = self.root / "starts"
         launcher = f'echo "$1" >> "{log}"; exec "{sys.executable}" "$@"'
         self.write("unrelated.py", "import os\n")
+        self.write("test_plain.py", PLAIN_TORCH)
         self.assertEqual(self.lint_with(launcher, ".").status, 0)
         self.assertFalse(log.exists())
         self.write("a.py")
@@ -121,6 +131,44 @@ class Input(ScratchTest):
         with mock.patch.dict(os.environ, PYTHONPATH=str(self.root)):
             self.assertEqual(self.lint(".").findings, [Finding("a.py", 3, "gpu-uncapped-pool")])
         self.assertFalse((self.root / "ran").exists())
+
+    def test_only_the_tests_that_matter_are_parsed(self) -> None:
+        self.write(
+            "test_a.py",
+            "import torch\n"
+            "def test_unfinished():\n    1 +\n"
+            "class TestBoth:\n"
+            "    def test_unfinished(self):\n        1 +\n"
+            "    def test_leaves(self):\n        torch.set_default_device('cuda')\n",
+        )
+        self.assertEqual(self.lint(".").findings, [Finding("test_a.py", 8, "gpu-unrestored-state")])
+        self.assert_not_analysed(self.lint("--no-shortcuts", "."), "test_a.py", 3, "cannot parse")
+
+    def test_an_error_in_a_model_has_its_line(self) -> None:
+        (self.root / ".gpu-tidy/models").mkdir(parents=True)
+        self.write("a.py", "import acme\n")
+        for model, message in [
+            ("\ndef (:\n", "cannot parse it"),
+            ("\nfrom _model import write\n", "'_model' has no 'write'"),
+            ("import _model\n_model.reads(0)\n", "'reads' needs 2 positional arguments"),
+        ]:
+            with self.subTest(model):
+                self.write(".gpu-tidy/models/acme.py", model)
+                result = self.lint(".")
+                self.assertEqual(result.status, 2)
+                self.assertRegex(result.err, rf"acme\.py:2: .*{message}")
+
+    def test_a_model_holds_only_below_its_folder(self) -> None:
+        (self.root / "near/.gpu-tidy/models").mkdir(parents=True)
+        self.write(
+            "near/.gpu-tidy/models/acme.py",
+            "from _model import set_setting\ndef tune(): set_setting('the tuning', 1, 0)\n",
+        )
+        test = "import acme, torch\ndef test_it(): acme.tune(); torch.set_default_device(None)\n"
+        for name in ("near/test_a.py", "test_b.py", "test_longer.py"):
+            self.write(name, test + "#" * len(name))
+        found = self.lint(".").findings
+        self.assertEqual(found, [Finding("near/test_a.py", 2, "gpu-unrestored-state")])
 
     def test_selection(self) -> None:
         self.write("a.py")

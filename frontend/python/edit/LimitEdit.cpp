@@ -151,7 +151,7 @@ Expected<Edit> LimitEditor::editCall(Syntax Call) const {
       Type = S.text("name");
     return true;
   });
-  if (isPoolOptions(Type))
+  if (isPoolOptions(Type) || (Type == "dict" && Call.argument("max_size")))
     return addKeyword(Call, "max_size");
   if (isPoolProperties(Type)) {
     for (const Syntax Given : Call.list("keywords"))
@@ -180,6 +180,8 @@ Expected<Edit> LimitEditor::edit() const {
       continue;
     if (S.is("Call"))
       return editCall(S);
+    if (S.is("Dict"))
+      return addKey(S);
     if (const SyntaxList Targets = S.list("targets");
         Targets.size() == 1 && isCapField(Targets.front().text("attr")))
       return replaceZero(S["value"]);

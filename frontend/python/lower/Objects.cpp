@@ -8,6 +8,10 @@ namespace gpu_tidy::python {
 
 using namespace ir;
 
+/// Tests of array libraries compute their references in deep loops, which would
+/// use up the budget and show nothing new.
+static constexpr int64_t MostCallsInLoop = 200;
+
 std::string getterOf(StringRef Attribute) { return ("get " + Attribute).str(); }
 std::string setterOf(StringRef Attribute) { return ("set " + Attribute).str(); }
 std::string ancestorMark(StringRef Class) { return ("is " + Class).str(); }
@@ -170,9 +174,10 @@ Code Objects::count(Code First, Code Last, int64_t Step, Continuation Body) {
       store(Counter, binary(BinaryOp::Add, Number, integer(Step))));
   const Code Continues = Step > 0 ? binary(BinaryOp::Less, load(Counter), End)
                                   : binary(BinaryOp::Less, End, load(Counter));
-  return after(
-      Steps,
-      make(Op::Loop, {Continues, after(Iteration, Body(Number))}, Counted));
+  Node *Loop =
+      make(Op::Loop, {Continues, after(Iteration, Body(Number))}, Counted);
+  Loop->Int = MostCallsInLoop;
+  return after(Steps, Loop);
 }
 
 Code Objects::iterate(Code Iterable, Continuation Body) {

@@ -146,7 +146,8 @@ void Outliner::startTopLevel(const LogicalLine &Line) {
                  ? Piece::Test
                  : Piece::Function;
     New.Names.push_back(Name);
-    // A fixture may go by another name.
+    // A model's function may stand for any name, and a fixture go by another.
+    New.SurroundsTests = is_contained(Decorators, "named");
     if (const auto Key = find(Decorators, "name"); Decorators.end() - Key > 1)
       New.Names.push_back(Key[1]);
   } else if (const StringRef Class = Line.defines("class"); !Class.empty()) {
@@ -164,7 +165,8 @@ void Outliner::startMember(const LogicalLine &Line) {
   const StringRef Name = Line.defines("def");
   // What runs without being named is part of the class.
   if (Name.empty() || Name.starts_with("__") || isHook(Name) ||
-      Name.starts_with("async") || is_contained(Decorators, "fixture"))
+      Name.starts_with("async") || is_contained(Decorators, "fixture") ||
+      is_contained(Decorators, "named"))
     return;
   Current = Pieces.size();
   Piece &New = Pieces.emplace_back();
@@ -241,7 +243,7 @@ std::vector<Piece> Outliner::finish(const char *Start) {
       });
     Seen.clear();
     erase_if(Each.Words, [&](StringRef W) { return !Seen.insert(W).second; });
-    Each.SurroundsTests =
+    Each.SurroundsTests |=
         Each.Is != Piece::Class && !Each.Owner &&
         (Seen.contains("autouse") || any_of(Each.Names, isHook));
   }
