@@ -65,16 +65,15 @@ int64_t Syntax::number(StringRef Field) const {
 void Syntax::walk(function_ref<bool(Syntax)> Visit) const {
   if (!Fields || !Visit(*this))
     return;
-  SyntaxList Children;
+  SmallVector<std::pair<uint32_t, Syntax>> Children;
   for (const auto &Field : *Fields) {
     if (const Syntax Child{&Field.second})
-      Children.push_back(Child);
+      Children.emplace_back(Child.begin(), Child);
     for (const json::Value &Element : elementsOf(&Field.second))
-      Children.emplace_back(&Element);
+      Children.emplace_back(Syntax(&Element).begin(), &Element);
   }
-  llvm::sort(Children,
-             [](Syntax A, Syntax B) { return A.begin() < B.begin(); });
-  for (const Syntax Child : Children)
+  llvm::sort(Children, less_first());
+  for (const Syntax Child : make_second_range(Children))
     Child.walk(Visit);
 }
 

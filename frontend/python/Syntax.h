@@ -20,14 +20,14 @@ class Syntax {
 public:
   Syntax() = default;
   explicit Syntax(const llvm::json::Value *V)
-      : Fields(V ? V->getAsObject() : nullptr) {}
+      : Fields(V ? V->getAsObject() : nullptr), Kind(text("_")) {}
 
   explicit operator bool() const { return Fields != nullptr; }
   const void *identity() const { return Fields; }
 
-  llvm::StringRef kind() const { return text("_"); }
+  llvm::StringRef kind() const { return Kind; }
   template <typename... Kinds> bool is(Kinds... Any) const {
-    return llvm::is_contained({llvm::StringRef(Any)...}, kind());
+    return ((Kind == Any) || ...);
   }
   bool isFunction() const { return is("FunctionDef", "AsyncFunctionDef"); }
   bool isNone() const;
@@ -58,6 +58,7 @@ private:
   }
 
   const llvm::json::Object *Fields = nullptr;
+  llvm::StringRef Kind;
 };
 
 constexpr llvm::StringRef ContainersModel = "containers.py",

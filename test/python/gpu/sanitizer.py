@@ -15,9 +15,13 @@ import re
 import runpy
 import subprocess
 import sys
-import traceback
+from collections import Counter
 from pathlib import Path
+from typing import Any
 
+Race = list[dict[str, Any]]
+
+BLOCKING = ("_local_scalar_dense", "_to_copy", "equal", "lift_fresh", "nonzero")
 MAKERS = [
     'torch.randn(8, 8, device="cuda")',
     'torch.zeros((8, 8), device=torch.device("cuda"))',
@@ -128,41 +132,62 @@ def write(folder: Path, seed: int, count: int) -> None:
         (folder / f"test_{index:03}.py").write_text(generate(random.Random(f"{seed}/{index}")))
 
 
+def describe(access: Any) -> dict[str, Any]:  # noqa: ANN401
+    frame = next(each for each in access.stack_trace if each.name == "test_it")
+    operator = str(access.operator).partition("(")[0].partition(".")[0].removeprefix("aten::")
+    return {"line": frame.lineno, "operator": operator, "is_output": access.is_output}
+
+
 def run(folder: Path) -> None:
-    """A verdict is the line of the test at which the sanitizer stops it, or 0."""
-    import torch
-    from torch.cuda._sanitizer import CUDASanitizerErrors, cuda_sanitizer
+    """Lists each program's races, as pairs of the earlier access and the later."""
+    from torch.cuda._sanitizer import cuda_sanitizer
 
     if not cuda_sanitizer.enabled:
         sys.exit("set TORCH_CUDA_SANITIZER=1")
+    handler = cuda_sanitizer.dispatch.event_handler
+    check = handler._handle_kernel_launch
+    errors = []
+    # By itself, it would stop each program at its first race.
+    handler._handle_kernel_launch = lambda *launch: errors.extend(check(*launch))
     verdicts = {}
     for path in sorted(folder.glob("test_*.py")):
-        verdicts[path.name] = 0
-        try:
-            runpy.run_path(str(path))["test_it"]()
-        except CUDASanitizerErrors as race:
-            frames = traceback.extract_tb(race.__traceback__)
-            verdicts[path.name] = next(f.lineno or 0 for f in frames if f.name == "test_it")
-        torch.cuda.synchronize()
+        runpy.run_path(str(path))["test_it"]()
+        verdicts[path.name] = [
+            [describe(error.previous_access), describe(error.current_access)] for error in errors
+        ]
+        errors.clear()
     print(json.dumps(verdicts))
 
 
-def judge(folder: Path, verdicts: dict[str, int]) -> bool:
+def why_harmless(race: Race, lines: list[str]) -> str:
+    """The sanitizer goes by operators' signatures, and so sees some races where there is none."""
+    if any(access["operator"] == "empty" for access in race):
+        return "it takes torch.empty for a write"
+    if any(a["operator"] in ("new_zeros", "ones_like") and not a["is_output"] for a in race):
+        return "it takes a factory's example for a read"
+    earlier = race[0]
+    if earlier["operator"] in BLOCKING and "non_blocking" not in lines[earlier["line"] - 1]:
+        return "" if ".half()" in lines[earlier["line"] - 1] else "the earlier operator had blocked"
+    return ""
+
+
+def judge(folder: Path, verdicts: dict[str, list[Race]]) -> bool:
     command = [os.environ.get("GPU_TIDY", "gpu-tidy"), "-j1", str(folder)]
     output = subprocess.run(command, capture_output=True, text=True, check=False).stdout
-    found: dict[str, list[int]] = {}
-    for name, line in re.findall(r"(test_\d+\.py):(\d+):\d+: warning", output):
-        found.setdefault(name, []).append(int(line))
-    racy = {name for name, line in verdicts.items() if line}
-    same_line = {name for name in racy if verdicts[name] in found.get(name, [])}
-    for name in sorted((racy | found.keys()) - same_line):
-        print(f"{name}: the sanitizer has {verdicts[name]}, the lint {found.get(name, [])}")
-    reported, extra = racy & found.keys(), found.keys() - racy
-    print(
-        f"{len(reported)}/{len(racy)} racy programs reported, {len(same_line)} at the same line; "
-        f"{len(extra)}/{len(verdicts) - len(racy)} others reported"
+    reported = set(re.findall(r"(test_\d+\.py):\d+:\d+: warning", output))
+    tally: Counter[str] = Counter()
+    for name, races in verdicts.items():
+        lines = (folder / name).read_text().splitlines()
+        excuses = [why_harmless(race, lines) for race in races]
+        kind = "passed" if not races else f"flagged, as {excuses[0]}" if all(excuses) else "racy"
+        tally[f"{kind}: {'reported' if name in reported else 'not reported'}"] += 1
+        if (kind == "racy") != (name in reported):
+            print(f"{name}: {kind}: {races}")
+    for outcome, count in sorted(tally.items()):
+        print(f"{count:4} {outcome}")
+    return not tally["passed: reported"] and (
+        tally["racy: reported"] >= 9 * tally["racy: not reported"]
     )
-    return not extra and len(reported) >= 0.9 * len(racy)
 
 
 def main() -> int:

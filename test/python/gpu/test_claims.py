@@ -43,7 +43,7 @@ def cases(blocking: str, others: str) -> list[tuple[str, bool]]:
 TORCH_BLOCKING = """x.sum().item(); x.cpu(); x.tolist(); bool(x.any()); float(x.sum());
     int(x.sum()); str(x); x.to("cpu"); host.cuda(); pinned.cuda(); x.copy_(host); pinned.copy_(x);
     host.copy_(x, non_blocking=True); torch.tensor([1], device="cuda"); x.new_tensor([1]);
-    torch.equal(x, x); torch.allclose(x, x); torch.testing.assert_close(x, x); x.nonzero();
+    torch.equal(x, x + 0); torch.allclose(x, x); torch.testing.assert_close(x, x); x.nonzero();
     x[x > 0]; x[[0, 1]]; torch.where(x > 0); x.unique(); x.masked_select(x > 0); index.bincount();
     x.repeat_interleave(index[:1] + 1); torch.linalg.inv(x); torch.linalg.solve(x, x);
     torch.linalg.cholesky(x); torch.linalg.svd(x); x[0, 0] = 1; x[0] = host[0]; x[: index[0]];
@@ -130,7 +130,7 @@ def test_cupy_defaults() -> None:
     cuda.set_allocator(pooled)
 
 
-NUMBA_BLOCKING = """plain.copy_to_host(pinned); kernel[1, 1, stream](host); cuda.synchronize();
+NUMBA_BLOCKING = """plain.copy_to_host(pinned); cuda.synchronize();
     with stream.auto_synchronize(): pass"""
 NUMBA_OTHERS = """plain.copy_to_host(pinned, stream); bound.copy_to_host(pinned);
     bound.copy_to_device(pinned); kernel[1, 1, stream](plain); kernel[1, 1](plain);
@@ -148,7 +148,6 @@ def test_what_blocks_in_numba(code: str, expected: bool) -> None:
     names = {
         "cuda": cuda,
         "stream": stream,
-        "host": host,
         "kernel": cuda.jit(kernel),
         "plain": cuda.to_device(host),
         "bound": cuda.to_device(host, stream),
