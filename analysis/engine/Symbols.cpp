@@ -28,8 +28,9 @@ Atom Symbols::atLeast(int64_t Minimum) {
 
 Atom Symbols::derive(int64_t Tag, Atom Left, Atom Right) {
   // Equal strings are one value, wherever they are written.
-  if (Right.Is == Atom::String)
-    Right.Target = nullptr;
+  for (Atom *Side : {&Left, &Right})
+    if (Side->Is == Atom::String)
+      Side->Target = nullptr;
   const auto [Slot, IsNew] = Derived.try_emplace({Tag, Left, Right});
   if (IsNew) {
     const Symbol *Base = Left.get<Symbol>();

@@ -68,7 +68,7 @@ Words::Words(ArrayRef<Script *> Needed) : Main(Needed.front()) {
 /// What a library's words count for in \p S. The code under test answers for
 /// its own use of them, and a conftest.py configures the whole run.
 Features Words::countedIn(const Script &S) const {
-  if (&S != Main && !S.IsTestCode)
+  if (&S != Main && !S.Described && !(S.IsTestCode && Main->IsTestCode))
     return 0;
   return S.isConftest() ? ~Features{ChangesState} : ~Features{};
 }

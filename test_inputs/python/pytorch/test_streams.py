@@ -94,6 +94,14 @@ def test_rows():
     table.sum()  # expect: gpu-stream-race
 
 
+def test_slices():
+    table = torch.empty(8, device="cuda")
+    table[:4].zero_()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        table[4:].zero_()
+        table[:4].sum()  # expect: gpu-stream-race
+
+
 def test_unseen_code_fills_an_empty_tensor():
     given, result = on_gpu(), torch.empty(4, device="cuda")
     torch.cuda.synchronize()
