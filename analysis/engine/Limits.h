@@ -20,6 +20,7 @@ constexpr unsigned CountedIterations = 16;
 constexpr unsigned NestedCountedIterations = 64;
 constexpr unsigned OtherIterations = 2;
 constexpr unsigned Recursion = 2;
+constexpr unsigned ObjectDepth = 12;
 constexpr size_t LoadedAlternatives = 16;
 constexpr unsigned NumberComplexity = 300;
 constexpr size_t ComputationSteps = 5'000;

@@ -157,10 +157,18 @@ static bool contains(const Cell &Outer, const Cell *Inner) {
   return Inner != nullptr;
 }
 
+static unsigned depthOf(const Cell &C) {
+  return C.Parent ? depthOf(*C.Parent) + 1 : 0;
+}
+
 void Memory::copy(Cell &To, Cell &From) {
   // Only a cast or a union nests one in the other; copying would not end.
   if (contains(To, &From) || contains(From, &To))
     return;
+  // Operators that are not understood can nest two objects in each other in
+  // turn.
+  if (depthOf(To) >= limits::ObjectDepth)
+    return assign(To, S.lost());
   for (const auto &Member : From.Members)
     member(To, Member.first);
   for (const auto &[Key, Member] : To.Members)

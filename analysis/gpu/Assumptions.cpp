@@ -200,9 +200,8 @@ Value Assumptions::lentBy(const Operand &O) {
   });
 }
 
-void Assumptions::unseenCall(StringRef Name, unsigned Hints,
+void Assumptions::unseenCall(Suggestion Does, unsigned Hints,
                              ArrayRef<Operand> Given, bool QueuesWork) {
-  const Suggestion Does = Suggestion::of(Name);
   const size_t Awaited = G.Order.awaited().size();
   bool MayGrant = Does.EnablesAccess;
   for (const Operand &O : Given)

@@ -9,6 +9,7 @@
 #include "analysis/gpu/Ledger.h"
 #include "analysis/gpu/Ordering.h"
 #include "analysis/gpu/Reach.h"
+#include "analysis/gpu/Suggestion.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace gpu_tidy {
@@ -77,7 +78,7 @@ public:
   void runCallbacks();
 
   /// A call to project code that is not visible.
-  void unseenCall(llvm::StringRef Name, unsigned Hints,
+  void unseenCall(Suggestion Does, unsigned Hints,
                   llvm::ArrayRef<Operand> Given, bool QueuesWork);
   /// A call to an API function that has no row.
   void unmodelledCall(llvm::StringRef Name, llvm::ArrayRef<Operand> Given);

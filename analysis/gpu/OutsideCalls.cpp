@@ -131,8 +131,8 @@ Value OutsideCalls::callUnseen(const Node &N, Operands Given) {
   // The helpers of a known library undo nothing, whatever their names suggest.
   const bool IsLibrarys = G.Run.Stack.Top->Code->Opaque;
   const bool QueuesWork = !IsLibrarys && G.Queued.presumeWork(N, Given);
-  G.Assume.unseenCall(IsLibrarys ? "" : N.Name, IsLibrarys ? 0 : N.Int, Given,
-                      QueuesWork);
+  G.Assume.unseenCall(IsLibrarys ? Suggestion() : Suggestion::of(N.Name),
+                      IsLibrarys ? 0 : N.Int, Given, QueuesWork);
   G.Children.noteUse(!Given.empty());
   G.Run.Control.mayThrow();
   return Returned;

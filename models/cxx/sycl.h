@@ -137,7 +137,7 @@ struct any_accessor : model::wrapper<long> {
 template <class T = int, int Dimensions = 1> struct buffer {
   template <class First, class... A> buffer(First &&container, A &&...) : shared_(new shared_buffer()) { model::forget(&container); }
   template <class H, class... A> buffer(H *host, A &&...) : shared_(new shared_buffer()) { shared_->host = host; }
-  ~buffer() { if (shared_) cudaStreamSynchronize(shared_->latest); }
+  ~buffer() { if (!model::is_known(shared_) || shared_) cudaStreamSynchronize(shared_->latest); }
   shared_buffer *shared_;
 };
 template <class T = int, int Dimensions = 1, auto... Modes> struct accessor : any_accessor {

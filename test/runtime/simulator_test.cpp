@@ -146,6 +146,7 @@ TEST_F(simulated, a_kernel_needs_peer_access_which_does_not_cover_pools)
   EXPECT_EQ(touch(remote.memory), CUDA_ERROR_ILLEGAL_ADDRESS);
   peer_access const guard{{local.owner, remote.owner}};
   EXPECT_EQ(touch(remote.memory), CUDA_SUCCESS);
+  // missing-peer-access-ok: the refusal under test
   EXPECT_EQ(touch(pooled), CUDA_ERROR_ILLEGAL_ADDRESS);
 }
 

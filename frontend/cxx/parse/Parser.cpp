@@ -129,6 +129,8 @@ private:
 } // namespace
 
 const Outline *LowerAction::outlineOf(FileID File) {
+  if (File.isInvalid())
+    return nullptr;
   const auto [Slot, IsNew] = Outlines.try_emplace(File);
   if (IsNew) {
     const std::string Path = realPathOf(File, *Sources);
@@ -245,12 +247,12 @@ void LowerAction::HandleDiagnostic(DiagnosticsEngine::Level Level,
     errs() << printablePath(Sources ? Info.getLocation().printToString(*Sources)
                                     : "")
            << ": error: " << printable(Text) << '\n';
-  if (!Lowered)
+  if (!Lowered || Info.getLocation().isInvalid())
     return;
   Lowered->Errors.emplace_back(Info.getLocation(), Text);
   // An instance that fails is lowered from its template, which has lost
   // nothing.
-  if (Respell && Info.getLocation().isValid() && isUnknownName(Info) &&
+  if (Respell && isUnknownName(Info) &&
       !(getCompilerInstance().hasSema() &&
         getCompilerInstance().getSema().inTemplateInstantiation()))
     noteUnknownName(Info);

@@ -9,7 +9,7 @@ namespace gpu_tidy::cxx {
 
 Symbol::Key Symbol::key() const {
   // Hash tables reserve the highest numbers.
-  return djbHash(Name, djbHash(":", djbHash(Scope))) >> 1;
+  return djbHash(Name, djbHash(":", djbHash(Scope))) & INT32_MAX;
 }
 
 namespace {

@@ -24,10 +24,13 @@ class peer_links : immovable {
 
   void enable(context_view accessor, context_view owner)
   {
-    if (!can_access_peer(accessor.device(), owner.device(), where_)) { return; }
+    if (accessor.device() == owner.device()) { return; }
     context_scope const scope{accessor, where_};
     CUresult const status = cuCtxEnablePeerAccess(owner.handle(), 0);
     if (status == CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED) { return; }
+    if (status != CUDA_SUCCESS && !can_access_peer(accessor.device(), owner.device(), where_)) {
+      return;
+    }
     check(status, {"cuCtxEnablePeerAccess", where_.file, where_.line});
     enabled_.push_back(link{accessor, owner});
   }
