@@ -132,8 +132,10 @@ Value OutsideCalls::callUnseen(const Node &N, Operands Given) {
   const bool IsLibrarys = G.Run.Stack.Top->Code->Opaque;
   const bool QueuesWork = !IsLibrarys && (G.Queued.presumeWork(N, Given) ||
                                           G.Queued.presumeArrayWork(N, Given));
-  G.Assume.unseenCall(IsLibrarys ? "" : N.Name, IsLibrarys ? 0 : N.Int, Given,
-                      QueuesWork);
+  // A call with no name is a model's way to say that anything may happen.
+  G.Assume.unseenCall(IsLibrarys && !N.Name.empty() ? Suggestion()
+                                                    : Suggestion::of(N.Name),
+                      IsLibrarys ? 0 : N.Int, Given, QueuesWork);
   G.Children.noteUse(!Given.empty());
   G.Run.Control.mayThrow();
   return Returned;
