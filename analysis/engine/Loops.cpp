@@ -80,6 +80,7 @@ void Loops::loop(const Node &N) {
     BeforeLast = world().mark();
     const size_t Conditions = P.Pool.conditions();
     Run.evaluate(N[1]);
+    // A front end may bound the effects that are worth following.
     const bool IsCostly =
         N.Int != 0 && std::cmp_greater(Run.Effects - CallsBefore, N.Int);
     StopsEarly =

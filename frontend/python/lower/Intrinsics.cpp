@@ -22,10 +22,7 @@ Code Intrinsics::importedValue(StringRef Path) {
   if (Path == "typing.TYPE_CHECKING")
     return B.integer(0);
   if (Path == "builtins.setattr")
-    return B.function(Defs.thunk({this, 0}, [this] {
-      return B.sequence(
-          {ForModels.restoreSomehow(), B.forget(B.loadVariable(B.Positional))});
-    }));
+    return ForModels.mayRestoreLater();
   if (!isCuda(Path))
     return B.ask(Path);
   if (isPoolOptions(lastPart(Path)))

@@ -78,6 +78,13 @@ Code ModelIntrinsics::setSetting(Code Name, Code Value, Code Default) {
                   unlessInert(setSettingIntrinsic(), {Name, Value, Default}));
 }
 
+Code ModelIntrinsics::mayRestoreLater() {
+  // A function that is lost sight of is taken to undo what it can.
+  return B.forget(B.function(Defs.thunk({this, 0}, [this] {
+    return setSetting(B.string(""), B.none(), B.none());
+  })));
+}
+
 /// The questions, none of which splits a path on an unknown.
 Code ModelIntrinsics::ask(StringRef Name, const Arguments &With) {
   const auto Given = [&](size_t I) { return With.Given[I].Value; };

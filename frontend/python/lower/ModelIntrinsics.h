@@ -20,6 +20,8 @@ public:
   Code setSetting(Code Name, Code Value, Code Default);
   /// Any setting may have been put back.
   Code restoreSomehow() { return B.unseen("restore"); }
+  /// An unknown function, which may do that before the test ends.
+  Code mayRestoreLater();
   /// The address of what is nonzero while the whole run is being configured.
   Code configuresRun() { return B.global(ConfiguresRun); }
 

@@ -108,7 +108,7 @@ def test_patched():
 
 class TestCleanups(unittest.TestCase):
     def test_setattr(self):
-        self.addCleanup(setattr, cudnn, "allow_tf32", cudnn.allow_tf32)
+        self.addCleanup(setattr, cudnn, "allow_tf32", True)
         cudnn.allow_tf32 = False
 
 
