@@ -46,7 +46,7 @@ private:
 class Outliner {
 public:
   void add(const LogicalLine &Line);
-  std::vector<Piece> finish(const char *Start);
+  std::vector<Piece> finish(StringRef Text);
 
 private:
   void startTopLevel(const LogicalLine &Line);
@@ -232,14 +232,14 @@ void Outliner::add(const LogicalLine &Line) {
   FirstDecorator = 0;
 }
 
-std::vector<Piece> Outliner::finish(const char *Start) {
+std::vector<Piece> Outliner::finish(StringRef Text) {
   DenseSet<StringRef> Seen;
   for (Piece &Each : Pieces) {
     // To change a module's attribute defines neither of the two.
     if (Each.Is == Piece::Statement && Each.Names.size() > 1)
       erase_if(Each.Names, [&](StringRef N) {
         return N.empty() || Imported.contains(N) || isDigit(N.front()) ||
-               (N.data() != Start && N.data()[-1] == '.');
+               (N.begin() != Text.begin() && N.begin()[-1] == '.');
       });
     Seen.clear();
     erase_if(Each.Words, [&](StringRef W) { return !Seen.insert(W).second; });
@@ -268,7 +268,7 @@ std::vector<Piece> outline(StringRef Text) {
   LineReader Lines(Text);
   for (LogicalLine Line; Lines.read(Line);)
     Pieces.add(Line);
-  return Pieces.finish(Text.data());
+  return Pieces.finish(Text);
 }
 
 } // namespace gpu_tidy::python

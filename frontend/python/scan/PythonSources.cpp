@@ -83,16 +83,9 @@ Script &PythonSources::read(const Model &Described) {
     S.Path = S.IsBuiltIn ? path::filename(Described.Path) : Described.Path;
     S.Text = Described.Text;
     S.Needs = needsOf(S.Text);
+    S.Packages = packagesOf(S.Text);
   }
   return S;
-}
-
-/// Whether a model describes a module inside \p Package.
-static bool reachesInto(const Model &Described, StringRef Package) {
-  const std::string Glob = (" " + Package + ".").str();
-  const StringRef Header = Described.Text.take_front(
-      Described.Text.find('\n', Described.Text.rfind("model: modules")));
-  return Header.contains("model: modules") && Header.contains(Glob);
 }
 
 /// The models that importing \p Module makes reachable.
@@ -103,7 +96,7 @@ ArrayRef<Script *> PythonSources::modelsOf(StringRef Module) {
   const Model *Own = modelOfScope(SourceLanguage::Python, Module);
   const StringRef Package = Module.split('.').first;
   for (const Model &Each : allModels(SourceLanguage::Python))
-    if (&Each == Own || (!Package.empty() && reachesInto(Each, Package)))
+    if (&Each == Own || is_contained(read(Each).Packages, Package))
       Slot->second.push_back(&read(Each));
   return Slot->second;
 }

@@ -30,6 +30,16 @@ std::vector<Need> needsOf(StringRef Model) {
   return Needs;
 }
 
+std::vector<StringRef> packagesOf(StringRef Model) {
+  std::vector<StringRef> Packages;
+  for (StringRef Line : split(Model, '\n'))
+    if (Line.consume_front("# model: modules "))
+      for (const StringRef Glob : split(Line, ' '))
+        if (Glob.contains('.'))
+          Packages.push_back(Glob.split('.').first);
+  return Packages;
+}
+
 std::optional<Features> Script::featuresOfWord(StringRef Word) const {
   if (Described && (Word == "set_setting" || Word == "setting"))
     return ChangesState;

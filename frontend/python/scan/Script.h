@@ -31,6 +31,8 @@ struct Script : SourceFile {
   bool IsTestCode = false;
   /// For a model: the names without which its library makes no check fire.
   std::vector<Need> Needs;
+  /// For a model: those in which it describes a module.
+  std::vector<llvm::StringRef> Packages;
   /// The positions of the pieces that some file has to be parsed with.
   llvm::DenseSet<size_t> Wanted;
   bool IsWantedWhole = false;
@@ -58,6 +60,7 @@ private:
 
 /// Reads a model's `# needs KIND: WORD...` lines.
 std::vector<Need> needsOf(llvm::StringRef Model);
+std::vector<llvm::StringRef> packagesOf(llvm::StringRef Model);
 
 } // namespace gpu_tidy::python
 
