@@ -150,11 +150,19 @@ static std::string remedyFor(const Debt &D) {
               : "a destructor or a teardown");
 }
 
+static StringRef nounFor(const Api &Row, StringRef OfKind) {
+  for (const ApiParameter &Result : Row.Parameters)
+    if (Result.Part == Role::Out && !Result.Member.empty())
+      return Result.Member;
+  return OfKind;
+}
+
 void LeakDetector::add(const Leak &L, WayOut How, ir::Location Exit) {
   const Debt &D = L.Owing;
   Subject About{D.Name};
-  std::string What =
-      L.Words.Noun.empty() ? D.Name.str() : named(L.Words.Noun, D.Name);
+  std::string What = L.Words.Noun.empty()
+                         ? D.Name.str()
+                         : named(nounFor(*D.By, L.Words.Noun), D.Name);
   // Access and devices are described, where handles are named.
   if (D.Peer) {
     About = {"", D.Home->Name, D.Peer->Name};

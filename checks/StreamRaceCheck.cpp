@@ -9,8 +9,9 @@ namespace gpu_tidy {
 static bool conflict(const Access &Earlier, const Access &Later) {
   const Buffer::Type Is = Later.Memory->Is;
   // The driver finishes a copy of pageable memory before it returns.
-  if (Is == Buffer::Pageable ||
-      (Is == Buffer::Unknown && !Earlier.ByKernel && !Later.ByKernel))
+  if (!Earlier.IsDirect &&
+      (Is == Buffer::Pageable ||
+       (Is == Buffer::Unknown && !Earlier.ByKernel && !Later.ByKernel)))
     return false;
   if (Earlier.OrdersItself || Later.OrdersItself ||
       (Earlier.IsAtomic && Later.IsAtomic))
@@ -72,6 +73,11 @@ public:
     for (const Ordering::UseId Id : B.Writes)
       if (G.Queued.use(Id).HostMustWait)
         Harmless[Id] |= G.P.Current;
+    for (const Ordering::UseId Id : B.Writes)
+      if (const PendingUse &Write = G.Queued.use(Id);
+          Write.IsDirect && Write.HostMustWait &&
+          (Write.How != Access::Unspecified || G.Run.Control.InAssertion))
+        ReadEarly |= G.P.Current & G.Order.pending(Id);
   }
 
   void called(Gpu &G, const ApiCall &C) override {
@@ -79,7 +85,8 @@ public:
         C.find(Role::Stream) || C.Row.has(Drains))
       return;
     G.P.split(C[Role::Handle], [&](Atom Pointer) {
-      if (!G.Buffers.isPooled(Pointer))
+      if (C.Row.has(HasCommandLists) ? Pointer.Is != Atom::Address
+                                     : !G.Buffers.isPooled(Pointer))
         return;
       Buffer *Freed = &G.Buffers.bufferOf(G.Run.M.pointee(Pointer));
       Access Free{G.P.Current, Freed, Atom::integer(0), Access::Write,
@@ -87,7 +94,8 @@ public:
       Free.IsFree = Free.IsWhole = true;
       for (const Ordering::UseId Id : reverse(Freed->Uses))
         if (!G.Queued.use(Id).IsAllocation && !G.Queued.use(Id).IsFree)
-          consider(G, G.Order.aheadOfHost(Id), Id, Free, C.At, /*ByHost=*/true);
+          consider(G, G.Order.aheadOfHost(Id) - ReadEarly, Id, Free, C.At,
+                   /*ByHost=*/true);
     });
   }
 
@@ -158,6 +166,8 @@ private:
   /// The positions of suspects, each with the work that it does not wait for.
   std::vector<std::pair<size_t, hash_code>> Waits;
   DenseMap<Ordering::UseId, Guard> Harmless;
+  /// Where a missing wait has shown in a read, before it shows in the frees.
+  Guard ReadEarly;
 };
 
 } // namespace

@@ -39,7 +39,7 @@ public:
       F.note(Write.At->At->Where, "the write is enqueued here")
           .note(inner(F, Read), "the read is here")
           .remedy("first synchronise " + describeWait(Write));
-      if (B.Is == Buffer::Pageable)
+      if (B.Is == Buffer::Pageable && !Write.IsDirect)
         F.remedy("today's drivers wait for a copy to pageable memory, but do "
                  "not promise to");
     }

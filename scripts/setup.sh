@@ -5,8 +5,8 @@ cd "$(dirname "$0")/.."
 
 packages=(
   binutils ca-certificates catch2 clang-22 clang-format-22 clang-tidy-22 cmake doctest-dev g++ git
-  libamdhip64-dev libclang-22-dev libgmock-dev libgtest-dev libzstd-dev lld-22 llvm-22-dev make
-  ninja-build procps python3-venv shellcheck zlib1g-dev
+  libamdhip64-dev libclang-22-dev libgmock-dev libgtest-dev libze-dev libzstd-dev lld-22
+  llvm-22-dev make ninja-build procps python3-venv shellcheck zlib1g-dev
 )
 
 as_root() {

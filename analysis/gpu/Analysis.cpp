@@ -62,6 +62,8 @@ EntryRun Analysis::attempt(Ending Entry, Attempt How) const {
   Result.Watched = Options.Observe();
   Interpreter Machine(How);
   Gpu G(Machine, Reached, Result.Watched, Unit.Hints);
+  const Reach::Deeds Does = Reached.from(Entry.Entry);
+  G.Lists.InputsAreImmediate = Does.Waits && !Does.UsesRegularLists;
   if (Entry.Kind == ir::EntryKind::Library ||
       (Entry.Kind == ir::EntryKind::Test &&
        any_of(Unit.BeforeTests, [&](const ir::Function *F) {

@@ -26,24 +26,30 @@ struct Row {
   const char *Parameters;
 };
 
-enum : uint8_t { Cu = 1, Cuda = 2, Hip = 4, Ur = 8 };
+enum : uint8_t { Cu = 1, Cuda = 2, Hip = 4, Ur = 8, Ze = 16 };
 
 constexpr Row Rows[] = {
 #define API(Families, Name, Does, Kind, Traits, Parameters)                    \
   {Families, #Name, Effect::Does, Resource::Kind, Traits, Parameters},
 #include "analysis/gpu/apis/Driver.def"
 #include "analysis/gpu/apis/Hip.def"
+#include "analysis/gpu/apis/LevelZero.def"
 #include "analysis/gpu/apis/Runtime.def"
 #include "analysis/gpu/apis/UnifiedRuntime.def"
 #undef API
 };
 
 /// In the order of Family.
-constexpr std::array<StringLiteral, 4> Prefixes = {"cu", "cuda", "hip", "ur"};
-constexpr std::array<unsigned, 4> FamilyTraits = {
+constexpr std::array<StringLiteral, 5> Prefixes = {"cu", "cuda", "hip", "ur",
+                                                   "ze"};
+constexpr std::array<unsigned, 5> FamilyTraits = {
     ContextIsPlace | SerialisesEnds, SerialisesEnds | KeepsLastError,
     SynchronousBlocks | BlocksOnPageable | ResetsPools,
-    HasQueues | BindsArguments};
+    HasQueues | BindsArguments, HasCommandLists | BindsArguments};
+constexpr std::array<int64_t, 5> NotReadyStatuses = {600, 600, 600, 600, 1};
+/// Level Zero's other parts: system management, tools, the loader, extensions.
+constexpr std::array<StringLiteral, 4> LevelZeroPrefixes = {"zes", "zet", "zel",
+                                                            "zex"};
 
 struct Table {
   Table();
@@ -81,7 +87,10 @@ static Role parseRole(StringRef Name) {
       .Case("after", Role::After)
       .Case("name", Role::Name)
       .Case("location", Role::Location)
-      .Case("property", Role::Property);
+      .Case("property", Role::Property)
+      .Case("lists", Role::Lists)
+      .Case("toregion", Role::ToRegion)
+      .Case("fromregion", Role::FromRegion);
 }
 
 static std::string withPrefix(StringRef Text, StringRef Prefix) {
@@ -235,13 +244,25 @@ Resources Api::releases() const {
   }
 }
 
+int64_t Api::notReadyStatus() const {
+  return NotReadyStatuses[static_cast<size_t>(From)];
+}
+
+static StringRef typeOf(const Api &Row, Role Part) {
+  const std::optional<unsigned> Position = Row.position(Part);
+  return Position ? StringRef(Row.Parameters[*Position].Type) : "";
+}
+
 const Api &Api::releaser(Resource Acquired) const {
   const auto Likeness = [&](const Api &Other) {
     const bool Undoes =
         Other.From == From && (Other.releases() & bitOf(Acquired));
     const bool IsPaired =
         ((Other.Traits ^ Traits) & (RarerPair | Migrates)) == 0;
-    return std::tuple(Undoes, IsPaired, Other.Does != Effect::SetContext);
+    const bool TakesResult =
+        typeOf(*this, Role::Out) == typeOf(Other, Role::Handle).str() + "*";
+    return std::tuple(Undoes, IsPaired, Other.Does != Effect::SetContext,
+                      TakesResult);
   };
   return *max_element(allApis(), [&](const Api &Left, const Api &Right) {
     return Likeness(Left) < Likeness(Right);
@@ -278,8 +299,10 @@ Features Api::features() const {
                    Does);
   return featuresOfEffect() |
          given(has(KeepsLastError) && MayBeTolerated, SetsLastError) |
-         given(is_contained({Effect::CreateStream, Effect::CreateGraph}, Does),
-               Forks) |
+         given(
+             is_contained({Effect::CreateStream, Effect::CreateGraph}, Does) ||
+                 (has(HasCommandLists) && position(Role::Signal)),
+             Forks) |
          given(Does == Effect::Transfer
                    ? position(Role::Stream).has_value()
                    : has(StreamOrdered) || Does == Effect::AddCallback,
@@ -289,7 +312,7 @@ Features Api::features() const {
 Features Api::featuresOfEffect() const {
   const Features Acquired = featuresOf(bitOf(Kind));
   const Features Signals =
-      given(position(Role::Signal).has_value(), AcquiresHandle);
+      given(position(Role::Signal) && !has(HasCommandLists), AcquiresHandle);
   switch (Does) {
   case Effect::Release:
   case Effect::ReleasePrimary:
@@ -316,6 +339,8 @@ Features Api::featuresOfEffect() const {
     return Acquired | given(position(Role::Device) || position(Role::Context),
                             ChoosesDevice);
   case Effect::Transfer:
+    if (has(HasCommandLists))
+      return has(Barrier) ? Synchronises : Copies | CopiesAsynchronously;
     return Signals | Copies |
            given(!(Traits & (Fills | Barrier | Synchronous | Blocks)),
                  has(BlocksOnPageable) ? CopiesToPinned : CopiesAsynchronously);
@@ -330,6 +355,11 @@ Features Api::featuresOfEffect() const {
   case Effect::SyncStream:
   case Effect::SyncEvent:
   case Effect::SyncDevice:
+  case Effect::ExecuteLists:
+  case Effect::SetSignal:
+  case Effect::ClearSignal:
+  case Effect::CloseList:
+  case Effect::ResetList:
     return Synchronises;
   default:
     return Acquired;
@@ -339,10 +369,15 @@ Features Api::featuresOfEffect() const {
 Features Api::concerns() const { return features() | featuresOf(releases()); }
 
 std::optional<Family> familyOf(StringRef Name) {
+  const auto HasPrefix = [Name](StringRef Prefix) {
+    return Name.size() > Prefix.size() && Name.starts_with(Prefix) &&
+           isUpper(Name[Prefix.size()]);
+  };
   for (const auto [I, Prefix] : enumerate(Prefixes))
-    if (Name.size() > Prefix.size() && Name.starts_with(Prefix) &&
-        isUpper(Name[Prefix.size()]))
+    if (HasPrefix(Prefix))
       return static_cast<Family>(I);
+  if (any_of(LevelZeroPrefixes, HasPrefix))
+    return Family::LevelZero;
   return std::nullopt;
 }
 

@@ -14,7 +14,7 @@
 
 namespace gpu_tidy {
 
-enum class Family : uint8_t { Driver, Runtime, Hip, UnifiedRuntime };
+enum class Family : uint8_t { Driver, Runtime, Hip, UnifiedRuntime, LevelZero };
 
 /// Something that a test must give back.
 enum class Resource : uint8_t {
@@ -81,6 +81,9 @@ enum class Role : uint8_t {
   Location,  ///< Points to a location, which stands in for Device.
   Property,  ///< What a query asks for. It acts only if that is the number in
              ///< Member.
+  Lists,     ///< Points to Size lists of commands.
+  ToRegion,  ///< The part of an image that is written; null for all of it.
+  FromRegion,
 };
 
 enum Trait : uint32_t {
@@ -141,6 +144,12 @@ enum Trait : uint32_t {
   KeepsLastError = 1 << 27,
   /// It reports the last error, and leaves it set.
   Peeks = 1 << 28,
+  /// Work is appended to lists, with a Signal that the caller has made. Nothing
+  /// is staged, no free waits, and Blocking is a timeout.
+  HasCommandLists = 1 << 29,
+
+  /// An end of this copy that is no pointer is an image.
+  TakesImages = 1 << 30,
 };
 
 /// What a front end knows about a call, as an ir::Node's or ir::Module's hints.
@@ -191,7 +200,8 @@ using Features = unsigned;
 struct ApiParameter {
   std::string Type;
   Role Part = Role::None;
-  /// If set, this member of the struct that it points to plays the part.
+  /// If set, this member of the struct that it points to plays the part. For
+  /// Out, it is what messages call the result.
   std::string Member;
   /// The default argument in C++, if any.
   std::string Default;
@@ -216,6 +226,8 @@ struct Api : ir::Primitive {
   Features features() const;
   Features featuresOfEffect() const;
   Resources releases() const;
+  /// What a row that Polls returns while the work is unfinished.
+  int64_t notReadyStatus() const;
   /// The function that undoes this one's acquiring \p Acquired.
   const Api &releaser(Resource Acquired) const;
   /// The features of the checks whose findings a call to it can change.

@@ -143,6 +143,8 @@ void Assumptions::unmodelledCall(StringRef Name, ArrayRef<Operand> Given) {
   for (const Operand &O : Given)
     M.walk(O.Given, [&](Atom A) {
       IsGivenEvent |= A.get<Event>() != nullptr;
+      if (!mentions(Name, {"Get", "IsImmediate"}))
+        G.Lists.lend(A, /*MayWait=*/false);
       if (const std::optional<Atom> Owned = resourceOf(A))
         G.Debts.mark(*Owned, &Debt::IsLent);
     });
@@ -211,6 +213,7 @@ void Assumptions::unseenCall(StringRef Name, unsigned Hints,
       if (A.get<Graph>() || A.get<Token>())
         G.Graphs.Edges.forget();
       const SaveAndRestore Excusing(G.Order.OnlyExcuses, QueuesWork);
+      G.Lists.lend(A, /*MayWait=*/true);
       if (G.Order.hasUnfinished())
         mayWaitFor(A);
     });

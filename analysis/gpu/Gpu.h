@@ -8,6 +8,7 @@
 #include "analysis/engine/Interpreter.h"
 #include "analysis/gpu/Assumptions.h"
 #include "analysis/gpu/BufferTable.h"
+#include "analysis/gpu/CommandLists.h"
 #include "analysis/gpu/ContextStack.h"
 #include "analysis/gpu/DeviceTable.h"
 #include "analysis/gpu/GraphTable.h"
@@ -89,6 +90,7 @@ public:
   StreamTable Streams{*this};
   WorkQueue Queued{*this};
   GraphTable Graphs{*this};
+  CommandLists Lists{*this};
   SettingTable Settings{*this};
   ChildProcesses Children;
 

@@ -88,6 +88,16 @@ void HandleTable::drain(const ApiCall &C, Atom Released) {
     G.Order.finishAll();
 }
 
+/// A free that waits for nothing is a mistake on these paths. The frees that
+/// follow it are the same one.
+Guard HandleTable::isInUse(Atom Pointer) {
+  Guard When;
+  if (resourceOf(Pointer) && !Pointer.isHandle())
+    for (const Ordering::UseId Id : G.Buffers.bufferOf(M.pointee(Pointer)).Uses)
+      When |= G.Order.aheadOfHost(Id);
+  return When;
+}
+
 void HandleTable::release(const ApiCall &C) {
   if (C.find(Role::Stream) && !C.find(Role::Waits))
     G.Queued.free(C);
@@ -109,7 +119,12 @@ void HandleTable::release(const ApiCall &C) {
     // Freeing at once waits for the device, but never for a pool's memory.
     if (C.Row.Kind == Resource::Memory && !C.find(Role::Stream) &&
         !A.constant() && !G.Buffers.isPooled(A))
-      G.Order.landAll();
+      P.on(C.Row.has(HasCommandLists) ? P.Current & isInUse(A) : P.Current,
+           [&] { G.Order.landAll(); });
+    // The events of an imported pool are closed with it.
+    if (C.Row.Kind == Resource::IpcEvent)
+      G.Debts.settleAll(bitOf(Resource::Event),
+                        [&](const Debt &D) { return D.Subject == A; });
     if (C.Row.Kind == Resource::Stream)
       G.Graphs.closeCapture(A);
     if (Context *Destroyed = A.get<Context>())

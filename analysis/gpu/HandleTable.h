@@ -35,6 +35,7 @@ public:
 
 private:
   void drain(const ApiCall &C, Atom Released);
+  Guard isInUse(Atom Pointer);
 
   std::deque<Token> Tokens;
 };

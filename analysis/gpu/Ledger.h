@@ -42,7 +42,7 @@ struct Debt {
   } Collection = Manual;
   /// The API call itself, where At has moved up to a helper's caller.
   const Site *Origin = At;
-  /// What tells one setting from another.
+  /// What tells one setting from another; for an event, its pool.
   Atom Subject = {};
 };
 

@@ -67,6 +67,8 @@ struct Event {
   Ordering::Timeline Line = 0;
   /// Another process records it.
   bool Imported = false;
+  /// The paths on which a wait for it lasts until a signal that is yet to come.
+  Guard Unsignalled;
   /// The graph in whose capture it was recorded, or 0.
   Value Capture = Atom::integer(0);
   /// As that of the streams which have recorded it.
@@ -198,6 +200,8 @@ struct Access {
   bool IsAtomic = false;
   /// Unseen code or a callback may do it, so it is no evidence for a read.
   bool IsPresumed = false;
+  /// The driver stages nothing, so pageable memory is in use as long as any.
+  bool IsDirect = false;
 
   bool reads() const { return How != Write; }
   bool writes() const { return How != Read; }

@@ -59,6 +59,8 @@ void Reach::summarise(const ir::Node &N, Summary &Into) {
     Into.Releases |= Row->releases();
     Into.Waits |= is_contained(
         {Effect::SyncStream, Effect::SyncEvent, Effect::SyncDevice}, Row->Does);
+    Into.UsesRegularLists |=
+        is_contained({Effect::CloseList, Effect::ExecuteLists}, Row->Does);
   }
   for (const ir::Node *Operand : N.Operands)
     summarise(*Operand, Into);
@@ -71,6 +73,7 @@ Reach::Deeds Reach::close(Summary Start) const {
     Start.Acquires |= Part.Acquires;
     Start.Releases |= Part.Releases;
     Start.Waits |= Part.Waits;
+    Start.UsesRegularLists |= Part.UsesRegularLists;
     Start.Functions.insert_range(Part.Functions);
   }
   return Start;

@@ -17,6 +17,8 @@ public:
     Resources Acquires = 0, Releases = 0;
     /// It has a call for which the host waits.
     bool Waits = false;
+    /// It closes or executes a regular command list.
+    bool UsesRegularLists = false;
   };
 
   explicit Reach(const ir::Module &Unit);

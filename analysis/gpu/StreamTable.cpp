@@ -8,7 +8,6 @@ namespace gpu_tidy {
 // CUDA and HIP agree on these.
 static constexpr int64_t LegacyStream = 1;
 static constexpr int64_t OwnStream = 2;
-static constexpr int64_t NotReady = 600;
 
 Event &StreamTable::addEvent() {
   Event &Created = Events.emplace_back();
@@ -182,8 +181,10 @@ Guard StreamTable::finishes(const ApiCall &C) {
     if (const std::optional<int64_t> Property = C[Role::Property].constant();
         Property && itostr(*Property) != C.Row.Parameters[*Asked].Member)
       return Guard::never();
-  return C.Row.has(Polls)
-             ? P.Current - S.equal(C.Status, Atom::integer(NotReady))
+  // A test that gives a wait some time does not expect that to run out.
+  return C.Row.has(Polls) && C[Role::Blocking].constant() == 0
+             ? P.Current -
+                   S.equal(C.Status, Atom::integer(C.Row.notReadyStatus()))
              : P.Current;
 }
 
@@ -208,6 +209,8 @@ void StreamTable::synchronise(Device &Place) {
 
 void StreamTable::syncStream(const ApiCall &C) {
   P.on(finishes(C), [&] {
+    if (C.Row.has(HasCommandLists))
+      return G.Lists.synchronise(C);
     forEachStream(C, [&](Stream &Awaited) { synchronise(Awaited); });
   });
 }
@@ -215,11 +218,15 @@ void StreamTable::syncStream(const ApiCall &C) {
 void StreamTable::syncEvent(const ApiCall &C) {
   P.on(finishes(C), [&] {
     noteSync(nullptr);
+    if (C.Row.has(HasCommandLists))
+      P.split(C[Role::Event], [&](Atom Handle) { G.Lists.await(Handle); });
     forEachEvent(C, [&](Event &Awaited) { G.Order.synchronise(Awaited.Line); });
   });
 }
 
 void StreamTable::syncDevice(const ApiCall &C) {
+  if (C.Row.has(HasCommandLists))
+    return G.Lists.synchronise(C);
   G.Devices.forEachPlace(C, [&](Device &Place) { synchronise(Place); });
 }
 

@@ -36,6 +36,14 @@ static Extent extentOf(const ApiCall &C, Role End) {
   return {divideCeilSigned(Bytes, Width), Width};
 }
 
+static bool isWholeImage(const ApiCall &C, Role End) {
+  const Role Region = End == Role::To ? Role::ToRegion : Role::FromRegion;
+  return C.Row.has(TakesImages) && C[Region].constant() == 0 &&
+         any_of(C.Row.Parameters, [End](const ApiParameter &P) {
+           return P.Part == End && !P.Type.ends_with('*');
+         });
+}
+
 /// Adds the source or the target of a copy or a memset.
 void WorkQueue::addEnd(Work &Into, const ApiCall &C, Role Part) {
   const Access::Mode How = Part == Role::To ? Access::Write : Access::Read;
@@ -53,11 +61,13 @@ void WorkQueue::addEnd(Work &Into, const ApiCall &C, Role Part) {
       addAccess(Into, A.Is == Atom::Object ? M.load(A, {"ptr"}) : A, How,
                 C.nameOf(Part));
     });
-    for (Access &A : drop_begin(Into, First))
+    for (Access &A : drop_begin(Into, First)) {
       A.Covers = extentOf(C, Part);
+      A.IsWhole = isWholeImage(C, Part);
+    }
     return;
   }
-  if (C[Role::Details].constant())
+  if (C[Role::Details].constant() || C.find(Role::To))
     return;
   const std::string End = Part == Role::To ? "dst" : "src";
   const Value Details = C[Role::Details];
@@ -88,7 +98,7 @@ void WorkQueue::transfer(const ApiCall &C) {
   const std::optional<Atom> Size =
       C.find(Role::Size) ? C[Role::Size].single() : std::nullopt;
   for (Access &A : W) {
-    A.IsWhole = Size && Size == A.Memory->Size;
+    A.IsWhole |= Size && Size == A.Memory->Size;
     A.Picks.IsUntracked = !C.find(Role::Size) || !isOneRow(C.Row);
     A.HostMustWait =
         ((C.Row.features() & CopiesAsynchronously) &&
@@ -181,7 +191,9 @@ void WorkQueue::setKernelArgument(const ApiCall &C) {
       Table->Born = Guard::always();
     }
     P.split(C[Role::Count], [&](Atom Position) {
-      M.store(M.member(*Table, Position), C[Role::Handle]);
+      M.store(M.member(*Table, Position), C.find(Role::Details)
+                                              ? M.load(C[Role::Details])
+                                              : C[Role::Handle]);
     });
   });
 }
@@ -312,6 +324,8 @@ void WorkQueue::noteHostWrite(Cell &To, const ir::Node &By) {
 }
 
 void WorkQueue::submit(const ApiCall &C, const Work &W) {
+  if (C.Row.has(HasCommandLists))
+    return G.Lists.append(C, W);
   if (C.find(Role::Graph) || C.find(Role::Node))
     return G.Graphs.defineNode(C, GraphNode(W));
   G.Streams.forEachStream(C, [&](Stream &On) {
@@ -469,8 +483,8 @@ void WorkQueue::perform(PendingUse Use, Guard Valid) {
       !B.FirstOffset)
     Use.How = Access::Update;
   // The driver copies what it reads of pageable memory before it returns.
-  const bool IsStaged =
-      B.Is == Buffer::Pageable && !Use.writes() && !Use.ByKernel;
+  const bool IsStaged = B.Is == Buffer::Pageable && !Use.writes() &&
+                        !Use.ByKernel && !Use.IsDirect;
   if (!Use.OrdersItself && !IsStaged)
     pend(Use, Valid);
 }

@@ -23,6 +23,8 @@ public:
   /// Runs \p W on the call's stream, or adds it to a graph.
   void submit(const ApiCall &C, const Work &W);
   void run(const ApiCall &C, Stream &Queue, const Work &W);
+  /// As run(), with no wait before or after.
+  void perform(const ApiCall &C, const Stream &On, const Work &W, Guard Valid);
   void pend(const PendingUse &Use, Guard Valid);
   void free(const ApiCall &C);
   /// Unseen code that is given one stream and device memory queues work there.
@@ -40,7 +42,6 @@ private:
   void addKernelArgument(Work &Into, const Value &Kernel, size_t Position,
                          const Value &Pointer, const ir::Node *Source,
                          Selection &Picks);
-  void perform(const ApiCall &C, const Stream &On, const Work &W, Guard Valid);
   void perform(PendingUse Use, Guard Valid);
 
   /// Indexed by Ordering::UseId.

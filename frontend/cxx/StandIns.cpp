@@ -8,14 +8,14 @@ using namespace llvm;
 namespace gpu_tidy::cxx {
 
 StringRef headerOf(Family F) {
-  static constexpr std::array Names = {"cuda.h", "cuda_runtime.h",
-                                       "hip/hip_runtime.h", "ur_api.h"};
+  static constexpr std::array Names = {
+      "cuda.h", "cuda_runtime.h", "hip/hip_runtime.h", "ur_api.h", "ze_api.h"};
   return Names[static_cast<size_t>(F)];
 }
 
 StringRef statusTypeOf(Family F) {
   static constexpr std::array Names = {"CUresult", "cudaError_t", "hipError_t",
-                                       "ur_result_t"};
+                                       "ur_result_t", "ze_result_t"};
   return Names[static_cast<size_t>(F)];
 }
 
@@ -65,7 +65,8 @@ std::map<std::string, std::string> apiHeaders(RowFilter IsWanted,
   std::map<std::string, std::string> Headers;
   for (const auto &[F, Prefix] :
        {std::pair(Family::Driver, "cu"), std::pair(Family::Runtime, "cuda"),
-        std::pair(Family::Hip, "hip"), std::pair(Family::UnifiedRuntime, "ur")})
+        std::pair(Family::Hip, "hip"), std::pair(Family::UnifiedRuntime, "ur"),
+        std::pair(Family::LevelZero, "ze")})
     Headers[(StandInFolder + "/gpu/" + Prefix + "_functions.inc").str()] =
         declareFunctions(F, IsWanted, IsTyped);
   return Headers;
@@ -173,6 +174,13 @@ std::optional<StandIn> standInFor(StringRef Name) {
   // In these libraries' own trees, the real headers are the project's.
   if (File == "ur_api.h")
     return StandIn{headerOf(Family::UnifiedRuntime).str(), false};
+  if (Name.starts_with("level_zero/ze") ||
+      Name.starts_with("level_zero/loader/") ||
+      Name.starts_with("level_zero/layers/") ||
+      is_contained(
+          {"ze_api.h", "zes_api.h", "zet_api.h", "ze_ddi.h", "ze_loader.h"},
+          File))
+    return StandIn{headerOf(Family::LevelZero).str(), false};
   if (const Model *Library = modelOfHeader(Name)) {
     if (!Library->IsFollowed)
       return StandIn{standInOf(*Library), false};

@@ -239,7 +239,7 @@ int64_t widthOf(QualType T, const ASTContext &Context) {
 bool isStatus(QualType T) {
   const EnumDecl *Enum = T->getAsEnumDecl();
   return Enum && is_contained({"cudaError", "cudaError_enum", "hipError_t",
-                               "ur_result_t"},
+                               "ur_result_t", "_ze_result_t"},
                               nameOf(*Enum));
 }
 

@@ -71,8 +71,8 @@ static std::string guessApis(const Plan &P, const Names &Known,
   const Family Implied = IsHip ? Family::Hip : Family::Runtime;
   if (P.Flags && !IsImplied)
     return Text;
-  for (const Family F :
-       {Family::Driver, Family::Runtime, Family::Hip, Family::UnifiedRuntime}) {
+  for (const Family F : {Family::Driver, Family::Runtime, Family::Hip,
+                         Family::UnifiedRuntime, Family::LevelZero}) {
     const bool IsMissing = Used.contains(F) && !P.usesStandIn(headerOf(F));
     if ((IsMissing || (IsImplied && F == Implied)) &&
         !Known.Declared.contains(statusTypeOf(F)) && (!P.Flags || F == Implied))

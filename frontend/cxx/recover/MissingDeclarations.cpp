@@ -103,6 +103,9 @@ static std::optional<Family> vendorOf(StringRef Name) {
     return Family::Driver;
   if (Name.starts_with("UR_"))
     return Family::UnifiedRuntime;
+  if (Name.starts_with("ZE_") || Name.starts_with("ZES_") ||
+      Name.starts_with("ZET_"))
+    return Family::LevelZero;
   return familyOf(Name);
 }
 
