@@ -18,7 +18,6 @@ struct KnownLibrary {
 static constexpr KnownLibrary Libraries[] = {
     {"SYCL", "sycl/ CL/sycl", "dpctl dpnp"},
     {"OpenCL", "CL/ OpenCL/", "pyopencl"},
-    {"Level Zero", "level_zero/ ze_api.h", ""},
     {"Vulkan", "vulkan/", ""},
     {"Kokkos", "Kokkos_", ""},
     {"Thrust", "thrust/", ""},

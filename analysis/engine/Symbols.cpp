@@ -105,11 +105,19 @@ Guard Symbols::less(Atom Left, Atom Right) {
   return atMost(difference(Left, Right), -1);
 }
 
+static bool isNever(Atom Unknown, Atom Number) {
+  const Symbol *S = Unknown.get<Symbol>();
+  return S && Unknown.Number == 0 && Number.Is == Atom::Int &&
+         S->Never == Number.Number;
+}
+
 Guard Symbols::equal(Atom Left, Atom Right) {
   Left = number(Left);
   Right = number(Right);
   if (Left == Right)
     return Guard::always();
+  if (isNever(Left, Right) || isNever(Right, Left))
+    return Guard::never();
   if (isNumber(Left) && isNumber(Right)) {
     const Guard Below = less(Left, Right);
     return ~Below - less(Right, Left);

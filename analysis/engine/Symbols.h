@@ -30,6 +30,8 @@ struct Symbol {
   Cell *Pointee = nullptr;
   /// It is a call's status, which is 0 for success.
   bool IsStatus = false;
+  /// A number that it is known not to be.
+  std::optional<int64_t> Never;
   /// Unseen code has returned it.
   bool IsAnswer = false;
   /// The program itself has compared it.

@@ -381,6 +381,11 @@ std::optional<Family> familyOf(StringRef Name) {
   return std::nullopt;
 }
 
+std::optional<int64_t> outdatedDriverStatus(StringRef Name) {
+  constexpr int64_t UnsupportedVersion = 0x78000002;
+  return familyOf(Name) == Family::LevelZero ? std::optional(UnsupportedVersion) : std::nullopt;
+}
+
 bool usesPerThreadStream(StringRef Name) {
   return Name.ends_with("_ptsz") || Name.ends_with("_ptds") ||
          Name.ends_with("_spt");

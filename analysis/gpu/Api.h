@@ -267,6 +267,10 @@ bool usesPerThreadStream(llvm::StringRef Name);
 /// The family whose naming convention \p Name follows, modelled or not.
 std::optional<Family> familyOf(llvm::StringRef Name);
 
+/// What a call returns if the driver is too old to have it, where the family
+/// has such a status. Tests are taken to run on a driver that is new enough.
+std::optional<int64_t> outdatedDriverStatus(llvm::StringRef Name);
+
 /// A struct that API calls take, and that is followed from where it is made.
 struct Descriptor : ir::TrackedType {
   static const Descriptor *of(const ir::Node &BlankOrArgument) {

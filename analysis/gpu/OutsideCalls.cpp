@@ -56,6 +56,7 @@ Value OutsideCalls::callApi(const Node &N, const Api &Named, unsigned OwnHints,
   } else {
     const Statuses::StatusCall Begun = G.Run.Status.begin(N, At);
     Status = Begun.Status;
+    Status.get<Symbol>()->Never = outdatedDriverStatus(Row->Name);
     IsRefused = G.Run.How.Refused.contains(Begun.Key);
   }
   Latest = Row->From == Family::Runtime || Row->From == Family::Hip ? Status
@@ -141,6 +142,8 @@ Value OutsideCalls::callUnseen(const Node &N, Operands Given) {
 Value OutsideCalls::callLibrary(const Node &N, Operands Given) {
   Value Returned = N.has(ir::ReturnsStatus) ? G.Run.Status.fresh()
                                             : G.Run.Call.answer(N, Given);
+  if (N.has(ir::ReturnsStatus))
+    Returned.begin()->What.get<Symbol>()->Never = outdatedDriverStatus(N.Name);
   // Beside a callback, a pointer is user data and not a place for a result.
   const bool KeepsPointers =
       !N.has(ir::ReturnsStatus) || any_of(Given, [](const Operand &O) {

@@ -18,6 +18,7 @@
 typedef enum _ze_result_t {
   ZE_RESULT_SUCCESS = 0,
   ZE_RESULT_NOT_READY = 1,
+  ZE_RESULT_ERROR_UNSUPPORTED_VERSION = 0x78000002,
   ZE_RESULT_FORCE_UINT32 = 0x7fffffff
 } ze_result_t;
 typedef enum _ze_command_queue_mode_t {
