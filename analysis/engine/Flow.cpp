@@ -94,7 +94,30 @@ Value Flow::branch(const Node &N) {
   return Joined.on(P.Current);
 }
 
+static bool skips(const Node *N) {
+  return N->Kind == ir::Op::Skip || any_of(N->Operands, skips);
+}
+
+static bool alwaysFails(const Node *N) {
+  if (N->Kind == ir::Op::Assert)
+    return (*N)[0].Kind == ir::Op::Int && (*N)[0].Int == 0;
+  return N->Kind != ir::Op::If && any_of(N->Operands, alwaysFails);
+}
+
+/// Whether its handlers do a framework's job: one kind of exception skips the
+/// test, and the rest fail it.
+static bool givesVerdict(const Node &Try) {
+  return Try.Operands.size() > 2 && alwaysFails(Try.Operands.back()) &&
+         all_of(Try.Operands.drop_front().drop_back(), skips);
+}
+
 void Flow::tryBlock(const Node &N) {
+  // Types are not followed, so an exception is not known to be one that skips.
+  if (givesVerdict(N)) {
+    const SaveAndRestore Uncaught(TryDepth, 0U);
+    Run.evaluate(N[0]);
+    return;
+  }
   const size_t FirstCall = Run.Status.calls().size();
   const Guard Outer = std::exchange(Thrown, Guard());
   {

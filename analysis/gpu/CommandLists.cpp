@@ -150,10 +150,8 @@ void CommandLists::append(const ApiCall &C, const Work &W) {
   Command Added = waitsOf(C);
   Added.Signals = C[Role::Signal];
   Added.Does = W;
-  for (Access &A : Added.Does) {
-    A.When &= C.succeeds(S);
+  for (Access &A : Added.Does)
     A.IsDirect = true;
-  }
   submit(C, {Added});
 }
 
@@ -199,8 +197,11 @@ void CommandLists::submit(const ApiCall &C, const Commands &Added) {
     if (!To || (To->IsQueue && To->On->Capture.on(P.Current).constant() != 0))
       return forgive(Added);
     for (const Command &Each : Added) {
-      To->Commands.emplace_back(Each).When &= P.Current;
-      To->Commands.back().By = &By;
+      Command &Kept = To->Commands.emplace_back(Each);
+      Kept.When &= P.Current;
+      Kept.By = &By;
+      for (Access &A : Kept.Does)
+        A.When &= C.succeeds(S);
     }
     if (!To->IsQueue)
       return;
