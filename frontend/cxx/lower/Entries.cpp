@@ -101,9 +101,21 @@ void Entries::collect(const VarDecl &Variable) {
     Startup.push_back(Decls.initialiseVariable(B.make(Op::New), Variable));
 }
 
+/// A project's test macro may define hooks and helpers beside the test.
+static bool isPartOfTest(const FunctionDecl &F) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  return Method && isGoogleTestFixture(*Method->getParent()) &&
+         (nameOf(F).starts_with("SetUp") || nameOf(F).starts_with("TearDown") ||
+          any_of(Method->getParent()->methods(), [](const CXXMethodDecl *Own) {
+            return nameOf(*Own) == "TestBody";
+          }));
+}
+
 bool Entries::isTestBody(const FunctionDecl &F) {
   if (nameOf(F) == "TestBody")
     return true;
+  if (isPartOfTest(F))
+    return false;
   return nameOf(F).starts_with("__gpu_tidy_test") ||
          (isMadeByTestMacro(F) && F.getReturnType()->isVoidType());
 }
