@@ -4,8 +4,7 @@ using namespace llvm;
 
 namespace gpu_tidy {
 
-/// ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS.
-static constexpr int64_t SynchronousMode = 1;
+static constexpr int64_t SynchronousMode = 1, AsynchronousMode = 2;
 
 CommandLists::List &CommandLists::addList(bool IsQueue, StringRef Name) {
   if (!Place)
@@ -36,11 +35,7 @@ CommandLists::List *CommandLists::listOf(Atom Handle) {
 
 void CommandLists::createQueue(const ApiCall &C) {
   List &Created = addList(/*IsQueue=*/true, C.nameOf(Role::Out));
-  // A mode that is not known is taken to give the most order.
-  P.split(M.load(C[Role::Details], {"mode"}), [&](Atom Mode) {
-    if (Mode.constant().value_or(SynchronousMode) == SynchronousMode)
-      Created.IsSynchronous |= P.Current;
-  });
+  Created.Mode = M.load(C[Role::Details], {"mode"});
   G.Handles.deliver(C, Atom::of(*Created.On), nullptr);
 }
 
@@ -184,6 +179,20 @@ void CommandLists::forgive(const Commands &Added) {
   }
 }
 
+/// A mode that is not known is taken to give the most order, unless the test
+/// tells modes apart, and so runs in several.
+Guard CommandLists::isSynchronous(const List &Queue) {
+  Guard When;
+  P.split(Queue.Mode, [&](Atom Mode) {
+    if (const Symbol *Unknown = Mode.get<Symbol>();
+        Unknown && Unknown->IsCompared && !isLost(Mode))
+      When |= P.Current - S.equal(Mode, Atom::integer(AsynchronousMode));
+    else if (Mode.constant().value_or(SynchronousMode) == SynchronousMode)
+      When |= P.Current;
+  });
+  return When;
+}
+
 void CommandLists::submit(const ApiCall &C, const Commands &Added) {
   // Whenever the work runs, the host no longer knows what it left there.
   for (const Command &Each : Added)
@@ -206,7 +215,7 @@ void CommandLists::submit(const ApiCall &C, const Commands &Added) {
     if (!To->IsQueue)
       return;
     advance();
-    P.on(P.Current & To->IsSynchronous, [&] { synchronise(*To); });
+    P.on(isSynchronous(*To), [&] { synchronise(*To); });
   });
 }
 

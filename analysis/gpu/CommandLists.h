@@ -57,8 +57,8 @@ private:
     Stream *On = nullptr;
     bool IsQueue = false;
     std::vector<Command> Commands;
-    /// Where the host waits for each command that it gives to this queue.
-    Guard IsSynchronous;
+    /// A queue's ze_command_queue_mode_t.
+    Value Mode;
     /// Where it may have commands that were not seen.
     Guard IsUntracked;
   };
@@ -70,6 +70,7 @@ private:
                       llvm::function_ref<void(Atom)> Visit);
   Command waitsOf(const ApiCall &C);
   Command unknownCommand();
+  Guard isSynchronous(const List &Queue);
   void submit(const ApiCall &C, const Commands &Added);
   void forgive(const Commands &Added);
   void signal(const Value &Handle, const Stream *After);

@@ -86,13 +86,47 @@ bool Helpers::add(Plan &P, Sight &Seen, const Source &In,
   return Link.Chosen.insert(&Definition).second;
 }
 
+/// Whether the sources share out a name's overloads, and are no alternatives:
+/// together they have one definition for each prototype.
+bool Helpers::areOverloads(ArrayRef<StringRef> Paths, const Sight &Seen,
+                           const Symbol &Wanted) {
+  const auto IsWanted = [&](const Symbol &S) {
+    return S.key() == Wanted.key();
+  };
+  ptrdiff_t Undefined = 0;
+  Seen.forEachDefinition(Wanted.Name, [&](const Definition &D) {
+    Undefined += count_if(D.Text->Imports, IsWanted);
+  });
+  if (std::cmp_less(Undefined, Paths.size()))
+    return false;
+  for (const StringRef Path : Paths) {
+    const Source *In = sourceAt(Path);
+    if (!In)
+      return false;
+    Undefined -= count_if(In->Alone.main().Declarations, [&](const Chunk &C) {
+      return C.Export && IsWanted(*C.Export);
+    });
+  }
+  return Undefined == 0;
+}
+
 bool Helpers::linkDefinition(Plan &P, Sight &Seen, const Symbol &Wanted) {
   const SymbolTable::Sources Found =
       Symbols.definersOf(Wanted, P.main(), IsBuilt);
-  if (Found.size() > 1)
+  if (Found.size() > 1 && !areOverloads(Found, Seen, Wanted)) {
     P.Unlinked[Wanted.key()] = "several sources define it, equally near; "
                                "choose one with '-p BUILD_DIR'";
-  const Source *In = Found.size() == 1 ? sourceAt(Found.front()) : nullptr;
+    return false;
+  }
+  bool IsAdded = false;
+  for (const StringRef Path : Found)
+    IsAdded |= linkDefinition(P, Seen, Wanted, Path);
+  return IsAdded;
+}
+
+bool Helpers::linkDefinition(Plan &P, Sight &Seen, const Symbol &Wanted,
+                             StringRef Path) {
+  const Source *In = sourceAt(Path);
   if (!In || (Seen.Files.contains(&In->Alone.main()) &&
               !P.Linked.contains(&In->Alone.main())))
     return false;

@@ -50,6 +50,10 @@ private:
                     const Chunk &Definition);
   bool add(Plan &P, Sight &Seen, const Source &In, const Chunk &Definition);
   bool linkDefinition(Plan &P, Sight &Seen, const Symbol &Wanted);
+  bool linkDefinition(Plan &P, Sight &Seen, const Symbol &Wanted,
+                      llvm::StringRef Path);
+  bool areOverloads(llvm::ArrayRef<llvm::StringRef> Paths, const Sight &Seen,
+                    const Symbol &Wanted);
   bool linkSurroundings(Plan &P, Sight &Seen);
 
   Planner &Plans;

@@ -127,8 +127,10 @@ static bool surroundsTests(const Chunk &C, const Head &Own) {
 void addLinkage(Chunk &Into, ArrayRef<RawToken> Tokens, Namespace Around) {
   if (Into.IsTest)
     return;
+  const bool IsTemplate = !Tokens.empty() && Tokens.front().Text == "template";
   const Head Own = takeHead(Tokens);
   const bool IsMember = !Own.Declared.Scope.empty();
+  Into.IsFunctionTemplate = IsTemplate && Own.Body && !Own.IsClass && !IsMember;
   const bool IsHidden = Own.IsStatic || Around.IsUnnamed;
   Into.IsLocal =
       !IsMember && (IsHidden || Own.Body || Own.NeedsNoBody) && !Own.IsExtern;

@@ -60,6 +60,8 @@ struct Chunk {
   bool IsTest = false;
   /// Another source file may give its names to something else.
   bool IsLocal = false;
+  /// It defines a template of a free function.
+  bool IsFunctionTemplate = false;
   /// It runs around the tests of its program: an environment, a listener or the
   /// `main` that starts them.
   bool SurroundsTests = false;

@@ -6,6 +6,7 @@
 #include "frontend/cxx/scan/Plan.h"
 #include "frontend/cxx/scan/Tokens.h"
 #include "frontend/cxx/scan/Words.h"
+#include "support/Files.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetOperations.h"
 
@@ -284,7 +285,9 @@ std::vector<Symbol> MentionGraph::undefinedCallees() const {
   DenseMap<StringRef, SmallVector<std::pair<const Chunk *, Symbol>, 1>>
       Declared;
   for (const Vertex &V : Vertices) {
-    if (V.Is.Text->Export)
+    // A header's template leaves the plain overloads of its name undefined.
+    if (V.Is.Text->Export &&
+        !(V.Is.Text->IsFunctionTemplate && isHeader(V.Is.File->Path)))
       Settled.insert(V.Is.Text->Export->key());
     for (const Symbol &Each : V.Is.Text->Imports)
       Declared[Each.Name].emplace_back(V.Is.Text, Each);

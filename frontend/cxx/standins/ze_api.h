@@ -54,6 +54,12 @@ GPU_TIDY_HANDLE(module_build_log)
 GPU_TIDY_HANDLE(physical_mem)
 GPU_TIDY_HANDLE(sampler)
 #undef GPU_TIDY_HANDLE
+typedef ze_command_list_handle_t zet_command_list_handle_t;
+typedef ze_context_handle_t zet_context_handle_t;
+typedef ze_device_handle_t zes_device_handle_t, zet_device_handle_t;
+typedef ze_driver_handle_t zes_driver_handle_t, zet_driver_handle_t;
+typedef ze_kernel_handle_t zet_kernel_handle_t;
+typedef ze_module_handle_t zet_module_handle_t;
 
 #define GPU_TIDY_STRUCT(name, ...) typedef struct _ze_##name##_t { __VA_ARGS__; } ze_##name##_t;
 #define GPU_TIDY_DESC(name, ...) GPU_TIDY_STRUCT(name##_desc, ze_structure_type_t stype; const void *pNext; __VA_ARGS__)
