@@ -204,7 +204,10 @@ Value Assumptions::lentBy(const Operand &O) {
 
 void Assumptions::unseenCall(StringRef Name, unsigned Hints,
                              ArrayRef<Operand> Given, bool QueuesWork) {
-  const Suggestion Does = Suggestion::of(Name);
+  // A conversion to a type that is not known has no name, and is no callback.
+  const Suggestion Does = Name.empty() && (Hints & Constructs)
+                              ? Suggestion()
+                              : Suggestion::of(Name);
   const size_t Awaited = G.Order.awaited().size();
   bool MayGrant = Does.EnablesAccess;
   for (const Operand &O : Given)

@@ -51,7 +51,10 @@ bool Helpers::isCheap(const Source &In, const Chunk &Definition,
   if (Own.Weight <= weights::SmallDeclaration ||
       Own.Weight > weights::LargeReach)
     return Own.Weight <= weights::SmallDeclaration;
-  if (!Options.isTestPath(In.Alone.main().Path, Project.Root))
+  // What includes the tests' headers serves the tests, wherever it lies.
+  if (none_of(In.Alone.Files, [&](const std::shared_ptr<const Outline> &File) {
+        return Options.isTestPath(File->Path, Project.Root);
+      }))
     return Own.Concerns != 0 && Own.Weight <= weights::CheapReach;
   return Own.Concerns != 0 || Own.CallsFurther ||
          Own.Weight <= weights::SmallHelper;

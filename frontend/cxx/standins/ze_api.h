@@ -34,7 +34,7 @@ typedef uint32_t ze_structure_type_t, ze_command_queue_priority_t, ze_command_qu
     ze_event_pool_flag_t, ze_event_pool_flags_t, ze_event_scope_flag_t, ze_event_scope_flags_t,
     ze_fence_flags_t, ze_device_mem_alloc_flag_t, ze_device_mem_alloc_flags_t,
     ze_host_mem_alloc_flag_t, ze_host_mem_alloc_flags_t, ze_ipc_memory_flag_t, ze_ipc_memory_flags_t,
-    ze_memory_advice_t, ze_memory_type_t, ze_module_format_t, ze_init_flags_t, ze_image_flag_t,
+    ze_memory_advice_t, ze_memory_type_t, ze_module_format_t, ze_init_flags_t, ze_kernel_flags_t, ze_image_flag_t,
     ze_image_flags_t, ze_image_type_t, ze_image_format_layout_t, ze_image_format_type_t,
     ze_image_format_swizzle_t;
 
@@ -60,6 +60,8 @@ typedef ze_device_handle_t zes_device_handle_t, zet_device_handle_t;
 typedef ze_driver_handle_t zes_driver_handle_t, zet_driver_handle_t;
 typedef ze_kernel_handle_t zet_kernel_handle_t;
 typedef ze_module_handle_t zet_module_handle_t;
+typedef struct _zet_metric_query_handle_t *zet_metric_query_handle_t;
+typedef struct _zet_metric_streamer_handle_t *zet_metric_streamer_handle_t;
 
 #define GPU_TIDY_STRUCT(name, ...) typedef struct _ze_##name##_t { __VA_ARGS__; } ze_##name##_t;
 #define GPU_TIDY_DESC(name, ...) GPU_TIDY_STRUCT(name##_desc, ze_structure_type_t stype; const void *pNext; __VA_ARGS__)
