@@ -10,6 +10,9 @@ UNMODELLED = {
     "cuLaunch cuLaunchGrid* hipLaunchByPtr": "their arguments are set by calls that are obsolete",
     "cudaLaunchKernelEx": "a variadic template, which is lowered as a launch with chevrons is",
     "hipCtxSynchronize": "it returns hipErrorNotSupported, and waits for nothing",
+    "ze*MultipleKernelsIndirect": "its kernels are in an array; it holds back what follows it",
+    "ze*ExternalSemaphoreExt ze*AppendGraph* ze*AppendHostFunction": "so do these, as any unmodelled command",
+    "zeEventQuery*Timestamps* zeVirtualMemQuery* zetMetricQuery*": "they queue no work",
 }
 
 # Of these functions, the rows marked Overload are not checked.
@@ -25,10 +28,16 @@ DIFFERENT = {
     "hipMemcpyHtoD* hipGraphExecMemcpyNodeSetParams": "HIP 5.2 leaves out a const",
 }
 
+NEWER_LEVEL_ZERO = (
+    "zeCommandListHostSynchronize zeDeviceSynchronize zeEventCounterBased* zeImageViewCreateExt",
+    "ze*WithParameters ze*WithArguments ze*CreateCloneExp ze*ImmediateAppendCommandListsExp",
+)
+
 
 def missing_from(cuda: int, hip: int) -> dict[str, str]:
     """The rows that these versions of the headers do not declare."""
     missing = {"hipExtModuleLaunchKernel": "it is in hip_ext.h"}
+    missing |= dict.fromkeys(NEWER_LEVEL_ZERO, "not in Debian's Level Zero, which is 1.4")
     if cuda >= 13000:
         missing["cudaThreadSynchronize"] = "removed in CUDA 13"
     if cuda < 13000:

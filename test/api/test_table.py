@@ -1,4 +1,4 @@
-"""Holds the API table against the installed CUDA and HIP headers.
+"""Holds the API table against the installed CUDA, HIP and Level Zero headers.
 
 Debian does not package Unified Runtime, so its rows are not checked.
 """
@@ -15,8 +15,16 @@ from exemptions import DIFFERENT, OLDER_FORMS, UNMODELLED, missing_from
 
 CUDA = "#include <cuda.h>\n#include <cuda_runtime.h>\n"
 HIP = "#define __HIP_PLATFORM_AMD__\n#include <hip/hip_runtime_api.h>\n"
-STATUS_TYPES = {"cu": "CUresult", "cuda": "cudaError_t", "hip": "hipError_t"}
-WORK = re.compile("Memcpy|Memset|Launch|Synchronize|Query|Wait|Record")
+LEVEL_ZERO = "#include <level_zero/zet_api.h>\n"
+STATUS_TYPES = {
+    "cu": "CUresult",
+    "cuda": "cudaError_t",
+    "hip": "hipError_t",
+    "ze": "ze_result_t",
+    "zet": "ze_result_t",
+}
+FAMILIES_OF = {CUDA: ("cu", "cuda"), HIP: ("hip",), LEVEL_ZERO: ("ze", "zet")}
+WORK = re.compile("Memcpy|Memset|Launch|Synchronize|Query|Wait|Record|Append|Execute")
 
 
 def clang(source: str, *options: str) -> subprocess.CompletedProcess[str]:
@@ -41,11 +49,12 @@ class Table(unittest.TestCase):
         rows = [line.split("\t") for line in printed.splitlines()]
         cls.rows = [row for row in rows if family_of(row[0]) in STATUS_TYPES]
         cls.modelled = {row[0] for row in cls.rows}
-        text = "".join(clang(header, "-E", "-P", "-dD").stdout for header in (CUDA, HIP))
+        text = "".join(clang(header, "-E", "-P", "-dD").stdout for header in FAMILIES_OF)
         function = r"Error_t\s+{0}\s*\(|CUresult\s+{0}\s*\(".format(r"((?:cu|hip)\w+)")
         cls.declared = {
             re.sub(r"_v\d+$|_spt$", "", "".join(name)) for name in re.findall(function, text)
         }
+        cls.declared |= set(re.findall(r"ze_result_t\s+(zet?[A-Z]\w+)\s*\(", text))
         # Some functions are macros for another.
         cls.declared |= cls.modelled & set(re.findall(r"#define (cu\w+) cu", text))
         cls.missing = missing_from(
@@ -60,7 +69,7 @@ class Table(unittest.TestCase):
 
     def test_each_row_has_the_real_parameters(self) -> None:
         wrong = []
-        for header, families in (CUDA, ("cu", "cuda")), (HIP, ("hip",)):
+        for header, families in FAMILIES_OF.items():
             casts = [
                 (name, f"{STATUS_TYPES[family_of(name)]} (*)({', '.join(types)})")
                 for name, kind, *types in self.rows

@@ -54,6 +54,13 @@ class OtherSources(ProjectTest):
         self.write_database("c++ -c other/end.cpp")
         self.assert_finds([], TEST)
 
+    def test_overloads_may_lie_in_several_sources_and_beside_a_template(self) -> None:
+        overloads = "void end(CUcontext, int);\ntemplate <class T> void end(T, T, T) {}\n"
+        self.write("tests/gpu.h", HEADER + overloads)
+        self.write("tests/one/end.cpp", INCLUDE + FORGETS)
+        self.write("tests/two/end.cpp", INCLUDE + "void end(CUcontext, int) {}\n")
+        self.assert_finds(self.write(TEST, LEAKS), TEST)
+
     def test_a_tie_is_unseen_code(self) -> None:
         self.write("tests/one/end.cpp", INCLUDE + FORGETS)
         self.write("tests/two/end.cpp", INCLUDE + FORGETS)
