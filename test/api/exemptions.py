@@ -10,9 +10,9 @@ UNMODELLED = {
     "cuLaunch cuLaunchGrid* hipLaunchByPtr": "their arguments are set by calls that are obsolete",
     "cudaLaunchKernelEx": "a variadic template, which is lowered as a launch with chevrons is",
     "hipCtxSynchronize": "it returns hipErrorNotSupported, and waits for nothing",
-    "ze*MultipleKernelsIndirect": "its kernels are in an array; it holds back what follows it",
-    "ze*ExternalSemaphoreExt ze*AppendGraph* ze*AppendHostFunction": "so do these, as any unmodelled command",
-    "zeEventQuery*Timestamps* zeVirtualMemQuery* zetMetricQuery*": "they queue no work",
+    "ze*MultipleKernelsIndirect ze*SemaphoreExt": "what follows them on their list is not judged",
+    "ze*AppendGraph* ze*HostFunction ze*AppendMarkerExp zeRTAS* ze*Mutable*": "nor is it for these",
+    "zeEventQuery*Timestamps* zeEventGet* zeVirtualMemQuery* zetMetricQuery*": "they queue no work",
 }
 
 # Of these functions, the rows marked Overload are not checked.
