@@ -61,6 +61,11 @@ class OtherSources(ProjectTest):
         self.write("tests/two/end.cpp", INCLUDE + "void end(CUcontext, int) {}\n")
         self.assert_finds(self.write(TEST, LEAKS), TEST)
 
+    def test_a_definition_may_repeat_the_defaults_of_a_header_that_it_does_not_see(self) -> None:
+        self.write("tests/gpu.h", HEADER.replace("context)", "context, int flags = 0)"))
+        self.write("tests/end.cpp", "#include <cuda.h>\nvoid end(CUcontext, int flags = 0) {}\n")
+        self.assert_finds(self.write(TEST, LEAKS), TEST)
+
     def test_a_tie_is_unseen_code(self) -> None:
         self.write("tests/one/end.cpp", INCLUDE + FORGETS)
         self.write("tests/two/end.cpp", INCLUDE + FORGETS)

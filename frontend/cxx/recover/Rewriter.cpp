@@ -1,4 +1,5 @@
 #include "frontend/cxx/recover/Rewriter.h"
+#include "frontend/cxx/scan/Index.h"
 #include "frontend/cxx/scan/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -91,6 +92,39 @@ static void blank(std::string &Text, unsigned Begin, unsigned End) {
       [](char Byte) { return Byte != '\n' && Byte != '\r'; }, ' ');
 }
 
+/// Whether a header that \p Link does not include declares \p Function with
+/// default arguments.
+static bool hasDefaultsElsewhere(const Chunk &Function, const Plan &P,
+                                 const LinkedSource &Link) {
+  return any_of(
+      Link.Sees->All.find(Function.Export->Name), [&](const Definition &D) {
+        return !Link.Sees->Files.contains(D.File) &&
+               P.Declared.contains(D.Text) && D.Text->Imports.size() == 1 &&
+               D.File->Text->getBuffer()
+                   .slice(D.Text->Begin, D.Text->End)
+                   .contains('=');
+      });
+}
+
+/// Clang rejects a definition that repeats its prototype's default arguments.
+static void blankDefaults(const Chunk &Function, std::string &Text) {
+  const std::string Head =
+      Text.substr(Function.Begin, Function.BodyBegin - Function.Begin);
+  std::optional<unsigned> Default;
+  int Depth = 0;
+  for (const RawToken &T : lex(Head)) {
+    const unsigned At = Function.Begin + (T.Text.data() - Head.data());
+    if (Depth == 1 && T.is(tok::equal))
+      Default = Default.value_or(At);
+    if (Depth == 1 && Default && T.isOneOf(tok::comma, tok::r_paren)) {
+      blank(Text, *Default, At);
+      Default.reset();
+    }
+    Depth += T.isOneOf(tok::l_paren, tok::l_brace) -
+             T.isOneOf(tok::r_paren, tok::r_brace);
+  }
+}
+
 void blankSpareText(const Outline &File, const Plan &P, bool TakesShortcuts,
                     ArrayRef<const Chunk *> Done, std::string &Text) {
   const auto BlankBody = [&](const Chunk &Function) {
@@ -109,6 +143,11 @@ void blankSpareText(const Outline &File, const Plan &P, bool TakesShortcuts,
         BlankBody(C);
     }
   }
+  if (const auto *Link = P.Linked.find(&File); Link != P.Linked.end())
+    for (const Chunk &C : File.Declarations)
+      if (C.Export && C.BodyBegin > C.Begin && P.Declared.contains(&C) &&
+          hasDefaultsElsewhere(C, P, Link->second))
+        blankDefaults(C, Text);
   for (const StringRef Directive : File.Directives)
     copy(Directive, &Text[Directive.data() - File.Text->getBufferStart()]);
 }
