@@ -109,13 +109,24 @@ void OutsideCalls::apply(const ApiCall &C) {
   }
 }
 
+/// A tracer that is given a status, and returns one, passes it on.
+Atom OutsideCalls::statusAmong(Operands Given) {
+  for (const Operand &O : Given) {
+    const Atom Passed = G.Run.Call.valueOf(O).single().value_or(Atom());
+    if (const Symbol *Unknown = Passed.get<Symbol>();
+        Unknown && Unknown->IsStatus)
+      return Passed;
+  }
+  return S.fresh();
+}
+
 Value OutsideCalls::callUnseen(const Node &N, Operands Given) {
   bool IsGivenHandle = false;
   for (const Operand &O : Given)
     M.walk(O.Given,
            [&](Atom A) { IsGivenHandle |= resourceOf(A).has_value(); });
   if (G.Run.Status.checksStatus(Given) && !IsGivenHandle)
-    return S.fresh();
+    return N.has(ir::ReturnsStatus) ? statusAmong(Given) : S.fresh();
   Value Returned = G.Run.Call.answer(N, Given);
   const Atom Answer = *Returned.single();
   Answer.get<Symbol>()->IsAnswer = true;

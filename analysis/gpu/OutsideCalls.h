@@ -24,6 +24,7 @@ private:
                 Operands Given);
   Atom lastError();
   void apply(const ApiCall &C);
+  Atom statusAmong(Operands Given);
   Value callUnseen(const ir::Node &N, Operands Given);
   void expose(const Value &V);
 

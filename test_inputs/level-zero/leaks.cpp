@@ -59,3 +59,28 @@ TEST(Context, IsSkippedOnlyForWhatCanHappen) {
     GTEST_SKIP();
   zeContextDestroy(second);
 }
+
+ze_result_t trace(ze_result_t status, const char *name);
+
+TEST(Context, StatusPassesThroughATracer) {
+  ze_context_desc_t desc{};
+  ze_context_handle_t own;
+  const ze_result_t status = zeContextCreate(driver, &desc, &own);
+  if (trace(status, "create") != ZE_RESULT_SUCCESS)
+    return;
+  zeContextDestroy(own);
+}
+
+static bool hasImages() {
+  ze_device_image_properties_t properties{};
+  zeDeviceGetImageProperties(device, &properties);
+  return properties.maxImageDims2D != 0;
+}
+
+TEST(Image, SupportDoesNotChange) {
+  ze_image_handle_t image = nullptr;
+  if (hasImages())
+    image = newImage();
+  if (hasImages())
+    zeImageDestroy(image);
+}

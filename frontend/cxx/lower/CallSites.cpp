@@ -455,6 +455,8 @@ unsigned CallSites::callFlags(const Call &C) const {
       (Returned->isDependentType() || Returned->isArithmeticType() ||
        Returned->isEnumeralType() || (C.Target && !Decls.isVisible(*C.Target))))
     Flags |= ir::Repeatable;
+  if (isStatus(Returned))
+    Flags |= ir::ReturnsStatus;
   return Flags;
 }
 

@@ -75,6 +75,8 @@ GPU_TIDY_STRUCT(kernel_timestamp_result, ze_kernel_timestamp_data_t global, cont
 GPU_TIDY_STRUCT(ipc_mem_handle, char data[ZE_MAX_IPC_HANDLE_SIZE])
 GPU_TIDY_STRUCT(ipc_event_pool_handle, char data[ZE_MAX_IPC_HANDLE_SIZE])
 GPU_TIDY_STRUCT(ipc_event_counter_based_handle, char data[ZE_MAX_IPC_HANDLE_SIZE])
+GPU_TIDY_STRUCT(device_image_properties, ze_structure_type_t stype; void *pNext; uint32_t maxImageDims1D, maxImageDims2D, maxImageDims3D;
+                uint64_t maxImageBufferSize; uint32_t maxImageArraySlices, maxSamplers, maxReadImageArgs, maxWriteImageArgs)
 GPU_TIDY_DESC(command_list, uint32_t commandQueueGroupOrdinal, flags)
 GPU_TIDY_DESC(command_queue, uint32_t ordinal, index, flags; ze_command_queue_mode_t mode; uint32_t priority)
 GPU_TIDY_DESC(context, uint32_t flags)
