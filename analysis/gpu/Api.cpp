@@ -403,7 +403,8 @@ std::optional<Family> familyOf(StringRef Name) {
 
 std::optional<int64_t> outdatedDriverStatus(StringRef Name) {
   constexpr int64_t UnsupportedVersion = 0x78000002;
-  return familyOf(Name) == Family::LevelZero ? std::optional(UnsupportedVersion) : std::nullopt;
+  return familyOf(Name) == Family::LevelZero ? std::optional(UnsupportedVersion)
+                                             : std::nullopt;
 }
 
 bool usesPerThreadStream(StringRef Name) {
