@@ -167,7 +167,7 @@ void Memory::copy(Cell &To, Cell &From) {
     return;
   // Operators that are not understood can nest two objects in each other in
   // turn.
-  if (depthOf(To) >= limits::ObjectDepth)
+  if (depthOf(To) >= limits::ObjectDepth || Cells.size() > limits::CopiedCells)
     return assign(To, S.lost());
   for (const auto &Member : From.Members)
     member(To, Member.first);

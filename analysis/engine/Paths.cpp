@@ -38,7 +38,15 @@ void Paths::keepPassable(Guard Wanted) {
   for (const Ending &E : Endings)
     if (E.Is == Exited)
       Wanted -= E.When;
-  for (size_t Sound = 0; Sound < now() && !passes(Wanted, now()); ++Sound) {
+  for (size_t Sound = 0, Dropped = 0; Sound < now() && !passes(Wanted, now());
+       ++Sound) {
+    // Finding each costs as much as all the rest.
+    if (++Dropped > limits::RefutedAssertions) {
+      for (Ending &E : llvm::drop_begin(Endings, Sound))
+        if (E.Is != Exited)
+          E.When = Guard::never();
+      return;
+    }
     Sound = *llvm::partition_point(llvm::seq(Sound, now()), [&](size_t Last) {
       return passes(Wanted, Last + 1);
     });

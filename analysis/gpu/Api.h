@@ -167,6 +167,8 @@ enum Hint : uint8_t {
   MayBlock = 1 << 3,
   /// It writes the memory that its first argument points to.
   FillsFirst = 1 << 4,
+  /// A model makes the call and drops its status, as its library would throw.
+  CannotFail = 1 << 5,
 };
 
 /// What code can do, as far as can be told from the names that it mentions.

@@ -51,7 +51,8 @@ Value OutsideCalls::callApi(const Node &N, const Api &Named, unsigned OwnHints,
   }
   Atom Status = Atom::integer(0);
   bool IsRefused = false;
-  if (Row->has(Intrinsic) && Row->Kind != Resource::LibraryHandle) {
+  if ((Row->has(Intrinsic) && Row->Kind != Resource::LibraryHandle) ||
+      (OwnHints & CannotFail)) {
     ++G.Run.Effects;
   } else {
     const Statuses::StatusCall Begun = G.Run.Status.begin(N, At);
@@ -149,7 +150,11 @@ Value OutsideCalls::callUnseen(const Node &N, Operands Given) {
                                              : Suggestion::of(N.Name),
                       IsLibrarys ? 0 : N.Int, Given, QueuesWork);
   G.Children.noteUse(!Given.empty());
-  G.Run.Control.mayThrow();
+  // A handler is there for what allocates, which nothing in a capture may do.
+  if (none_of(G.Debts.unsettled(), [&](Ledger::Id Which) {
+        return G.Debts[Which].Kind == Resource::Capture;
+      }))
+    G.Run.Control.mayThrow();
   return Returned;
 }
 

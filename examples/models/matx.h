@@ -44,4 +44,5 @@ template <class T = int, int Rank = 0, class... A>
 tensor_t<T, Rank> make_tensor(A &&...shape) {
   return memory_for(shape...);
 }
+template <class T = int, int Rank = 0> tensor_t<T, Rank> make_tensor(braced) { return own_memory(true, false); }
 } // namespace matx

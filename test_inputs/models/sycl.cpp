@@ -62,6 +62,18 @@ TEST(Sycl, ABufferIsWrittenBackAtItsEnd) {
     EXPECT_EQ(other, 0);
     EXPECT_EQ(cell, 1); // expect: gpu-unsynced-host-read
   }
+}
+
+TEST(Sycl, ABuffersEndWaits) {
+  sycl::queue q;
+  int cell = 0;
+  {
+    sycl::buffer<int, 1> memory(&cell, sycl::range<1>(1));
+    q.submit([&](sycl::handler &group) {
+      sycl::accessor out(memory, group);
+      group.single_task([=] { out[0] = 1; });
+    });
+  }
   EXPECT_EQ(cell, 1);
 }
 

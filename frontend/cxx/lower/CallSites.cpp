@@ -291,8 +291,11 @@ std::optional<Result> CallSites::gpuCall(const Call &C) {
                     isa<RecoveryExpr>(C.Callee->IgnoreParenImpCasts()));
   if (!IsFree && !Links.wrappedBy(C.Name, C.Target))
     return std::nullopt;
-  if (const Node Modelled = apiNamed(C.Name, C.Target))
+  if (Node Modelled = apiNamed(C.Name, C.Target)) {
+    if (Links.beingRead() && Current.Unused == C.Whole)
+      Modelled = B.primitive(*Modelled->Known, Modelled->Int | CannotFail);
     return Result{B.call(C.Name, Modelled, arguments(C, /*ByValue=*/true))};
+  }
 
   if (C.Name == "hipLaunchKernelGGL" && Given.size() >= 5)
     return Result{

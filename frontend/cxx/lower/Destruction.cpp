@@ -7,6 +7,14 @@ namespace gpu_tidy::cxx {
 
 using ir::Op;
 
+/// Clang selects no destructor for a template, and so would give none.
+static const CXXMethodDecl *writtenDestructorOf(const CXXRecordDecl &Record) {
+  for (const CXXMethodDecl *Method : Record.methods())
+    if (isa<CXXDestructorDecl>(Method) && Method->isUserProvided())
+      return Method;
+  return nullptr;
+}
+
 bool Destruction::needsDestroying(QualType T) {
   if (T.isNull() || T->isReferenceType())
     return false;
@@ -27,8 +35,7 @@ bool Destruction::needsDestroying(QualType T) {
       Needs = Links.special(*Record, DestructorName) != nullptr;
       break;
     }
-    Needs = (Record->getDestructor() &&
-             Record->getDestructor()->isUserProvided()) ||
+    Needs = writtenDestructorOf(*Record) ||
             any_of(Record->fields(),
                    [&](const FieldDecl *F) {
                      return needsDestroying(F->getType());
@@ -68,9 +75,7 @@ const ir::Function &Destruction::destructorOf(const CXXRecordDecl &Record) {
   ir::Function &Whole = addMethod(Record);
   Destructors[&Record] = &Whole;
   Whole.Owner = &Decls.classOf(Record);
-  const CXXDestructorDecl *Written = Record.getDestructor();
-  if (Written && !Written->isUserProvided())
-    Written = nullptr;
+  const CXXMethodDecl *Written = writtenDestructorOf(Record);
   if (!Decls.isVisible(Record))
     return Whole;
 

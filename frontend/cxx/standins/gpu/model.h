@@ -57,6 +57,11 @@ template <class T> struct wrapper {
   template <class U> bool operator!=(const U &) const { return unknown(); }
 };
 
+// A parameter for a braced list, whose type a template cannot deduce.
+struct braced {
+  template <class... A> braced(const A &...);
+};
+
 inline cudaEvent_t event_after(cudaStream_t stream) {
   cudaEvent_t event = new_event();
   cudaEventRecord(event, stream);
