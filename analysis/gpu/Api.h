@@ -14,7 +14,7 @@
 
 namespace gpu_tidy {
 
-enum class Family : uint8_t { Driver, Runtime, Hip, UnifiedRuntime };
+enum class Family : uint8_t { Driver, Runtime, Hip, UnifiedRuntime, LevelZero };
 
 /// Something that a test must give back.
 enum class Resource : uint8_t {
@@ -84,6 +84,9 @@ enum class Role : uint8_t {
   Location,  ///< Points to a location, which stands in for Device.
   Property,  ///< What a query asks for. It acts only if that is the number in
              ///< Member.
+  Lists,     ///< Points to Size lists of commands.
+  ToRegion,  ///< The part of an image that is written; null for all of it.
+  FromRegion,
 };
 
 enum Trait : uint32_t {
@@ -144,6 +147,12 @@ enum Trait : uint32_t {
   KeepsLastError = 1 << 27,
   /// It reports the last error, and leaves it set.
   Peeks = 1 << 28,
+  /// Work is appended to lists, with a Signal that the caller has made. Nothing
+  /// is staged, no free waits, and Blocking is a timeout.
+  HasCommandLists = 1 << 29,
+
+  /// An end of this copy that is no pointer is an image.
+  TakesImages = 1 << 30,
 };
 
 /// What a front end knows about a call, as an ir::Node's or ir::Module's hints.
@@ -158,8 +167,10 @@ enum Hint : uint8_t {
   MayBlock = 1 << 3,
   /// It writes the memory that its first argument points to.
   FillsFirst = 1 << 4,
+  /// A model makes the call and drops its status, as its library would throw.
+  CannotFail = 1 << 5,
   /// The unseen callee is a mock or is expected to raise, so it queues no work.
-  IsInert = 1 << 5,
+  IsInert = 1 << 6,
 };
 
 /// What code can do, as far as can be told from the names that it mentions.
@@ -196,7 +207,8 @@ using Features = unsigned;
 struct ApiParameter {
   std::string Type;
   Role Part = Role::None;
-  /// If set, this member of the struct that it points to plays the part.
+  /// If set, this member of the struct that it points to plays the part. For
+  /// Out, it is what messages call the result.
   std::string Member;
   /// The default argument in C++, if any.
   std::string Default;
@@ -221,6 +233,8 @@ struct Api : ir::Primitive {
   Features features() const;
   Features featuresOfEffect() const;
   Resources releases() const;
+  /// What a row that Polls returns while the work is unfinished.
+  int64_t notReadyStatus() const;
   /// The function that undoes this one's acquiring \p Acquired.
   const Api &releaser(Resource Acquired) const;
   /// The features of the checks whose findings a call to it can change.
@@ -262,6 +276,10 @@ const Api *findApiWithin(llvm::StringRef Name);
 bool usesPerThreadStream(llvm::StringRef Name);
 /// The family whose naming convention \p Name follows, modelled or not.
 std::optional<Family> familyOf(llvm::StringRef Name);
+
+/// What a call returns if the driver is too old to have it, where the family
+/// has such a status. Tests are taken to run on a driver that is new enough.
+std::optional<int64_t> outdatedDriverStatus(llvm::StringRef Name);
 
 /// A struct that API calls take, and that is followed from where it is made.
 struct Descriptor : ir::TrackedType {

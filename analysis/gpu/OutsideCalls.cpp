@@ -51,11 +51,13 @@ Value OutsideCalls::callApi(const Node &N, const Api &Named, unsigned OwnHints,
   }
   Atom Status = Atom::integer(0);
   bool IsRefused = false;
-  if (Row->has(Intrinsic) && Row->Kind != Resource::LibraryHandle) {
+  if ((Row->has(Intrinsic) && Row->Kind != Resource::LibraryHandle) ||
+      (OwnHints & CannotFail)) {
     ++G.Run.Effects;
   } else {
     const Statuses::StatusCall Begun = G.Run.Status.begin(N, At);
     Status = Begun.Status;
+    Status.get<Symbol>()->Never = outdatedDriverStatus(Row->Name);
     IsRefused = G.Run.How.Refused.contains(Begun.Key);
   }
   Latest = Row->From == Family::Runtime || Row->From == Family::Hip ? Status
@@ -108,13 +110,24 @@ void OutsideCalls::apply(const ApiCall &C) {
   }
 }
 
+/// A tracer that is given a status, and returns one, passes it on.
+Atom OutsideCalls::statusAmong(Operands Given) {
+  for (const Operand &O : Given) {
+    const Atom Passed = G.Run.Call.valueOf(O).single().value_or(Atom());
+    if (const Symbol *Unknown = Passed.get<Symbol>();
+        Unknown && Unknown->IsStatus)
+      return Passed;
+  }
+  return S.fresh();
+}
+
 Value OutsideCalls::callUnseen(const Node &N, Operands Given) {
   bool IsGivenHandle = false;
   for (const Operand &O : Given)
     M.walk(O.Given,
            [&](Atom A) { IsGivenHandle |= resourceOf(A).has_value(); });
   if (G.Run.Status.checksStatus(Given) && !IsGivenHandle)
-    return S.fresh();
+    return N.has(ir::ReturnsStatus) ? statusAmong(Given) : S.fresh();
   Value Returned = G.Run.Call.answer(N, Given);
   const Atom Answer = *Returned.single();
   Answer.get<Symbol>()->IsAnswer = true;
@@ -132,18 +145,26 @@ Value OutsideCalls::callUnseen(const Node &N, Operands Given) {
   const bool IsLibrarys = G.Run.Stack.Top->Code->Opaque;
   const bool QueuesWork = !IsLibrarys && (G.Queued.presumeWork(N, Given) ||
                                           G.Queued.presumeArrayWork(N, Given));
-  // A call with no name is a model's way to say that anything may happen.
-  G.Assume.unseenCall(IsLibrarys && !N.Name.empty() ? Suggestion()
-                                                    : Suggestion::of(N.Name),
+  // A conversion to a type that is not known has no name, and is no callback.
+  // Any other call with none may do anything, as a model's may be meant to.
+  const bool DoesLittle =
+      N.Name.empty() ? (N.Int & Constructs) != 0 : IsLibrarys;
+  G.Assume.unseenCall(DoesLittle ? Suggestion() : Suggestion::of(N.Name),
                       IsLibrarys ? 0 : N.Int, Given, QueuesWork);
   G.Children.noteUse(!Given.empty());
-  G.Run.Control.mayThrow();
+  // A handler is there for what allocates, which nothing in a capture may do.
+  if (none_of(G.Debts.unsettled(), [&](Ledger::Id Which) {
+        return G.Debts[Which].Kind == Resource::Capture;
+      }))
+    G.Run.Control.mayThrow();
   return Returned;
 }
 
 Value OutsideCalls::callLibrary(const Node &N, Operands Given) {
   Value Returned = N.has(ir::ReturnsStatus) ? G.Run.Status.fresh()
                                             : G.Run.Call.answer(N, Given);
+  if (N.has(ir::ReturnsStatus))
+    Returned.begin()->What.get<Symbol>()->Never = outdatedDriverStatus(N.Name);
   // Beside a callback, a pointer is user data and not a place for a result.
   const bool KeepsPointers =
       !N.has(ir::ReturnsStatus) || any_of(Given, [](const Operand &O) {
