@@ -52,6 +52,17 @@ install_catch2() {
       catch2=3.4.0
 }
 
+install_library_headers() {
+  cmp -s scripts/requirements-headers.txt .deps/headers/requirements-headers.txt && return
+  rm -rf .deps/headers .deps/wheels
+  .deps/venv/bin/pip install --quiet --no-deps --target .deps/wheels \
+    --requirement scripts/requirements-headers.txt
+  mkdir .deps/headers
+  cp -r .deps/wheels/{,librmm/,rapids_logger/}include/* .deps/headers
+  rm -rf .deps/wheels
+  cp scripts/requirements-headers.txt .deps/headers/
+}
+
 has_cuda_toolkit() {
   local root nvcc
   nvcc=$(realpath "$(command -v nvcc)" 2>/dev/null) || true
@@ -97,6 +108,7 @@ lint_example() {
 
 install_packages
 install_python_tools
+install_library_headers
 if command -v micromamba >/dev/null; then
   install_actionlint
   install_catch2

@@ -69,6 +69,11 @@ Value Calls::call(const Node &N, Atom Callee, ArrayRef<Operand> Given) {
       !(Run.How.StaysInUnit && Known->Code->isLinked()) &&
       !recursesTooDeeply(*Known->Code))
     return callFunction(N, *Known, Given);
+  // A computation reads what it is given.
+  for (const auto &[I, O] : enumerate(Given))
+    if (IsSpared && I < Known->Code->Parameters.size() &&
+        O.Source->has(ir::ByReference) && !O.Source->has(ir::Writable))
+      Run.load(O.Given, *O.Source);
   Value Returned =
       IsSpared ? world().callLibrary(N, Given) : world().call(N, Callee, Given);
   if (!N.has(ir::ByReference))

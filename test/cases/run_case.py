@@ -19,6 +19,7 @@ from pathlib import Path
 from linting import HIP_FLAGS, Finding, Result, expected_in, run, stock_clang_tidy
 
 INPUTS = Path(__file__).resolve().parents[2] / "test_inputs"
+LIBRARY_HEADERS = INPUTS.parent / ".deps" / "headers"
 STRICT_CONFIG = "--config={InheritParentConfig: true, CheckOptions: {gpu-*.Strict: true}}"
 
 
@@ -30,7 +31,11 @@ def flags_for(source: Path, cuda: Path) -> list[str]:
         ".cu": [*device, "-Wno-unknown-cuda-version", "-std=c++20"],
         ".hip": HIP_FLAGS,
     }.get(source.suffix, ["-std=c++20", hip_host])
-    return [*language, "-w", "-isystem", str(cuda), "-isystem", str(INPUTS / "third_party")]
+    folders = [cuda, INPUTS / "third_party"]
+    if source.parent.name == "models":
+        # RMM comes with the CCCL that it needs.
+        folders = [LIBRARY_HEADERS / "rapids", LIBRARY_HEADERS, cuda]
+    return [*language, "-w", *(f"-isystem{folder}" for folder in folders)]
 
 
 def expectations(source: Path, strict: bool) -> set[Finding]:

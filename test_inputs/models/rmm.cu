@@ -59,17 +59,17 @@ TEST(Rmm, AMoveFreesNothing) {
 
 TEST(Rmm, TheCurrentResourceIsLeftChanged) {
   static rmm::mr::managed_memory_resource managed;
-  rmm::mr::set_current_device_resource_ref(managed); // expect: gpu-unrestored-state
+  rmm::mr::set_current_device_resource(managed); // expect: gpu-unrestored-state
 }
 
 TEST(Rmm, TheCurrentResourceIsPutBack) {
   rmm::mr::managed_memory_resource managed;
-  auto before = rmm::mr::set_current_device_resource_ref(managed);
-  rmm::mr::set_current_device_resource_ref(before);
+  auto before = rmm::mr::set_current_device_resource(managed);
+  rmm::mr::set_current_device_resource(before);
 }
 
 TEST(Rmm, TheCurrentResourceIsReset) {
   rmm::mr::managed_memory_resource managed;
-  rmm::mr::set_current_device_resource_ref(managed);
-  rmm::mr::reset_current_device_resource_ref();
+  rmm::mr::set_current_device_resource(managed);
+  rmm::mr::reset_current_device_resource();
 }
