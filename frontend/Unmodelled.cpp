@@ -14,23 +14,17 @@ struct KnownLibrary {
 
 } // namespace
 
-// Of two that match, the first counts.
 static constexpr KnownLibrary Libraries[] = {
-    {"SYCL", "sycl/ CL/sycl", "dpctl dpnp"},
+    {"SYCL", "", "dpctl dpnp"},
     {"OpenCL", "CL/ OpenCL/", "pyopencl"},
     {"Vulkan", "vulkan/", ""},
-    {"Kokkos", "Kokkos_", ""},
-    {"Thrust", "thrust/", ""},
-    {"CUB", "cub/ hipcub/", ""},
-    {"rocPRIM", "rocprim/", ""},
-    {"RMM", "rmm/", "rmm"},
-    {"NCCL", "nccl.h rccl/ rccl.h", "nccl"},
+    {"NCCL", "", "nccl"},
     {"NVSHMEM", "nvshmem", "nvshmem"},
-    {"cuBLAS", "cublas hipblas rocblas", ""},
-    {"cuDNN", "cudnn miopen/", ""},
-    {"cuFFT", "cufft hipfft rocfft", ""},
-    {"cuSOLVER", "cusolver hipsolver rocsolver", ""},
-    {"cuSPARSE", "cusparse hipsparse rocsparse", ""},
+    {"cuBLASLt", "cublasLt hipblaslt", ""},
+    {"MIOpen", "miopen/", ""},
+    {"rocFFT", "rocfft", ""},
+    {"rocSOLVER", "hipsolver rocsolver", ""},
+    {"rocSPARSE", "rocsparse", ""},
     {"PyTorch", "torch/ ATen/ c10/", "torch"},
     {"CuPy", "", "cupy cupyx"},
     {"JAX", "", "jax"},

@@ -89,8 +89,8 @@ StringRef Coverage::BlindSpot::remedy() const {
   if (!WhyUnseen.empty())
     return WhyUnseen;
   return familyOf(Name) ? "it needs a row in the API table"
-                        : "no source of the repository defines it; name it in "
-                          "Wrappers if it wraps one API call";
+                        : "no source of the repository defines it; describe it "
+                          "in a model (docs/models.md)";
 }
 
 void Coverage::printLine(raw_ostream &OS) const {

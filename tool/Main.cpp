@@ -48,7 +48,7 @@ static cl::opt<unsigned> Timeout(
     cl::desc("Give up on a file after this much CPU time (default: 60)"));
 static cl::opt<bool>
     NoCache("no-cache", cl::cat(Category),
-            cl::desc("Neither read nor write precompiled headers on disk"));
+            cl::desc("Neither read nor write the cache on disk"));
 static cl::opt<bool>
     NoShortcuts("no-shortcuts", cl::cat(Category),
                 cl::desc("Parse also what cannot bear on a finding"));

@@ -17,6 +17,13 @@ template <class... T> struct env : model::wrapper<cudaStream_t> {
 } // namespace execution
 } // namespace std
 
+namespace mr {
+// It is one value with the resource that it stands for.
+template <class... Properties> struct any_resource : model::wrapper<void *> {
+  template <class R> any_resource(const R &resource) { held() = resource; }
+};
+} // namespace mr
+
 struct device_list;
 struct device_ref : model::wrapper<int> {
   device_ref(int device) { held() = device; }
