@@ -23,17 +23,17 @@ LIBRARIES = {
 DECLARED = re.compile(r"\bstruct (\w+)|^(?:  )?(?=\S)[^(\n]*?[\w>] [*&]*(\w+)\(", re.MULTILINE)
 
 
-def code_of(path):
+def code_of(path: Path) -> str:
     return re.sub(r"//.*|/\*[\s\S]*?\*/", "", path.read_text(errors="replace"))
 
 
-def words_in(folder):
+def words_in(folder: str) -> set[str]:
     files = [path for path in (HEADERS / folder).rglob("*") if path.is_file()]
     return {word for path in files for word in re.findall(r"\w+", code_of(path))}
 
 
 class Models(unittest.TestCase):
-    def test_each_name_is_the_librarys(self):
+    def test_each_name_is_the_librarys(self) -> None:
         for model, (folder, own) in LIBRARIES.items():
             with self.subTest(model):
                 text = code_of(ROOT / "models" / "cxx" / model)

@@ -13,6 +13,6 @@ extern CUcontext shared;
 TYPED_TEST_P(NeverInstantiated, ItsGuardStillPops) { Pushed<TypeParam> guard(shared); }
 
 TYPED_TEST_P(NeverInstantiated, ItsLeakIsStillSeen) {
-  Pushed<TypeParam> guard(shared);
   cuCtxPushCurrent(shared); // expect: gpu-leaked-context
+  Pushed<TypeParam> guard(shared);
 }

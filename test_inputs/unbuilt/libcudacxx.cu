@@ -58,3 +58,12 @@ TEST(Pools, APeerNeedsAGrant) {
   set<<<1, 1, 0, remote.get()>>>(cell); // expect: gpu-missing-peer-access
   remote.sync();
 }
+
+TEST(Environments, TheStreamIsFoundBesideUnknownParts) {
+  cuda::stream own{cuda::devices[0]};
+  int *cell, seen;
+  cudaMalloc(&cell, 4);
+  auto parts = cuda::std::execution::env{cuda::execution::require(1), cuda::stream_ref{own}};
+  cub::DeviceReduce::Sum(cell, cell, 1, parts);
+  cudaMemcpy(&seen, cell, 4, cudaMemcpyDefault); // expect: gpu-stream-race
+}

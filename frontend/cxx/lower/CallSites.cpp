@@ -20,6 +20,8 @@ void CallSites::resolve(Call &C, const OverloadExpr &Candidates) {
     if (const FunctionDecl *F = Candidate->getUnderlyingDecl()->getAsFunction();
         F && accepts(*F, C.Arguments.size()))
       Viable.push_back(F);
+  if (!Viable.empty())
+    C.Candidate = Viable.front();
   // A library's overloads are all summarised alike.
   if (Viable.size() == 1 ||
       (!Viable.empty() &&

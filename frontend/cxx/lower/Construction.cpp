@@ -47,9 +47,12 @@ Node Construction::initialise(Node Place, const Expr &Init) {
     return initialiseList(Place, *List, /*IsZeroed=*/false);
   if (const auto *List = dyn_cast<CXXParenListInitExpr>(&E))
     return construct(Place, E.getType(), List->getUserSpecifiedInitExprs());
-  if (const auto *Named = dyn_cast<CXXUnresolvedConstructExpr>(&E))
-    return construct(Place, Named->getTypeAsWritten(),
-                     to_vector(Named->arguments()));
+  if (const auto *Named = dyn_cast<CXXUnresolvedConstructExpr>(&E)) {
+    const QualType T = Named->getTypeAsWritten();
+    if (const Node Modelled = Named->isListInitialization() ? Links.construct(Place, T, childrenOf(*Named->getArg(0))) : nullptr)
+      return Modelled;
+    return construct(Place, T, to_vector(Named->arguments()));
+  }
   if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(&E)) {
     const Expr &Array = *List->getSubExpr();
     return B.sequence(

@@ -219,6 +219,8 @@ const ir::Overload *Linking::findFunction(const Call &C, ExprList Arguments) {
                               !Decls.isVisible(*C.Target) ||
                                   !Declarations::definitionOf(*C.Target))
                : nullptr;
+  if (C.Candidate && load(*C.Candidate))
+    return Symbols.find(symbolOf(symbolNameOf(*C.Candidate), Arguments));
   if (C.Name.empty() ||
       (C.Callee && !isa<RecoveryExpr>(C.Callee->IgnoreParenImpCasts())))
     return nullptr;

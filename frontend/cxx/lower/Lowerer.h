@@ -52,6 +52,8 @@ struct Call {
   llvm::StringRef Name;
   /// Null if it could not be resolved, or is indirect.
   const clang::FunctionDecl *Target = nullptr;
+  /// Then, one of the overloads that it may be.
+  const clang::FunctionDecl *Candidate = nullptr;
   /// What to evaluate for an indirect call.
   const Expr *Callee = nullptr;
   /// For a method: its object's address and type.
