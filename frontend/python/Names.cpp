@@ -12,7 +12,8 @@ namespace gpu_tidy::python {
 
 /// Whether \p Word is in a list of words that spaces separate.
 static bool isAmong(StringRef Word, StringRef Words) {
-  return !Word.empty() && holdsWord(Words, Word, [](char C) { return C != ' '; });
+  return !Word.empty() &&
+         holdsWord(Words, Word, [](char C) { return C != ' '; });
 }
 
 bool isWithin(StringRef Path, StringRef Package) {

@@ -65,25 +65,43 @@ Code Statements::assign(Syntax Target, Held Value) {
   });
 }
 
+/// A store names the handles that are acquired for it.
+Held Statements::namedValue(Nodes &Steps, Syntax Target,
+                            function_ref<Code()> Value) {
+  // Of `err, ctx`, the last is the one that a message should name.
+  const SyntaxList Parts = Target.list("elts");
+  const Syntax Named = Parts.empty() ? Target : Parts.back();
+  const SaveAndRestore Naming(
+      TargetName, Here->File.Source.Described ? "" : Named.lastName());
+  return B.hold(Steps, B.load(B.named(Op::Store, TargetName,
+                                      {B.make(Op::New), Value()})));
+}
+
 Code Statements::assignment(Syntax S) {
   SyntaxList Targets = S.list("targets");
   if (Targets.empty())
     Targets.push_back(S["target"]);
-  // Of `err, ctx`, the last is the one that a message should name.
-  const SyntaxList Parts = Targets.front().list("elts");
-  const Syntax Named = Parts.empty() ? Targets.front() : Parts.back();
-  const SaveAndRestore Target(
-      TargetName, Here->File.Source.Described ? "" : Named.lastName());
-
-  Code Assigned = Exprs.value(S["value"]);
-  if (S.is("AugAssign"))
-    Assigned = Exprs.arithmetic(S.text("op"), Exprs.value(S["target"]),
-                                Assigned, /*IsInPlace=*/true);
+  const SyntaxList Parts = Targets.front().list("elts"),
+                   Given = S["value"].list("elts");
+  const auto IsStarred = [](Syntax Part) { return Part.is("Starred"); };
   Nodes Steps;
-  // A store names the handles that are acquired for it.
-  const Held Value = B.hold(
-      Steps,
-      B.load(B.named(Op::Store, TargetName, {B.make(Op::New), Assigned})));
+  Held Value = nullptr;
+  if (S["value"].is("Tuple") && Parts.size() == Given.size() &&
+      none_of(Given, IsStarred)) {
+    SmallVector<Arguments::One> Items;
+    for (size_t I = 0; I != Parts.size(); ++I)
+      Items.push_back(
+          {namedValue(Steps, Parts[I], [&] { return Exprs.value(Given[I]); })});
+    Value = B.hold(Steps, Exprs.sequenceOf("tuple", Items));
+  } else {
+    Value = namedValue(Steps, Targets.front(), [&] {
+      const Code Assigned = Exprs.value(S["value"]);
+      return S.is("AugAssign")
+                 ? Exprs.arithmetic(S.text("op"), Exprs.value(S["target"]),
+                                    Assigned, /*IsInPlace=*/true)
+                 : Assigned;
+    });
+  }
   for (const Syntax Each : Targets)
     Steps.push_back(assign(Each, Value));
   if (const Code Replaces = Mocked.by(S))

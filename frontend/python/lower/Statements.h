@@ -18,6 +18,8 @@ public:
 
 private:
   Code statement(Syntax S);
+  Held namedValue(ir::Nodes &Steps, Syntax Target,
+                  llvm::function_ref<Code()> Value);
   Code assignment(Syntax S);
   Code unpack(Syntax Target, Held Value);
   Code loop(Syntax S);
