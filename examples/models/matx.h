@@ -27,7 +27,7 @@ template <class... A> void *memory_for(A &&...arguments) {
 // A tensor is one value with its memory.
 template <class T, int Rank = 0, class... Rest>
 struct tensor_t : wrapper<void *> {
-  template <class... A> tensor_t(A &&...shape) {
+  template <class... A> explicit tensor_t(A &&...shape) {
     held() = memory_for(shape...);
   }
   template <class Expression> assignment operator=(const Expression &) const {

@@ -26,12 +26,10 @@ Language languageOf(StringRef Path) {
 
 std::vector<std::string> CompileFlags::languageArguments() const {
   if (In == Language::Cuda && !Toolkit.empty())
-    return {"-xcuda",
-            "--cuda-host-only",
-            "-nogpulib",
-            "--cuda-path=" + Toolkit,
+    return {"-xcuda", "--cuda-host-only", "-nogpulib", "--cuda-path=" + Toolkit,
             "-Wno-unknown-cuda-version",
-            "-isystem" + Toolkit + "/include/cccl"};
+            // A project may bring a newer copy.
+            "-idirafter" + Toolkit + "/include/cccl"};
   // HIP before version 6 needs a macro that Clang has since stopped defining.
   if (In == Language::Hip && !Toolkit.empty())
     return {"-xhip",

@@ -268,6 +268,8 @@ Node Construction::construct(Node Place, const CXXConstructExpr &E) {
   const QualType T = E.getType();
   Call C;
   C.Arguments.assign(E.arg_begin(), E.arg_end());
+  if (const Node Modelled = Constructor->isDefaultConstructor() && !isDescriptor(T) ? Links.construct(Place, T, {}) : nullptr)
+    return Modelled;
   if (Constructor->isDefaultConstructor() &&
       (Constructor->isTrivial() || isDescriptor(T)))
     return B.store(

@@ -77,6 +77,9 @@ std::optional<std::string> Planner::resolve(Inclusion &Into,
   };
   if (!Flags || none_of(Flags->SystemFolders, Holds))
     Found = Project.findHeader(Name, Includer);
+  // A model is named like the header that it stands in for.
+  if (Found && isUsersModel(realFile(*Found).value_or("")))
+    Found.reset();
   const bool MayBeInstalled = Directive.IsAngled && (Flags || !Substitute);
   if (Found && !(MayBeInstalled && IsSystemHeader(Name))) {
     Into.Unlisted = *Found;
