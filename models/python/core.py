@@ -61,6 +61,17 @@ def handle_return(result):
     return result[1] if len(result) == 2 else result[1:]
 
 
+def _optional(stream):
+    return None if stream is None else _handle(stream)
+
+
+def _retain(*values):
+    """A graph keeps its buffers, so closing one of them frees nothing yet."""
+    for value in values:
+        if is_instance(value) and isinstance(value, Buffer):
+            value._freed_on = None
+
+
 class _Closable:
     def __enter__(self):
         return self
@@ -180,12 +191,15 @@ class GraphDefinition:
         return self
 
     def launch(self, config, kernel, *args):
+        _retain(*args)
         return self._add(lambda on: launch(on, config, kernel, *args))
 
-    def memset(self, dst, *shape, **options):
+    def memset(self, dst, *shape, dst_owner=None, **options):
+        _retain(dst, dst_owner)
         return self._add(lambda on: driver.memset_d8_async(_handle(dst), 0, 1, on))
 
-    def memcpy(self, dst, src, size, **owners):
+    def memcpy(self, dst, src, size, dst_owner=None, src_owner=None):
+        _retain(dst, src, dst_owner, src_owner)
         return self._add(lambda on: driver.memcpy_async(_handle(dst), _handle(src), 1, on))
 
     def callback(self, fn, user_data=None):
@@ -370,8 +384,9 @@ class Device:
 
 
 class Buffer(_Closable):
-    def __init__(self, handle, size, memory_resource):
+    def __init__(self, handle, size, memory_resource, stream=None):
         forget(handle)
+        self._freed_on = stream
         self.handle = handle
         self.size = size
         self.memory_resource = memory_resource
@@ -424,7 +439,11 @@ class Buffer(_Closable):
         return Buffer.from_ipc_descriptor(self.memory_resource._imported())
 
     def close(self, stream=None):
-        pass
+        # Only a pool frees in the order of a stream, by default the one that allocated.
+        if self._freed_on is not None:
+            queue = self._freed_on if stream is None else _handle(stream)
+            driver.mem_free_async(self.handle, queue)
+            self._freed_on = None
 
 
 class MemoryResource(_Closable):
@@ -442,7 +461,7 @@ class LegacyPinnedMemoryResource(MemoryResource):
 
 class ManagedMemoryResource(MemoryResource):
     def allocate(self, size, stream=None):
-        return Buffer(driver.mem_alloc_managed(size, 1), size, self)
+        return Buffer(driver.mem_alloc_managed(size, 1), size, self, _optional(stream))
 
 
 class GraphMemoryResource(MemoryResource):
@@ -476,6 +495,9 @@ def _pool_options(ipc_enabled=False, max_size=0, **others):
 class PinnedMemoryResource(LegacyPinnedMemoryResource):
     def __init__(self, options=None):
         self._owned = _create_pool(options, 0) if is_instance(options) else None
+
+    def allocate(self, size, stream=None):
+        return Buffer(driver.mem_alloc_host(size), size, self, _optional(stream))
 
 
 class _PeerSet(list):
@@ -534,7 +556,7 @@ class DeviceMemoryResource(MemoryResource):
             # A test that names no stream has none to wait for, so this is taken to block.
             driver.stream_synchronize(queue)
             forget(queue)
-        return Buffer(pointer, size, self)
+        return Buffer(pointer, size, self, _optional(stream))
 
     def _grant(self, device, flags):
         access = types.CUmemAccessDesc()

@@ -49,7 +49,10 @@ Node Construction::initialise(Node Place, const Expr &Init) {
     return construct(Place, E.getType(), List->getUserSpecifiedInitExprs());
   if (const auto *Named = dyn_cast<CXXUnresolvedConstructExpr>(&E)) {
     const QualType T = Named->getTypeAsWritten();
-    if (const Node Modelled = Named->isListInitialization() ? Links.construct(Place, T, childrenOf(*Named->getArg(0))) : nullptr)
+    if (const Node Modelled =
+            Named->isListInitialization()
+                ? Links.construct(Place, T, childrenOf(*Named->getArg(0)))
+                : nullptr)
       return Modelled;
     return construct(Place, T, to_vector(Named->arguments()));
   }
@@ -268,7 +271,9 @@ Node Construction::construct(Node Place, const CXXConstructExpr &E) {
   const QualType T = E.getType();
   Call C;
   C.Arguments.assign(E.arg_begin(), E.arg_end());
-  if (const Node Modelled = Constructor->isDefaultConstructor() && !isDescriptor(T) ? Links.construct(Place, T, {}) : nullptr)
+  if (const Node Modelled = C.Arguments.empty() && !isDescriptor(T)
+                                ? Links.construct(Place, T, {})
+                                : nullptr)
     return Modelled;
   if (Constructor->isDefaultConstructor() &&
       (Constructor->isTrivial() || isDescriptor(T)))

@@ -212,9 +212,11 @@ Node Declarations::initialiseVariable(Node Place, const VarDecl &Variable) {
   if (!Init && recordOf(T) && T->isDependentType())
     return Ctors.construct(Place, T, {});
   const auto *Constructed = dyn_cast_if_present<CXXConstructExpr>(Init);
-  const bool Trivially = Constructed && Constructed->getNumArgs() == 0 &&
-                         Constructed->getConstructor()->isTrivial() &&
-                         !Constructed->requiresZeroInitialization();
+  const bool Trivially =
+      Constructed && Constructed->getNumArgs() == 0 &&
+      Constructed->getConstructor()->isTrivial() &&
+      !Constructed->requiresZeroInitialization() &&
+      !Links.describes(*Constructed->getConstructor()->getParent());
   if (!Init || Trivially)
     return B.store(Place, Variable.isInvalidDecl() || isUnknown(T)
                               ? B.unknown()
@@ -245,6 +247,10 @@ Node Declarations::declare(const VarDecl &Variable) {
     return initialiseVariable(B.global(Static), Variable);
   }
 
+  if (Variable.isInvalidDecl())
+    Current.Rejected[nameOf(Variable)] = &Variable;
+  else
+    Current.Rejected.erase(nameOf(Variable));
   const ir::VariableId Id = idOf(&Variable);
   ir::Nodes Steps;
   if (T->isReferenceType() && Variable.hasInit()) {

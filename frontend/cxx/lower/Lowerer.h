@@ -41,6 +41,8 @@ struct Body {
   llvm::DenseMap<const clang::LabelDecl *, ir::LabelId> Passed;
   /// The variables that it names, from which a lambda's captures follow.
   llvm::SetVector<const clang::ValueDecl *> Named;
+  /// Its variables so far that Clang has rejected, and so finds no uses of.
+  llvm::StringMap<const clang::VarDecl *> Rejected;
   /// The expression whose result is dropped or merely asserted.
   const Expr *Unused = nullptr;
   bool InCondition = false;

@@ -3,6 +3,7 @@ import pytest
 from cuda.bindings import driver
 from cuda.bindings import runtime as rt
 from cuda.core import Device
+from cuda.core.graph import GraphDefinition
 
 
 def test_race():
@@ -34,3 +35,24 @@ def test_stale_error():
 
 def test_unfinished(source):
     driver.cuMemcpyDtoHAsync(np.zeros(4), source, 16, 0)  # expect: gpu-unfinished-work
+
+
+def test_a_buffer_is_freed_on_the_stream_that_closes_it():
+    device = Device()
+    device.set_current()
+    worker, other = device.create_stream(), device.create_stream()
+    early, late = device.allocate(64, stream=worker), device.allocate(64, stream=worker)
+    early.close(other)  # expect: gpu-stream-race
+    other.wait(worker)
+    late.close(other)
+
+
+def test_a_graph_keeps_a_closed_buffer():
+    device = Device()
+    memory = device.allocate(64, stream=device.default_stream)
+    device.sync()
+    definition = GraphDefinition()
+    definition.memset(memory, 0, 64)
+    memory.close()
+    definition.instantiate().launch(device.create_stream())
+    device.sync()
