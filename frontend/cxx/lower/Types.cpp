@@ -111,12 +111,15 @@ static const CXXRecordDecl *declarationOf(QualType T) {
   if (const CXXRecordDecl *Record = T->getAsCXXRecordDecl())
     return Record;
   const auto *Named = T.getCanonicalType()->getAs<TemplateSpecializationType>();
-  const auto *Undeduced = dyn_cast<DeducedTemplateSpecializationType>(T.getTypePtr());
+  const auto *Undeduced =
+      dyn_cast<DeducedTemplateSpecializationType>(T.getTypePtr());
   const auto *Template = dyn_cast_if_present<ClassTemplateDecl>(
-      Named ? Named->getTemplateName().getAsTemplateDecl()
-      : Undeduced ? Undeduced->getTemplateName().getAsTemplateDecl() : nullptr);
+      Named       ? Named->getTemplateName().getAsTemplateDecl()
+      : Undeduced ? Undeduced->getTemplateName().getAsTemplateDecl()
+                  : nullptr);
   // The others are followed by their arguments, which are not known.
-  if (Template && !Named && (!modelOf(*Template) || !Template->getTemplatedDecl()->hasDefinition()))
+  if (Template && !Named &&
+      (!modelOf(*Template) || !Template->getTemplatedDecl()->hasDefinition()))
     return nullptr;
   return Template ? Template->getTemplatedDecl() : nullptr;
 }
