@@ -187,7 +187,7 @@ const ir::Function *Linking::special(const CXXRecordDecl &Record,
   return Found && Found->Define ? &Found->Define() : nullptr;
 }
 
-ir::Symbol Linking::symbolOf(std::string Name, ExprList Arguments) const {
+static ir::Symbol symbolOf(std::string Name, ExprList Arguments) {
   ir::Symbol Called{std::move(Name)};
   for (const Expr *E : Arguments)
     Called.Types.push_back(

@@ -47,7 +47,6 @@ private:
   /// Whether a model speaks for \p D. If so, it is now loaded.
   bool load(const clang::Decl &D);
   bool load(const Model *Library);
-  ir::Symbol symbolOf(std::string Name, ExprList Arguments) const;
   const ir::Overload *findMethod(const Call &C, llvm::StringRef Name,
                                  ExprList Arguments);
   const ir::Overload *findFunction(const Call &C, ExprList Arguments);

@@ -1,5 +1,6 @@
 #include "frontend/cxx/lower/ModelUnit.h"
 #include "frontend/cxx/ParsedModels.h"
+#include "clang/AST/Attr.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;

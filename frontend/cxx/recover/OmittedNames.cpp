@@ -1,5 +1,7 @@
 #include "frontend/cxx/recover/OmittedNames.h"
 #include "frontend/cxx/scan/Tokens.h"
+#include "clang/Basic/IdentifierTable.h"
+#include "clang/Basic/LangOptions.h"
 
 using namespace clang;
 using namespace llvm;
