@@ -15,6 +15,11 @@ const Site &Detector::ownCall(const Site &At) {
   return *Own;
 }
 
+hash_code Detector::identify(const Site &Work) {
+  return hash_combine(Work.At,
+                      Work.Caller ? identify(*Work.Caller) : hash_code(0));
+}
+
 Finding &Detector::suspect(Gpu &G, Guard When, const Site &At,
                            const Site &Cause, StringRef Variable,
                            const Twine &Text) {
@@ -34,13 +39,14 @@ Finding &Detector::suspect(Gpu &G, Guard When, const Site &At,
 
 void Detector::exited(Gpu &G, const Ending &Entry) {
   DenseSet<std::pair<const SourceText *, uint32_t>> Seen;
+  DenseSet<hash_code> Blamed;
   for (Suspect &Each : std::exchange(Suspects, {})) {
     const auto Place = Each.What.Where.point();
-    if (Entry.IsComplete && !Seen.contains(Place) &&
-        G.P.passes(Each.When, Each.At)) {
-      Seen.insert(Place);
+    if (Entry.IsComplete && (Each.Unawaited || !Seen.contains(Place)) &&
+        G.P.passes(Each.When, Each.At) &&
+        (!Each.Unawaited || Blamed.insert(*Each.Unawaited).second) &&
+        Seen.insert(Place).second)
       Found.push_back(std::move(Each.What));
-    }
   }
 }
 

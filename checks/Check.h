@@ -28,12 +28,17 @@ protected:
     Guard When;
     Paths::Moment At;
     Finding What;
+    /// Stands for the work that is not waited for, if that is the fault. One
+    /// missing wait is one mistake, however many uses follow it.
+    std::optional<llvm::hash_code> Unawaited = {};
   };
 
   /// Notes a fault at \p At, on the paths of \p When. It is placed at the call
   /// to the outermost helper that holds \p At but not \p Cause.
   Finding &suspect(Gpu &G, Guard When, const Site &At, const Site &Cause,
                    llvm::StringRef Variable, const llvm::Twine &Text);
+  /// The same for all work that is queued by way of the same calls.
+  static llvm::hash_code identify(const Site &Work);
   /// \p At, or the test's own call if that leads into another source file.
   static const Site &ownCall(const Site &At);
   /// Where \p At is, if \p F is placed at a call on the way there.

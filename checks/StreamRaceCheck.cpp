@@ -122,13 +122,6 @@ public:
     for (auto [Each, Uses] : zip(Suspects, Pairs))
       if (!surelyOverlap(Uses.first, Uses.second))
         Each.When = Guard::never();
-    // One missing wait is one mistake, however much work follows it.
-    DenseSet<hash_code> Reported;
-    for (const auto &[I, Missing] : Waits)
-      if (Suspect &Each = Suspects[I]; Each.When &&
-                                       G.P.passes(Each.When, Each.At) &&
-                                       !Reported.insert(Missing).second)
-        Each.When = Guard::never();
     Detector::exited(G, Entry);
   }
 
@@ -144,16 +137,13 @@ private:
         (Use.IsAllocation && !A.IsFree && Use.On == &Use.On->Home->Legacy);
     if (!When || IsBookkeeping || !conflict(Use, A))
       return;
-    hash_code Earlier(0);
-    for (const Site *Call = Use.At; Call; Call = Call->Caller)
-      Earlier = hash_combine(Earlier, Call->At);
-    Waits.emplace_back(Suspects.size(), Earlier);
     Pairs.emplace_back(Use, A);
     Finding &F = suspect(G, When, At, *Use.At, A.Name,
                          describeMemory(A, At) + " is " + verbFor(A) +
                              (ByHost ? " by the host" : " on another stream") +
                              " while " + describe(Use) + " on " +
                              describeStream(Use) + " may be pending");
+    Suspects.back().Unawaited = identify(*Use.At);
     F.note(Use.At->At->Where, "the earlier work is enqueued here")
         .note(inner(F, At), "the later use is here")
         .remedy(
@@ -163,8 +153,6 @@ private:
 
   /// The two uses of each suspect.
   std::vector<std::pair<Access, Access>> Pairs;
-  /// The positions of suspects, each with the work that it does not wait for.
-  std::vector<std::pair<size_t, hash_code>> Waits;
   DenseMap<Ordering::UseId, Guard> Harmless;
   /// Where a missing wait has shown in a read, before it shows in the frees.
   Guard ReadEarly;

@@ -25,7 +25,6 @@ public:
           (G.P.Current & G.Order.pending(Id)) - Reported.lookup(Id);
       if (!Early)
         continue;
-      // One missing sync is one mistake, however many reads follow it.
       Reported[Id] |= G.P.Current;
       Reads.push_back({Write.On, Id});
       const Site &Read = G.Run.Stack.here(Load);
@@ -36,6 +35,7 @@ public:
                            "the host reads " +
                                named("memory", Name.empty() ? B.Name : Name) +
                                " while a write to it may be pending");
+      Suspects.back().Unawaited = identify(*Write.At);
       F.note(Write.At->At->Where, "the write is enqueued here")
           .note(inner(F, Read), "the read is here")
           .remedy("first synchronise " + describeWait(Write));

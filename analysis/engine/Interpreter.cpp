@@ -121,7 +121,10 @@ Value Interpreter::dispatch(const Node &N) {
     return choice(N);
   case Op::Is:
     return P.map(evaluate(N[0]), [&](Atom A) {
-      return Atom::integer((shapeOf(A) & N.Int) != 0);
+      if (N.Name.empty())
+        return Atom::integer((shapeOf(A) & N.Int) != 0);
+      const ir::Class *Of = A.Is == Atom::Object ? M.pointee(A).Class : nullptr;
+      return Atom::integer(Of && Of->Name == N.Name);
     });
   case Op::Sequence:
     return Control.sequence(N);

@@ -177,6 +177,10 @@ void Memory::copy(Cell &To, Cell &From) {
   To.HasWrittenElement |= From.HasWrittenElement;
   if (From.Class)
     To.Class = From.Class;
+  if (From.Note && From.Note->IsMoving) {
+    To.Note = std::exchange(From.Note, nullptr);
+    To.Note->Storage = &To;
+  }
 }
 
 void Memory::store(Cell &To, const Value &V) {

@@ -10,8 +10,15 @@
 
 namespace gpu_tidy {
 
+struct Cell;
+
 /// What the domain knows of a cell and its members.
-struct Annotation {};
+struct Annotation {
+  /// The cell whose note it is.
+  Cell *Storage = nullptr;
+  /// The cell is being moved from, so this goes to where it is copied next.
+  bool IsMoving = false;
+};
 
 struct Cell {
   static constexpr Atom::Kind AtomKind = Atom::Address;

@@ -36,18 +36,25 @@ void Gpu::readElements(const Cell &Container, const ir::Node &By) {
   }
 }
 
+/// A container's elements go with it, and so does the work that is pending on
+/// them.
+void Gpu::markMoving(const Cell &Object, bool IsMoving) {
+  if (Buffer *Held = Buffer::in(Object); Held && Held->Is == Buffer::Pageable)
+    HasMovedBuffers |= Held->IsMoving = IsMoving;
+  for (const Cell *Member : make_second_range(Object.Members))
+    markMoving(*Member, IsMoving);
+}
+
 void Gpu::read(Cell &From, const ir::Node &By, bool IsPolling) {
   static const Atom Size = Atom::key(ir::SizeField);
   const Cell *Part = &From, *Whole = &From;
   while (!Whole->Note && Whole->Parent)
     Whole = (Part = Whole)->Parent;
   const Buffer *Read = Buffer::in(*Whole);
-  if (By.has(ir::Moves)) {
-    // A container's elements have gone with it, and are not followed there.
-    if (Read && Whole == &From && Read->Is == Buffer::Pageable)
-      From.Note = nullptr;
+  if (By.has(ir::Moves) || HasMovedBuffers)
+    markMoving(From, By.has(ir::Moves));
+  if (By.has(ir::Moves))
     return;
-  }
   if (!Read && !By.Name.empty())
     return readElements(From, By);
   if (!Read || From.Key == Size)
@@ -66,7 +73,7 @@ void Gpu::expired(const Cell &Object) {
     while (Whole && Whole != &Object)
       Whole = Whole->Parent;
     // A container that has been moved from has given its elements away.
-    if (Whole && Buffer::in(*Used.Storage) == &Used)
+    if (Whole && Buffer::in(*Used.Storage) == &Used && !Used.IsMoving)
       emit(&Observer::outlived, Id);
   }
 }

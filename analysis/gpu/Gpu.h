@@ -95,11 +95,13 @@ public:
   ChildProcesses Children;
 
 private:
+  void markMoving(const Cell &Object, bool IsMoving);
   void readElements(const Cell &Container, const ir::Node &By);
 
   OutsideCalls Outside;
   llvm::ArrayRef<std::unique_ptr<Observer>> Observers;
   std::vector<Assumptions::Mark> Marks;
+  bool HasMovedBuffers = false;
 };
 
 /// Whether \p C is the limit of one of the Descriptor's objects, by its name.

@@ -133,7 +133,6 @@ struct Buffer : Annotation {
   bool isShared() const { return Is == Managed || Is == Pinned; }
 
   Type Is = Unknown;
-  Cell *Storage = nullptr;
   /// Null unless it is known to live on one device.
   Device *Home = nullptr;
   Pool *From = nullptr;

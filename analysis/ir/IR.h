@@ -180,6 +180,8 @@ struct Function {
 };
 
 struct Class {
+  /// Only a model's has one.
+  llvm::StringRef Name;
   /// The final overriders that Op::Method chooses from.
   llvm::StringMap<const Function *> Overriders;
   /// Every method, filled only where one of them may be an entry.

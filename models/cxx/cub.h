@@ -10,15 +10,17 @@ namespace cub {
 namespace model = gpu_tidy_model;
 
 // With no storage, it only says how much it needs.
-template <class... A>
-STANDS_FOR("cub::Device*::* hipcub::Device*::*")
-long device_algorithm(void *storage, size_t &bytes, A &&...rest) {
+template <class... A> long with_storage(void *storage, size_t &bytes, A &&...rest) {
   if (storage)
     model::uses(model::stream_in(model::last(rest...)), rest...);
   else
     bytes = model::unknown();
   return model::unknown();
 }
+
+template <class... A>
+STANDS_FOR("cub::Device*::* hipcub::Device*::*")
+long device_algorithm(void *storage, size_t &bytes, A &&...rest) { return with_storage(storage, bytes, rest...); }
 
 template <class... A> long device_algorithm(A &&...arguments) {
   model::uses(model::stream_in(model::last(arguments...)), arguments...);
@@ -29,11 +31,5 @@ template <class Storage, class... A>
 STANDS_FOR("rocprim::*reduce rocprim::reduce_by_key rocprim::*clusive_scan* rocprim::*_sort rocprim::*_sort_keys* "
            "rocprim::*_sort_pairs* rocprim::select rocprim::unique* rocprim::partition* rocprim::merge "
            "rocprim::*histogram_* rocprim::run_length_encode* rocprim::adjacent_difference*")
-long rocprim_algorithm(Storage storage, size_t &bytes, A &&...rest) {
-  if (storage)
-    model::uses(model::stream_in(model::last(rest...)), rest...);
-  else
-    bytes = model::unknown();
-  return model::unknown();
-}
+long rocprim_algorithm(Storage storage, size_t &bytes, A &&...rest) { return with_storage(storage, bytes, rest...); }
 } // namespace cub

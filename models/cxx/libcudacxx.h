@@ -14,6 +14,9 @@ namespace execution {
 template <class... T> struct env : model::wrapper<cudaStream_t> {
   template <class... A> env(A &&...parts) { held() = model::stream_in(parts...); }
 };
+template <class Query = int, class Value = int> struct prop : env<> {
+  template <class Q, class V> prop(const Q &, const V &value) { held() = model::stream_in(value); }
+};
 } // namespace execution
 } // namespace std
 
@@ -92,19 +95,40 @@ template <class S, class From, class To, class... A> void copy_bytes(const S &st
 }
 template <class S, class To, class V> void fill_bytes(const S &stream, To &&to, V) { model::writes(stream, to); }
 
-template <class T, class... Properties> struct buffer {
-  template <class S, class... A> buffer(const S &stream, A &&...rest)
-      : data_(model::own_memory(false, model::spelled("host_accessible host_buffer", rest...))), stream_(stream) {
-    if (!model::spelled("no_init", rest...)) model::uses(stream_, data_);
-  }
+// Where the host reads one, its resource must let it.
+template <class T = int, class... Properties> struct buffer {
+  typedef T value_type;
+  buffer() {}
+  template <class S, class... A> buffer(const S &stream, A &&...rest) { make(stream, rest...); }
   buffer(const buffer &from) : data_(model::own_memory(false, false)), stream_(from.stream_) {}
+  buffer(buffer &&from) : data_(from.data_), stream_(from.stream_) { from.data_ = 0; }
   ~buffer() { if (data_) cudaFreeAsync(data_, stream_); }
   T *data() const { return data_; }
+  T *begin() const { return data_; }
+  T *end() const { return (T *)data_ + size(); }
+  T &operator[](size_t index) const { return ((T *)data_)[index]; }
+  T &at(size_t index) const { return ((T *)data_)[index]; }
+  T &front() const { return *(T *)data_; }
   size_t size() const { return model::unknown(); }
   stream_ref stream() const { return stream_; }
+  template <class... A> void make(cudaStream_t stream, A &&...rest) {
+    data_ = model::own_memory(model::spelled("managed", rest...), model::spelled("host_accessible host_buffer pinned", rest...));
+    stream_ = stream;
+    model::reads(stream, rest...);
+    if (!model::spelled("no_init", rest...)) model::writes(stream, data_);
+  }
   void *data_;
   cudaStream_t stream_;
 };
+template <class T> using device_buffer = buffer<T>;
+template <class T> using host_buffer = buffer<T>;
+template <class T = int, class... Properties, class S, class... A>
+STANDS_FOR("cuda::make_*_buffer")
+buffer<T> make_buffer(const S &stream, A &&...rest) {
+  buffer<T> made;
+  made.make(stream, rest...);
+  return made;
+}
 
 struct memory_pool_properties {
   size_t initial_pool_size = 0;

@@ -33,71 +33,29 @@ struct event : model::wrapper<cudaEvent_t> {
   void wait_and_throw() { cudaEventSynchronize(held()); }
 };
 
-struct handler {
-  template <class... A> void depends_on(A &&...events) { model::after(stream_, events...); }
-  template <class To, class From> void memcpy(To to, From from, size_t bytes) { model::copies(stream_, to, from, bytes); }
-  template <class T = void, class From, class To> void copy(From from, To to, size_t) { model::copies(stream_, to, from, model::unknown()); }
-  template <class To> void memset(To to, int, size_t bytes) { model::copies(stream_, to, 0, bytes); }
-  template <class T = void, class To, class V> void fill(To to, const V &, size_t) { model::copies(stream_, to, 0, model::unknown()); }
-  template <class Name = void, class... A> void parallel_for(A &&...kernel) { model::uses(stream_, kernel...); }
-  template <class Name = void, class... A> void single_task(A &&...kernel) { model::uses(stream_, kernel...); }
-  cudaStream_t stream_;
-};
+// What a queue and a command group both take. A group is in order.
+struct commands {
+  template <class To, class From, class... A> event memcpy(To to, From from, size_t bytes, A &&...events) { return transfer(to, from, bytes, events...); }
+  template <class T = void, class From, class To, class... A> event copy(From from, To to, size_t, A &&...events) { return transfer(to, from, model::unknown(), events...); }
+  template <class To, class... A> event memset(To to, int, size_t bytes, A &&...events) { return transfer(to, 0, bytes, events...); }
+  template <class T = void, class To, class V, class... A> event fill(To to, const V &, size_t, A &&...events) { return transfer(to, 0, model::unknown(), events...); }
+  template <class To, class From, class... A> event ext_oneapi_memcpy2d(To to, size_t, From from, size_t, size_t, size_t, A &&...events) { return transfer(to, from, model::unknown(), events...); }
+  template <class T = void, class From, class To, class... A> event ext_oneapi_copy2d(From from, size_t, To to, size_t, size_t, size_t, A &&...events) { return transfer(to, from, model::unknown(), events...); }
+  template <class To, class... A> event ext_oneapi_memset2d(To to, size_t, int, size_t, size_t, A &&...events) { return transfer(to, 0, model::unknown(), events...); }
+  template <class T = void, class To, class V, class... A> event ext_oneapi_fill2d(To to, size_t, const V &, size_t, size_t, A &&...events) { return transfer(to, 0, model::unknown(), events...); }
+  template <class... A> event prefetch(A &&...);
+  template <class... A> event mem_advise(A &&...);
 
-struct queue {
-  // Properties that are not in sight may put it in order.
-  template <class... A> queue(A &&...arguments)
-      : all_(model::new_stream(cudaStreamNonBlocking)),
-        is_in_order_(model::spelled("in_order rop __gpu_tidy_missing dependent type-parameter", arguments...)) {}
-  void wait() { cudaStreamSynchronize(all_); }
-  void wait_and_throw() { cudaStreamSynchronize(all_); }
-  device get_device() const { return model::unknown(); }
-  long get_context() const { return model::unknown(); }
-
-  template <class F> event submit(F commands) {
-    handler group{begin()};
-    commands(group);
-    return end(group.stream_);
-  }
-  template <class To, class From, class... A> event memcpy(To to, From from, size_t bytes, A &&...events) {
+  template <class... A> event transfer(void *to, void *from, size_t bytes, A &&...events) {
     cudaStream_t on = begin();
     model::after(on, events...);
     model::copies(on, to, from, bytes);
     return end(on);
   }
-  template <class T = void, class From, class To, class... A> event copy(From from, To to, size_t, A &&...events) {
-    cudaStream_t on = begin();
-    model::after(on, events...);
-    model::copies(on, to, from, model::unknown());
+  template <class... A> event run(cudaStream_t on, A &&...kernel) {
+    model::uses(on, kernel...);
     return end(on);
   }
-  template <class T = void, class To, class V, class... A> event fill(To to, const V &, size_t, A &&...events) {
-    cudaStream_t on = begin();
-    model::after(on, events...);
-    model::copies(on, to, 0, model::unknown());
-    return end(on);
-  }
-  template <class Name = void, class... A> event parallel_for(A &&...events_and_kernel) {
-    cudaStream_t on = begin();
-    model::after(on, events_and_kernel...);
-    model::uses(on, events_and_kernel...);
-    return end(on);
-  }
-  template <class To, class... A> event memset(To to, int, size_t bytes, A &&...events) {
-    cudaStream_t on = begin();
-    model::after(on, events...);
-    model::copies(on, to, 0, bytes);
-    return end(on);
-  }
-  template <class Name = void, class... A> event single_task(A &&...events_and_kernel) {
-    cudaStream_t on = begin();
-    model::after(on, events_and_kernel...);
-    model::uses(on, events_and_kernel...);
-    return end(on);
-  }
-  template <class... A> event prefetch(A &&...);
-  template <class... A> event mem_advise(A &&...);
-
   cudaStream_t begin() { return model::is_known(is_in_order_) && !is_in_order_ ? model::new_stream(cudaStreamNonBlocking) : all_; }
   cudaEvent_t end(cudaStream_t on) {
     cudaEvent_t done = model::event_after(on);
@@ -107,6 +65,58 @@ struct queue {
   cudaStream_t all_;
   bool is_in_order_;
 };
+
+struct handler : commands {
+  explicit handler(cudaStream_t on) : commands{on, true} {}
+  template <class... A> void depends_on(A &&...events) { model::after(all_, events...); }
+  template <class Name = void, class... A> void parallel_for(A &&...kernel) { model::uses(all_, kernel...); }
+  template <class Name = void, class... A> void single_task(A &&...kernel) { model::uses(all_, kernel...); }
+};
+
+struct queue : commands {
+  // Properties that are not in sight may put it in order.
+  template <class... A> queue(A &&...arguments) {
+    all_ = model::new_stream(cudaStreamNonBlocking);
+    is_in_order_ = model::spelled("in_order rop __gpu_tidy_missing dependent type-parameter", arguments...) &&
+                   !model::spelled("property_list{} property_list()", arguments...);
+  }
+  void wait() { cudaStreamSynchronize(all_); }
+  void wait_and_throw() { cudaStreamSynchronize(all_); }
+  device get_device() const { return model::unknown(); }
+  long get_context() const { return model::unknown(); }
+
+  template <class F> event submit(F define) {
+    handler group(begin());
+    define(group);
+    return end(group.all_);
+  }
+  template <class Name = void, class... A> event parallel_for(A &&...events_and_kernel) {
+    cudaStream_t on = begin();
+    model::after(on, events_and_kernel...);
+    return run(on, events_and_kernel...);
+  }
+  template <class Name = void, class... A> event single_task(A &&...events_and_kernel) { return parallel_for(events_and_kernel...); }
+};
+
+// Two extensions have the same commands as functions of a queue or a group.
+namespace khr {
+template <class Q, class To, class From> STANDS_FOR("sycl::ext::oneapi::memcpy") void memcpy(Q &in, To to, From from, size_t bytes) { ((commands &)in).transfer(to, from, bytes); }
+template <class T = void, class Q, class From, class To> STANDS_FOR("sycl::ext::oneapi::copy") void copy(Q &in, From from, To to, size_t) { ((commands &)in).transfer(to, from, model::unknown()); }
+template <class Q, class To> STANDS_FOR("sycl::ext::oneapi::memset") void memset(Q &in, To to, int, size_t bytes) { ((commands &)in).transfer(to, 0, bytes); }
+template <class T = void, class Q, class To, class V> STANDS_FOR("sycl::ext::oneapi::fill") void fill(Q &in, To to, const V &, size_t) { ((commands &)in).transfer(to, 0, model::unknown()); }
+template <class Q, class F> STANDS_FOR("sycl::khr::submit_tracked sycl::ext::oneapi::submit*") event submit(Q &in, F define) { return ((queue &)in).submit(define); }
+template <class Q, class... A>
+STANDS_FOR("sycl::khr::launch* sycl::ext::oneapi::single_task sycl::ext::oneapi::parallel_for sycl::ext::oneapi::nd_launch")
+void any_kernel(Q &in, A &&...kernel) { ((commands &)in).run(((commands &)in).begin(), kernel...); }
+} // namespace khr
+
+namespace usm {
+enum class alloc { host, device, shared, unknown };
+}
+enum class access_mode { read = 1024, write, read_write, discard_write, discard_read_write, atomic };
+namespace access {
+typedef access_mode mode;
+}
 
 template <class T = void, class... A> STANDS_FOR("sycl::aligned_alloc_device") T *malloc_device(A &&...) { return model::allocate(); }
 template <class T = void, class... A> STANDS_FOR("sycl::aligned_alloc_shared") T *malloc_shared(A &&...) {
@@ -127,6 +137,7 @@ struct shared_buffer {
   cudaStream_t latest;
 };
 struct any_accessor : model::wrapper<long> {
+  template <class I> long &operator[](I) const;
   void require(shared_buffer *of, cudaStream_t on, bool only_reads) {
     cudaStreamWaitEvent(on, model::event_after(of->latest), 0);
     of->latest = on;
@@ -138,12 +149,17 @@ template <class T = int, int Dimensions = 1> struct buffer {
   template <class First, class... A> buffer(First &&container, A &&...) : shared_(new shared_buffer()) { model::forget(&container); }
   template <class H, class... A> buffer(H *host, A &&...) : shared_(new shared_buffer()) { shared_->host = host; }
   ~buffer() { if (!model::is_known(shared_) || shared_) cudaStreamSynchronize(shared_->latest); }
+  template <auto... Modes, class... A> any_accessor get_access(handler &group, A &&...rest) {
+    any_accessor made;
+    made.require(shared_, group.all_, !model::spelled("write atomic", rest...));
+    return made;
+  }
   shared_buffer *shared_;
 };
 template <class T = int, int Dimensions = 1, auto... Modes> struct accessor : any_accessor {
   template <class I> T &operator[](I) const;
   template <class B, class... A> accessor(B &of, handler &group, A &&...mode) {
-    require(of.shared_, group.stream_, model::spelled("read_only ::read> ::read,", mode...));
+    require(of.shared_, group.all_, model::spelled("read_only ::read> ::read,", mode...));
   }
 };
 template <class T = int, int Dimensions = 1, auto... Modes> struct host_accessor : any_accessor {

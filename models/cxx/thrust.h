@@ -33,6 +33,7 @@ template <class T> device_ptr<T> device_pointer_cast(T *pointer) { return pointe
 // The vectors differ only in where their elements are.
 struct elements {
   size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
   void make(void *memory, size_t count) {
     data_ = memory;
     size_ = count;
@@ -63,6 +64,13 @@ template <class T, class Allocator = void> struct device_vector : elements {
   }
 };
 
+namespace detail {
+// Its allocator may be the host's, for which nothing is ever pending.
+template <class T, class Allocator> struct vector_base : device_vector<T> {
+  using device_vector<T>::device_vector;
+};
+} // namespace detail
+
 template <class T, class Allocator = void> struct host_vector : elements {
   typedef T value_type, *iterator;
   template <class... A> host_vector(size_t count, A &&...rest) { fill(count, model::spelled("pinned", rest...)); }
@@ -75,6 +83,8 @@ template <class T, class Allocator = void> struct host_vector : elements {
   T *begin() const { return data_; }
   T *end() const { return (T *)data_ + size_; }
   T &operator[](size_t index) const { return ((T *)data_)[index]; }
+  T &front() const { return *(T *)data_; }
+  T &back() const { return ((T *)data_)[size_ - 1]; }
   void fill(size_t count, bool is_pinned) { make(is_pinned ? model::own_memory(false, true) : model::allocate(), count); }
 };
 
@@ -86,7 +96,7 @@ template <class T, class Allocator = void> struct universal_vector : host_vector
 inline bool operator==(const elements &a, const elements &b) { model::fetches(0, a, b); return model::unknown(); }
 inline bool operator!=(const elements &a, const elements &b) { model::fetches(0, a, b); return model::unknown(); }
 template <class... A> STANDS_FOR("thrust::*operator[=!]=") bool compare(A &&...sides) {
-  if (model::spelled("device_allocator device_vector", sides...)) model::fetches(0, sides...);
+  if (model::spelled("device_allocator device_vector vector_base", sides...)) model::fetches(0, sides...);
   return model::unknown();
 }
 

@@ -13,10 +13,10 @@ HEADERS = ROOT / ".deps" / "headers"
 
 # For each model: its library's headers, and the names that are the model's own.
 LIBRARIES = {
-    "cub.h": ("rapids/cub", "device_algorithm rocprim_algorithm"),
-    "libcudacxx.h": ("rapids/cuda", "device_list set_access __ensure_current_device"),
+    "cub.h": ("rapids/cub", "device_algorithm rocprim_algorithm with_storage"),
+    "libcudacxx.h": ("rapids/cuda", "device_list make set_access __ensure_current_device"),
     "rmm.h": ("rmm", "make current_resource set_resource device_memory_resource"),
-    "sycl.h": ("sycl", "shared_buffer any_accessor"),
+    "sycl.h": ("sycl", "shared_buffer any_accessor commands any_kernel"),
     "thrust.h": ("rapids/thrust", "elements make query"),
 }
 # A class, or a function with its return type.

@@ -224,9 +224,13 @@ Result CallSites::call(const Call &C) {
       Given.insert(Given.begin(), self(Object, !Method || !Method->isConst()));
     const Node Made =
         sparingDerivedFields(C, Object, B.call(C.Name, Callee, Given, Flags));
-    return Object && !(Flags & ir::ByReference)
-               ? Links.callIfWrapper(C, Object, Made)
-               : Made;
+    Call Bound = C;
+    Bound.Object = Object;
+    return Object ? Links
+                        .dispatch(Bound, C.Name,
+                                  {Made, (Flags & ir::ByReference) != 0})
+                        .Code
+                  : Made;
   };
   return {C.Object ? B.let(C.Object, Emit) : Emit(nullptr),
           (Flags & ir::ByReference) != 0};

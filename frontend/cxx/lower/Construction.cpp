@@ -229,7 +229,9 @@ Node Construction::constructMembers(const CXXRecordDecl &Record,
       Steps.push_back(constructByDefault(This, *Base));
     Steps.push_back(Dtors.destroyLater(This, Specifier.getType(), ir::Throws));
   }
-  if (Record.isPolymorphic() || Record.hasAnyDependentBases())
+  if (Links.beingRead()
+          ? !isWrapper(Record)
+          : Record.isPolymorphic() || Record.hasAnyDependentBases())
     Steps.push_back(B.setClass(This, Decls.classOf(Record)));
   for (const FieldDecl *Field : Record.fields())
     Steps.append({initialiseMember(This, *Field, Written.lookup(Field)),
@@ -351,6 +353,15 @@ Node Construction::construct(Node Place, QualType T, ExprList Arguments) {
     return B.sequence({B.store(Place, blank(Op::Zero, {})),
                        constructByDefault(Place, *Record)});
 
+  if (Record->isAggregate() && Record->getNumBases() == 0 &&
+      !Record->isUnion() && Record->getNumFields() == Arguments.size() &&
+      none_of(Arguments, IsaPred<DesignatedInitExpr>)) {
+    ir::Nodes Steps;
+    for (const auto [Field, Given] : zip(Record->fields(), Arguments))
+      Steps.push_back(initialiseMember(Place, *Field, Given));
+    return B.sequence(Steps);
+  }
+
   Call C;
   C.Arguments.assign(Arguments);
   unsigned Viable = 0;
@@ -385,8 +396,9 @@ Node Construction::copy(Node Place, QualType T, Node Source, bool Move) {
       return Calls.invoke(*Chosen, Place, Calls.self(Source));
   }
   return B.let(Source, [&](Node From) {
-    ir::Nodes Steps{B.store(
-        Place, Move && Kind != Shape::Array ? B.move(From) : B.load(From))};
+    ir::Nodes Steps{B.store(Place, Move && Kind != Shape::Array && !isUnknown(T)
+                                       ? B.move(From)
+                                       : B.load(From))};
     if (!Move || !Dtors.needsDestroying(T))
       return B.sequence(Steps);
     if (Kind != Shape::Own || !Record || IsDescribed)

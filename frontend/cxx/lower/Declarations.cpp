@@ -115,6 +115,8 @@ ir::Class &Declarations::classOf(const CXXRecordDecl &Record) {
     return *Known;
   ir::Class &New = Unit.addClass();
   Classes[&Record] = &New;
+  if (Links.beingRead())
+    New.Name = Unit.save(symbolNameOf(Record));
   if (!Record.hasDefinition() || !isVisible(Record) ||
       !(Record.isPolymorphic() || Record.hasAnyDependentBases()))
     return New;

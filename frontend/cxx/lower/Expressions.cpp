@@ -36,6 +36,17 @@ Node Expressions::constant(const Expr &E) {
   return B.integer(Folded.Val.getInt().extOrTrunc(64).getSExtValue());
 }
 
+/// What depends on a template's parameters alone is unknown, but the same
+/// wherever it is written.
+Node Expressions::dependentConstant(const Expr &E) {
+  if (const Node Folded = constant(E))
+    return Folded;
+  std::string Text;
+  raw_string_ostream OS(Text);
+  E.printPretty(OS, nullptr, Context.getPrintingPolicy());
+  return B.named(Op::Library, Unit.save(Text), {}, ir::Repeatable);
+}
+
 Result Expressions::expression(const Expr &E) {
   if (const auto Macro = Macros.owner(E.getBeginLoc())) {
     const auto Last = Macros.owner(E.getEndLoc());
@@ -92,20 +103,17 @@ Result Expressions::plainExpression(const Expr &E) {
     const FunctionDecl *Only = Lookup.getNumDecls() == 1
                                    ? Lookup.decls_begin()->getAsFunction()
                                    : nullptr;
-    return Only ? reference(*Only) : Result{B.unknown()};
+    return Only ? reference(*Only) : Result{dependentConstant(E)};
   }
+  case Stmt::DependentScopeDeclRefExprClass:
+  case Stmt::ConceptSpecializationExprClass:
+  case Stmt::TypeTraitExprClass:
+  case Stmt::SizeOfPackExprClass:
+  case Stmt::UnaryExprOrTypeTraitExprClass:
+    return {dependentConstant(E)};
   case Stmt::ArraySubscriptExprClass: {
     const auto &Subscript = cast<ArraySubscriptExpr>(E);
-    if (const auto Modelled = Links.operation(E, OO_Subscript, childrenOf(E)))
-      return *Modelled;
-    const Expr &Base = *Subscript.getLHS();
-    const bool IsContainer = recordOf(Base.getType()) != nullptr;
-    const Node First = IsContainer ? place(Base) : value(Base);
-    const Node Key = value(*Subscript.getRHS());
-    return address(
-        IsContainer && shapeOf(Base.getType()) != Shape::Own
-            ? B.index(First, Key)
-            : B.binary(BinaryOp::Add, IsContainer ? B.unknown() : First, Key));
+    return subscript(E, *Subscript.getLHS(), *Subscript.getRHS());
   }
   case Stmt::UnaryOperatorClass:
     return unary(cast<UnaryOperator>(E));
@@ -183,7 +191,6 @@ Result Expressions::plainExpression(const Expr &E) {
     return {giveUp(E)};
   case Stmt::RecoveryExprClass:
     return recover(cast<RecoveryExpr>(E));
-  case Stmt::UnaryExprOrTypeTraitExprClass:
   case Stmt::CXXNoexceptExprClass:
   case Stmt::CXXTypeidExprClass: {
     const Node Folded = constant(E);
@@ -194,6 +201,31 @@ Result Expressions::plainExpression(const Expr &E) {
     return {Folded ? Folded : giveUp(E)};
   }
   }
+}
+
+Result Expressions::subscript(const Expr &E, const Expr &Base,
+                              const Expr &Key) {
+  if (const auto Modelled = Links.operation(E, OO_Subscript, {&Base, &Key}))
+    return *Modelled;
+  Call C;
+  C.Whole = &E;
+  C.Name = subjectOf(Base);
+  C.ObjectType = Base.isTypeDependent() ? likelyTypeOf(Base) : Base.getType();
+  C.Arguments.push_back(&Key);
+  if (isUnknown(C.ObjectType))
+    return address(B.let(place(Base), [&](Node Object) {
+      C.Object = Object;
+      const Node First = B.named(Op::Load, C.Name, Object);
+      const Node Element = B.binary(BinaryOp::Add, First, value(Key));
+      return Links.dispatch(C, "operator[]", address(Element)).Code;
+    }));
+  const bool IsContainer = recordOf(C.ObjectType) != nullptr;
+  const Node First = IsContainer ? place(Base) : value(Base);
+  const Node Index = value(Key);
+  return address(
+      IsContainer && shapeOf(C.ObjectType) != Shape::Own
+          ? B.index(First, Index)
+          : B.binary(BinaryOp::Add, IsContainer ? B.unknown() : First, Index));
 }
 
 Node Expressions::giveUp(const Stmt &S) {
@@ -470,6 +502,8 @@ Result Expressions::recover(const RecoveryExpr &E) {
                       : Calls.call(Calls.describe(
                             E, First, ArrayRef(Parts).drop_front()));
     }
+    if (Last == "]" && !EndsInPart && Parts.size() == 2)
+      return subscript(E, First, *Parts.back());
     if (Parts.size() == 1 && isValidAsciiIdentifier(Last))
       return address(
           B.field(objectOf(&First, First.getType()->isPointerType()), Last));

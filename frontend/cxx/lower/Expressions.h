@@ -26,8 +26,10 @@ public:
   Node giveUp(const Stmt &S);
 
 private:
+  Node dependentConstant(const Expr &E);
   Result plainExpression(const Expr &E);
   Result conversion(const clang::CastExpr &E);
+  Result subscript(const Expr &E, const Expr &Base, const Expr &Key);
   Result unary(const clang::UnaryOperator &E);
   Result binary(const clang::BinaryOperator &E);
   Result conditional(const clang::AbstractConditionalOperator &E);

@@ -7,6 +7,10 @@ using namespace llvm;
 
 namespace gpu_tidy::cxx {
 
+bool isWrapper(const CXXRecordDecl &Class) {
+  return all_of(lineageOf(Class), std::mem_fn(&CXXRecordDecl::field_empty));
+}
+
 std::string symbolNameOf(const NamedDecl &D) {
   std::string Name = D.getNameAsString();
   for (const DeclContext *Scope = D.getDeclContext(); Scope;
@@ -36,90 +40,6 @@ std::string memberNameOf(const FunctionDecl &Method) {
   return isa<CXXConversionDecl>(Method)
              ? "operator " + symbolNameOf(Method.getReturnType())
              : Method.getNameAsString();
-}
-
-static QualType resultOf(QualType Object, DeclarationName Method) {
-  if (const CXXRecordDecl *Record = recordOf(Object))
-    for (const CXXRecordDecl *Part : lineageOf(*Record))
-      for (const NamedDecl *Found : Part->lookup(Method))
-        if (const FunctionDecl *F = Found->getAsFunction())
-          return F->getReturnType();
-  return {};
-}
-
-/// The nearest class that a template's parameter is of in all of its instances.
-static QualType commonTypeOf(const ParmVarDecl &Parameter) {
-  const auto *F = dyn_cast<FunctionDecl>(Parameter.getDeclContext());
-  const FunctionTemplateDecl *Template =
-      F ? F->getDescribedFunctionTemplate() : nullptr;
-  if (!Template || Parameter.isParameterPack())
-    return {};
-  SmallVector<const CXXRecordDecl *> Common;
-  for (const FunctionDecl *Instance : Template->specializations()) {
-    const unsigned Position = Parameter.getFunctionScopeIndex();
-    const CXXRecordDecl *Record =
-        Position < Instance->getNumParams()
-            ? recordOf(Instance->getParamDecl(Position)->getType())
-            : nullptr;
-    if (!Record)
-      return {};
-    const auto Own = lineageOf(*Record);
-    if (Common.empty())
-      Common = Own;
-    erase_if(Common, [&](const CXXRecordDecl *Base) {
-      return !is_contained(Own, Base);
-    });
-    if (Common.empty())
-      return {};
-  }
-  return Common.empty()
-             ? QualType()
-             : F->getASTContext().getCanonicalTagType(Common.front());
-}
-
-static QualType declaredTypeOf(const Expr &E) {
-  if (const auto *Reference = dyn_cast<DeclRefExpr>(&E)) {
-    if (const auto *Parameter = dyn_cast<ParmVarDecl>(Reference->getDecl()))
-      return commonTypeOf(*Parameter);
-    const auto *Variable = dyn_cast<VarDecl>(Reference->getDecl());
-    if (!Variable || !Variable->hasInit() || !Variable->getTypeSourceInfo() ||
-        !Variable->getTypeSourceInfo()->getType()->getContainedAutoType() ||
-        Variable->getInit()->getSourceRange().fullyContains(E.getSourceRange()))
-      return {};
-    return likelyTypeOf(*Variable->getInit());
-  }
-  if (const auto *Assignment = dyn_cast<BinaryOperator>(&E);
-      Assignment && Assignment->getOpcode() == BO_Assign) {
-    const QualType Left = likelyTypeOf(*Assignment->getLHS());
-    return recordOf(Left)
-               ? resultOf(Left,
-                          recordOf(Left)
-                              ->getASTContext()
-                              .DeclarationNames.getCXXOperatorName(OO_Equal))
-               : QualType();
-  }
-  if (!isa<CallExpr, RecoveryExpr>(E) || isa<CXXOperatorCallExpr>(E) ||
-      childrenOf(E).empty())
-    return {};
-  const Expr *Callee = childrenOf(E).front()->IgnoreParenImpCasts();
-  if (const auto *Member = dyn_cast<CXXDependentScopeMemberExpr>(Callee);
-      Member && !Member->isImplicitAccess() && !Member->isArrow())
-    return resultOf(likelyTypeOf(*Member->getBase()), Member->getMember());
-  const auto *Overloads = dyn_cast<OverloadExpr>(Callee);
-  const FunctionDecl *First = Overloads && Overloads->getNumDecls() != 0
-                                  ? Overloads->decls_begin()->getAsFunction()
-                                  : nullptr;
-  return First ? First->getReturnType() : QualType();
-}
-
-QualType likelyTypeOf(const Expr &Whole) {
-  const Expr &E = *Whole.IgnoreParenBaseCasts();
-  if (!E.isTypeDependent() || !isUnknown(E.getType()))
-    return E.getType();
-  const QualType Declared = declaredTypeOf(E);
-  return recordOf(Declared) && modelOf(*recordOf(Declared))
-             ? Declared.getNonReferenceType()
-             : E.getType();
 }
 
 Linking::Linking(Lowering &Whole, const Model *BeingRead)
@@ -326,18 +246,31 @@ std::optional<Result> Linking::operation(const Expr &Whole,
              : address(Ctors.assign(C.Object, C.ObjectType, *Operands.back()));
 }
 
-Node Linking::callIfWrapper(const Call &C, Node Object, Node Otherwise) {
-  const ir::Overload *Chosen =
-      Loaded.empty() || C.Target || !isUnknown(C.ObjectType)
-          ? nullptr
-          : Symbols.find(
-                symbolOf(memberName(AnyWrapperName, C.Name), C.Arguments));
-  if (!Chosen || !Chosen->Define || Chosen->Define().ReturnsReference)
+Result Linking::dispatch(const Call &C, StringRef Method, Result Otherwise) {
+  // Each candidate lowers the arguments again, so nesting would multiply.
+  if (Loaded.empty() || C.Target || !isUnknown(C.ObjectType) || IsDispatching)
     return Otherwise;
-  Call Bound = C;
-  Bound.Object = Object;
-  return B.branch(B.numbered(ir::Op::Is, ir::HandleShape, B.move(Object)),
-                  emit(*Chosen, Bound, C.Arguments).Code, Otherwise);
+  const SaveAndRestore Dispatching(IsDispatching, true);
+  const auto Try = [&](StringRef Class) {
+    const ir::Overload *Chosen =
+        Symbols.find(symbolOf(memberName(Class, Method), C.Arguments));
+    if (!Chosen || !Chosen->Define)
+      return;
+    const Result Called = emit(*Chosen, C, C.Arguments);
+    Otherwise.Code =
+        B.branch(Class == AnyWrapperName
+                     ? B.numbered(ir::Op::Is, ir::HandleShape, B.move(C.Object))
+                     : B.named(ir::Op::Is, Class, B.move(C.Object)),
+                 Called.IsAddress == Otherwise.IsAddress ? Called.Code
+                 : Called.IsAddress ? B.load(Called.Code)
+                                    : B.temporary(Called.Code),
+                 Otherwise.Code);
+  };
+  Try(AnyWrapperName);
+  // An argument may load another model.
+  for (size_t I = 0; I != Loaded.size(); ++I)
+    for_each(Loaded.begin()[I].second->Classes, Try);
+  return Otherwise;
 }
 
 Node Linking::elementAddress(const Expr &Element) {

@@ -6,6 +6,8 @@
 
 #include "analysis/ir/Linker.h"
 #include "frontend/cxx/lower/Intrinsics.h"
+#include "frontend/cxx/lower/LikelyTypes.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace gpu_tidy::cxx {
 
@@ -31,10 +33,10 @@ public:
   std::optional<Result> operation(const Expr &Whole,
                                   clang::OverloadedOperatorKind Operator,
                                   ExprList Operands);
-  /// An object of unknown type that is nothing but a handle is some model's
-  /// wrapper. Where only one has such a method, this calls it, and else does
-  /// \p Otherwise.
-  Node callIfWrapper(const Call &C, Node Object, Node Otherwise);
+  /// Calls a method of an object whose type is not known, if that turns out to
+  /// be a model's, and else does \p Otherwise. A mere handle is taken for the
+  /// one wrapper that has such a method.
+  Result dispatch(const Call &C, llvm::StringRef Method, Result Otherwise);
   /// `&v[i]`, which reads nothing, though a container's subscript may.
   Node elementAddress(const Expr &Element);
 
@@ -53,15 +55,18 @@ private:
   Result emit(const ir::Overload &Chosen, const Call &C, ExprList Arguments);
 
   const Model *BeingRead;
+  bool IsDispatching = false;
   Intrinsics Builtins;
   ir::Linker Symbols;
-  llvm::SmallDenseMap<const Model *, std::unique_ptr<ModelUnit>, 2> Loaded;
+  llvm::MapVector<const Model *, std::unique_ptr<ModelUnit>> Loaded;
   llvm::DenseMap<clang::FileID, bool> LibraryHeaders;
 };
 
 constexpr llvm::StringLiteral DestructorName = "~", CopierName = "&",
                               MoverName = "&&", AnyWrapperName = "?";
 
+/// Whether a model's class is one value with what it wraps.
+bool isWrapper(const clang::CXXRecordDecl &Class);
 /// The name of a function or a class, for the linker.
 std::string symbolNameOf(const clang::NamedDecl &D);
 /// As much of a type as a model and its library are sure to agree on.
@@ -70,8 +75,6 @@ std::string memberNameOf(const clang::FunctionDecl &Method);
 inline std::string memberName(llvm::StringRef Class, llvm::StringRef Member) {
   return (Class + "::" + Member).str();
 }
-/// The type of \p E, or in a template the class that it is declared to be of.
-QualType likelyTypeOf(const Expr &E);
 
 } // namespace gpu_tidy::cxx
 

@@ -57,8 +57,9 @@ void ModelUnit::offer(const CXXRecordDecl &Class, StringRef Name) {
     });
   Symbols.add(memberName(Name, DestructorName), std::move(Destructor));
 
-  const bool IsWrapper =
-      all_of(lineageOf(Class), std::mem_fn(&CXXRecordDecl::field_empty));
+  const bool IsWrapper = isWrapper(Class);
+  if (!IsWrapper && Name == symbolNameOf(Class))
+    Classes.emplace_back(Name);
   StringSet<> Hidden;
   for (const CXXRecordDecl *Part : lineageOf(Class)) {
     SmallVector<std::string> Own;
@@ -81,7 +82,7 @@ void ModelUnit::offer(const CXXRecordDecl &Class, StringRef Name) {
     }
     Hidden.insert_range(Own);
   }
-  if (!Hidden.contains(Name) && !Class.field_empty())
+  if (!Hidden.contains(Name) && !IsWrapper)
     Symbols.add(Name, {.Define = definer([this, &Class]() -> auto & {
                          return Lowerer.Ctors.implicitConstructorOf(Class);
                        })});

@@ -13,6 +13,9 @@ public:
   /// What is chosen from \p Symbols is lowered into \p Code.
   ModelUnit(const Model &Library, ir::Module &Code, ir::Linker &Symbols);
 
+  /// The names of its classes, but for the wrappers.
+  std::vector<std::string> Classes;
+
 private:
   void offer(const clang::DeclContext &Scope);
   void offer(const clang::FunctionDecl &F, llvm::StringRef Name);

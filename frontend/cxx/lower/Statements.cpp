@@ -230,7 +230,7 @@ Node Statements::rangeFor(const CXXForRangeStmt &S) {
   const auto &Range = *cast<VarDecl>(S.getRangeStmt()->getSingleDecl());
   const VarDecl &Element = *S.getLoopVariable();
   const QualType T =
-      S.getRangeInit() ? S.getRangeInit()->getType() : Context.DependentTy;
+      S.getRangeInit() ? likelyTypeOf(*S.getRangeInit()) : Context.DependentTy;
   const Shape Kind = shapeOf(T);
   ir::Nodes Steps{statement(S.getInit()), Decls.declare(Range)};
   const Node Container = B.variable(Decls.idOf(&Range));
@@ -262,6 +262,15 @@ Node Statements::rangeFor(const CXXForRangeStmt &S) {
   return B.make(Op::Scope, Steps);
 }
 
+/// In a template, Clang does not show that such a one is moved from.
+static bool isLocalObject(const Expr &Returned) {
+  const auto *Named = dyn_cast<DeclRefExpr>(Returned.IgnoreParenImpCasts());
+  const auto *Local = Named ? dyn_cast<VarDecl>(Named->getDecl()) : nullptr;
+  return Local && Local->hasLocalStorage() &&
+         !Local->getType()->isReferenceType() &&
+         recordOf(likelyTypeOf(Returned));
+}
+
 Node Statements::returnStatement(const ReturnStmt &S) {
   const Expr *Returned = S.getRetValue();
   if (!Returned)
@@ -269,10 +278,15 @@ Node Statements::returnStatement(const ReturnStmt &S) {
   if (Current.ReturnsReference)
     return B.make(Op::Return, Exprs.place(*Returned));
   // The object that is returned is the caller's to destroy.
-  if (!Returned->getType()->isRecordType())
+  const bool IsTyped = Returned->getType()->isRecordType();
+  if (!IsTyped && !isLocalObject(*Returned))
     return B.make(Op::Return, Exprs.value(*Returned));
   return B.make(Op::Return, B.let(B.make(Op::New), [&](Node Object) {
-    return B.sequence({Ctors.initialise(Object, *Returned), B.load(Object)});
+    return B.sequence({IsTyped
+                           ? Ctors.initialise(Object, *Returned)
+                           : Ctors.copy(Object, likelyTypeOf(*Returned),
+                                        Exprs.place(*Returned), /*Move=*/true),
+                       B.move(Object)});
   }));
 }
 

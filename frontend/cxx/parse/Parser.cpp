@@ -76,7 +76,7 @@ private:
   const SourceManager *Sources = nullptr;
   std::optional<ClangUnit> Lowered;
   DenseMap<FileID, const Outline *> Outlines;
-  DenseSet<const FunctionDecl *> InstantiatedOnce;
+  DenseMap<const FunctionDecl *, unsigned> Instances;
   /// For each reading of a file, the offsets between which it was skipped.
   DenseMap<FileID, SmallVector<std::pair<unsigned, unsigned>>> Inactive;
 
@@ -180,8 +180,13 @@ bool LowerAction::shouldInstantiate(const FunctionDecl &Instance) {
                       Sources->getExpansionLoc(Pattern->getLocation())))
     return !Request.TakesShortcuts ||
            !canSkipLibraryBody(Pattern ? *Pattern : Instance);
-  // With most of their types unknown, the instances are much alike.
-  return P.Abridged.empty() || InstantiatedOnce.insert(Pattern).second;
+  // With most of their types unknown, the instances are much alike. But only an
+  // instance says what a pack holds.
+  constexpr unsigned MostWithPacks = 16;
+  const bool TakesPack =
+      any_of(Pattern->parameters(), std::mem_fn(&ParmVarDecl::isParameterPack));
+  return P.Abridged.empty() ||
+         ++Instances[Pattern] <= (TakesPack ? MostWithPacks : 1);
 }
 
 void LowerAction::noteInactive(SourceRange Range) {

@@ -32,7 +32,9 @@ size_t Library::weigh(std::vector<Definition> Work, size_t Limit,
         addUnremovable(*File, Work);
     }
     Seen.forEachUsed(*Text, [&](StringRef Name, const Definition &D) {
-      if (Reached.contains(D.Text) || (StaysInside && !isLibrarys(D.File)))
+      // What a model stands in for costs nothing.
+      if (Reached.contains(D.Text) ||
+          (StaysInside && (!isLibrarys(D.File) || Modelled.contains(D.File))))
         return;
       IsHopeless |= !D.Text->IsMacro && !IsCheap.lookup_or(Name, true);
       Work.push_back(D);
@@ -63,11 +65,12 @@ Library::Library(Plan &P, const Sight &Seen) : P(P), Seen(Seen) {
   P.Abridged = Headers;
   for (const auto &File : P.Files) {
     for (const Inclusion &Each : P.inclusionsOf(*File)) {
-      if (Each.Library && !Each.Library->IsFollowed &&
-          isLibrarys(Each.Header.get())) {
+      if (!Each.Library || Each.Library->IsFollowed)
+        continue;
+      if (isLibrarys(Each.Header.get()))
         Modelled.insert(Each.Header.get());
+      if (!Each.Header || isLibrarys(Each.Header.get()))
         P.Models.insert(Each.Library);
-      }
     }
   }
 }
@@ -97,12 +100,12 @@ bool Library::isSmallHelper(const Definition &D) {
   size_t Weight = 0;
   for (size_t I = 0; I != Reached.size() && Weight <= Limit; ++I) {
     Weight += Reached[I]->Weight;
-    Seen.forEachUsed(*Reached[I],
-                     [&](StringRef /*Name*/, const Definition &Used) {
-                       if (isLibrarys(Used.File) == isLibrarys(D.File) &&
-                           Used.File != &P.main() && !Used.Text->IsMacro)
-                         Reached.insert(Used.Text);
-                     });
+    Seen.forEachUsed(*Reached[I], [&](StringRef /*Name*/,
+                                      const Definition &Used) {
+      if (isLibrarys(Used.File) == isLibrarys(D.File) &&
+          Used.File != &P.main() && !Used.Text->IsMacro && !isModelled(Used))
+        Reached.insert(Used.Text);
+    });
   }
   return Slot->second = Weight <= Limit;
 }

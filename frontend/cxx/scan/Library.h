@@ -24,6 +24,10 @@ public:
 
   /// Whether \p D may be read for the sake of a mention of \p Name.
   bool admits(llvm::StringRef Name, const Definition &D);
+  /// Whether a model stands in for \p D.
+  bool isModelled(const Definition &D) const {
+    return !D.Text->IsMacro && Modelled.contains(D.File);
+  }
   /// Whether little comes with \p D from its own side: the tests' headers, or
   /// the library's.
   bool isSmallHelper(const Definition &D);

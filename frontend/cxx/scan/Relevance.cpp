@@ -81,7 +81,7 @@ bool MentionGraph::admits(StringRef Name, const Definition &D,
   }
   // A library does not depend on its tests.
   if (!User.Text->IsMacro && P.Abridged.contains(User.File))
-    return P.Abridged.contains(D.File);
+    return P.Abridged.contains(D.File) && !UnderTest.isModelled(D);
   return UnderTest.admits(Name, D);
 }
 

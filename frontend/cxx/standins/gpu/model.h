@@ -57,6 +57,19 @@ template <class T> struct wrapper {
   template <class U> bool operator!=(const U &) const { return unknown(); }
 };
 
+// A base for a container of host memory, which is one value with a std::vector.
+template <class T> struct vector {
+  typedef T value_type;
+  vector() : $size(unknown()) {}
+  T *data() const { return *(char(*)[1])this; }
+  T *begin() const { return data(); }
+  T *end() const { return data() + $size; }
+  T &operator[](size_t index) const { return data()[index]; }
+  size_t size() const { return $size; }
+  template <class Other> operator Other() const;
+  size_t $size;
+};
+
 // A parameter for a braced list, whose type a template cannot deduce.
 struct braced {
   template <class... A> braced(const A &...);
