@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(gpu-tidy VERSION 0.1.0 LANGUAGES C CXX)
 
 option(GPU_TIDY_BUILD_LINT "Build the command and the plugin" ${PROJECT_IS_TOP_LEVEL})
@@ -17,6 +17,12 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 if(GPU_TIDY_BUILD_LINT)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+    message(FATAL_ERROR "gpu-tidy needs GCC 16, and this is ${CMAKE_CXX_COMPILER_VERSION}. "
+      "Name another compiler in CXX, or build a wheel with scripts/build_wheel.sh.")
+  endif()
+  # There are no modules, and looking for them would preprocess each source twice.
+  set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
   include(cmake/Llvm.cmake)
   include(cmake/Library.cmake)
   include(cmake/Resources.cmake)

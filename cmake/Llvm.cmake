@@ -12,7 +12,7 @@ endif()
 find_package(Threads REQUIRED)
 
 add_library(gpu-tidy-llvm INTERFACE)
-target_compile_features(gpu-tidy-llvm INTERFACE cxx_std_20)
+target_compile_features(gpu-tidy-llvm INTERFACE cxx_std_23)
 target_include_directories(gpu-tidy-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_include_directories(gpu-tidy-llvm INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(gpu-tidy-llvm INTERFACE

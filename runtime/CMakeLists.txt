@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(gputest VERSION 0.1.0 LANGUAGES CXX)
 
 option(GPUTEST_SANITIZE "Build gputest and what links it with AddressSanitizer and UBSan" OFF)

@@ -18,8 +18,8 @@ fi
 install_tools() {
   [[ -x $tools/bin/auditwheel ]] && return
   micromamba create --quiet --yes --prefix "$tools" --override-channels --channel conda-forge \
-    clangdev=22 llvmdev=22 "sysroot_$platform=2.28" "gxx_$platform=14" zlib zstd-static \
-    cmake ninja patchelf python=3.12 pip
+    clangdev=22 llvmdev=22 "sysroot_$platform=2.28" "gxx_$platform=16" zlib zstd-static \
+    cmake=4.4 ninja patchelf python pip
   "$tools/bin/python" -m pip install --quiet --root-user-action=ignore auditwheel wheel
 }
 

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Installs what is missing on Debian 12, builds gpu-tidy, and lints the example.
+# On Debian 12 with GCC 16 and CMake 4.4, installs what else is missing, builds gpu-tidy, and lints
+# the example.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 packages=(
-  binutils ca-certificates catch2 clang-22 clang-format-22 clang-tidy-22 cmake doctest-dev g++ git
+  binutils ca-certificates catch2 clang-22 clang-format-22 clang-tidy-22 doctest-dev git
   libamdhip64-dev libclang-22-dev libgmock-dev libgtest-dev libze-dev libzstd-dev lld-22
   llvm-22-dev make ninja-build procps python3-venv shellcheck zlib1g-dev
 )
@@ -33,10 +34,11 @@ install_packages() {
 
 # Each folder under .deps keeps a copy of the list it was made from, written last.
 install_python_tools() {
-  cmp -s scripts/requirements.txt .deps/venv/requirements.txt && return
+  cat scripts/requirements{,-data}.txt | cmp -s - .deps/venv/requirements.txt && return
   /usr/bin/python3 -m venv --clear .deps/venv
   .deps/venv/bin/pip install --quiet --requirement scripts/requirements.txt
-  cp scripts/requirements.txt .deps/venv/
+  .deps/venv/bin/pip install --quiet --no-deps --requirement scripts/requirements-data.txt
+  cat scripts/requirements{,-data}.txt >.deps/venv/requirements.txt
 }
 
 # Debian does not package it. Without it, the test of the workflow recipes is skipped.
@@ -49,7 +51,7 @@ install_actionlint() {
 install_catch2() {
   [[ -d .deps/catch2/include/catch2 ]] ||
     micromamba create --quiet --yes --prefix "$PWD/.deps/catch2" --channel conda-forge --no-deps \
-      catch2=3.4.0
+      catch2=3.16.0
 }
 
 install_library_headers() {
@@ -90,8 +92,7 @@ install_cuda() {
 }
 
 build() {
-  [[ -f build/build.ninja ]] || cmake -S . -B build -G Ninja \
-    -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
+  [[ -f build/build.ninja ]] || cmake -S . -B build -G Ninja
   cmake --build build --parallel "$(nproc)" --target gpu-tidy gpu-tidy-plugin
 }
 

@@ -4,17 +4,18 @@
 #pragma once
 #pragma clang system_header
 #include "../../standins/gpu/model.h"
+#include "libcudacxx.h"
 #include "thrust.h"
 
 namespace rmm {
 namespace model = gpu_tidy_model;
 
-struct cuda_stream_view : model::wrapper<cudaStream_t> {
+// Since 26.12 there is only libcu++'s stream_ref.
+struct cuda_stream_view : cuda::stream_ref {
   cuda_stream_view() { held() = 0; }
   template <class S> cuda_stream_view(const S &stream) { held() = stream; }
   operator cudaStream_t() const { return held(); }
   cudaStream_t value() const { return held(); }
-  cudaStream_t get() const { return held(); }
   bool is_default() const { return model::unknown(); }
   bool is_per_thread_default() const { return model::unknown(); }
   void synchronize() const { cudaStreamSynchronize(held()); }

@@ -3,7 +3,7 @@ import unittest
 
 from project import BUILD, CUDA_INCLUDE, INCLUDE, SOURCE, ProjectTest, recipes, uncapped
 
-PROJECT = f"""cmake_minimum_required(VERSION 3.25)
+PROJECT = f"""cmake_minimum_required(VERSION 4.4)
 project(user CXX)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(recipe.cmake OPTIONAL)

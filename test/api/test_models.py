@@ -11,11 +11,15 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 HEADERS = ROOT / ".deps" / "headers"
 
-# For each model: its library's headers, and the names that are the model's own.
+# For each model: its library's headers, and the names that are the model's own or an older
+# release's.
 LIBRARIES = {
     "cub.h": ("rapids/cub", "device_algorithm rocprim_algorithm with_storage"),
     "libcudacxx.h": ("rapids/cuda", "device_list make set_access __ensure_current_device"),
-    "rmm.h": ("rmm", "make current_resource set_resource device_memory_resource"),
+    "rmm.h": (
+        "rmm",
+        "make current_resource set_resource device_memory_resource cuda_stream_view view",
+    ),
     "sycl.h": ("sycl", "shared_buffer any_accessor commands any_kernel"),
     "thrust.h": ("rapids/thrust", "elements make query"),
 }

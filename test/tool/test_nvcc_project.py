@@ -8,7 +8,7 @@ from project import CUDA_INCLUDE, PLUGIN, ProjectTest
 
 NVCC = shutil.which("nvcc", path=CUDA_INCLUDE.parent / "bin") or shutil.which("nvcc")
 PROJECT = """\
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(sample LANGUAGES CUDA)
 add_library(sample OBJECT tests/pool.cu)
 target_include_directories(sample PRIVATE include)

@@ -12,20 +12,20 @@ __global__ void set(int *cell) { *cell = 1; }
 
 TEST(Rmm, AViewNamesItsOwnersStream) {
   rmm::cuda_stream owner;
-  const rmm::cuda_stream_view view = owner;
+  const cuda::stream_ref view = owner;
   rmm::device_uvector<int> cells(4, view);
   int seen = 0;
   cudaMemcpyAsync(&seen, cells.data(), sizeof seen, cudaMemcpyDefault, owner.value());
-  view.synchronize();
+  view.sync();
   EXPECT_EQ(seen, 0);
-  cudaMemcpyAsync(&seen, cells.data(), sizeof seen, cudaMemcpyDefault, view.value());
+  cudaMemcpyAsync(&seen, cells.data(), sizeof seen, cudaMemcpyDefault, view.get());
   EXPECT_EQ(seen, 0); // expect: gpu-unsynced-host-read
   owner.synchronize();
 }
 
 TEST(Rmm, AScalarIsReadOnTheGivenStream) {
   rmm::cuda_stream writer, reader;
-  rmm::device_scalar<int> cell(writer.view());
+  rmm::device_scalar<int> cell(writer);
   set<<<1, 1, 0, writer.value()>>>(cell.data());
   EXPECT_EQ(cell.value(reader), 1); // expect: gpu-stream-race
   EXPECT_EQ(cell.value(writer), 1);
@@ -33,19 +33,19 @@ TEST(Rmm, AScalarIsReadOnTheGivenStream) {
 
 TEST(Rmm, ABufferIsFreedOnItsOwnStream) {
   rmm::cuda_stream_pool pool(2);
-  const rmm::cuda_stream_view first = pool.get_stream(), second = pool.get_stream();
+  const cuda::stream_ref first = pool.get_stream(), second = pool.get_stream();
   rmm::device_buffer memory(4, first); // expect: gpu-stream-race
-  set<<<1, 1, 0, second.value()>>>(static_cast<int *>(memory.data()));
+  set<<<1, 1, 0, second.get()>>>(static_cast<int *>(memory.data()));
 }
 
 TEST(Rmm, APoolsStreamsComeRound) {
   rmm::cuda_stream_pool pool(1);
-  const rmm::cuda_stream_view first = pool.get_stream(), second = pool.get_stream();
+  const cuda::stream_ref first = pool.get_stream(), second = pool.get_stream();
   rmm::device_buffer memory(4, first);
-  set<<<1, 1, 0, second.value()>>>(static_cast<int *>(memory.data()));
+  set<<<1, 1, 0, second.get()>>>(static_cast<int *>(memory.data()));
 }
 
-static rmm::device_uvector<int> made(rmm::cuda_stream_view on) {
+static rmm::device_uvector<int> made(cuda::stream_ref on) {
   rmm::device_uvector<int> cells(4, on);
   return cells;
 }

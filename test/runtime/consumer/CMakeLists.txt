@@ -1,5 +1,5 @@
 # Another project's use of gputest: fetched from GPUTEST_SOURCE if that is set, else installed.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 
 if(GPUTEST_SOURCE)
