@@ -138,16 +138,19 @@ private:
     if (!When || IsBookkeeping || !conflict(Use, A))
       return;
     Pairs.emplace_back(Use, A);
+    const std::string Stream = nameOfStream(Use);
     Finding &F = suspect(G, When, At, *Use.At, A.Name,
                          describeMemory(A, At) + " is " + verbFor(A) +
                              (ByHost ? " by the host" : " on another stream") +
-                             " while " + describe(Use) + " on " +
-                             describeStream(Use) + " may be pending");
+                             " while " + describe(Use) +
+                             (Stream.empty() ? "" : " on " + Stream) +
+                             " may be pending");
     Suspects.back().Unawaited = identify(*Use.At);
     F.note(Use.At->At->Where, "the earlier work is enqueued here")
         .note(inner(F, At), "the later use is here")
         .remedy(
-            "first synchronise " + describeStream(Use) +
+            "first synchronise " +
+            (Stream.empty() ? "the earlier work's stream" : Stream) +
             (ByHost ? "" : ", or wait for an event recorded after that work"));
   }
 

@@ -21,12 +21,14 @@ public:
       if (!Write.HostMustWait || !IsWritten ||
           (Offset && !overlaps(B, Write, *Offset, Load.Int)))
         continue;
+      if (!(G.P.Current & G.Order.pending(Id)))
+        excuseEarlyLooks(Id);
       const Guard Early =
           (G.P.Current & G.Order.pending(Id)) - Reported.lookup(Id);
       if (!Early)
         continue;
       Reported[Id] |= G.P.Current;
-      Reads.push_back({Write.On, Id});
+      Reads.push_back({Write.On, Id, G.Run.Control.InInequality});
       const Site &Read = G.Run.Stack.here(Load);
       const StringRef Name = Read.At->Name.empty()
                                  ? subscriptAt(Read.At->Where)
@@ -63,7 +65,16 @@ private:
   struct EarlyRead {
     const Stream *On;
     Ordering::UseId Of;
+    bool ExpectsDifference;
   };
+
+  /// A test that checks that a write has not landed, and looks again once it
+  /// has, is about that very delay.
+  void excuseEarlyLooks(Ordering::UseId Landed) {
+    for (auto [Early, Read] : zip(Suspects, Reads))
+      if (Read.Of == Landed && Read.ExpectsDifference)
+        Early.When = Guard::never();
+  }
 
   /// One for each suspect.
   std::vector<EarlyRead> Reads;

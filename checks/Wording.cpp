@@ -68,7 +68,7 @@ std::string describeMemory(const Access &Used, const Site &At) {
                                            : spelled(Used.Name, At.At->Where));
 }
 
-std::string describeStream(const PendingUse &Write) {
+std::string nameOfStream(const PendingUse &Write) {
   const StreamName &Created = Write.On->Name;
   if (Created.Is != StreamName::Other)
     return Created.Is == StreamName::Legacy ? "the default stream"
@@ -78,8 +78,12 @@ std::string describeStream(const PendingUse &Write) {
   if (Given && !Given->Name.empty() &&
       (Created.Variable.empty() || Created.Variable == Given->Name))
     return named("stream", spelled(Given->Name, Given->Where));
-  return Created.Variable.empty() ? "the stream that it is on"
-                                  : named("stream", Created.Variable);
+  return Created.Variable.empty() ? "" : named("stream", Created.Variable);
+}
+
+std::string describeStream(const PendingUse &Write) {
+  const std::string Name = nameOfStream(Write);
+  return Name.empty() ? "that work's stream" : Name;
 }
 
 std::string describeWait(const PendingUse &Write) {

@@ -18,6 +18,8 @@ llvm::StringRef subscriptAt(ir::Location Where);
 
 std::string describe(const PlaceName &Place);
 std::string describeMemory(const Access &Used, const Site &At);
+/// Empty if the user has no name for it.
+std::string nameOfStream(const PendingUse &Write);
 std::string describeStream(const PendingUse &Write);
 /// What to synchronise so that \p Write has finished.
 std::string describeWait(const PendingUse &Write);

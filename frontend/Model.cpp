@@ -39,25 +39,40 @@ static Error readDirective(StringRef Directive, Model &Into) {
   return Error::success();
 }
 
+SmallVector<StringRef> namesStoodFor(StringRef Text) {
+  SmallVector<StringRef> Globs;
+  while (!(Text = Text.split("STANDS_FOR(").second).empty())
+    SplitString(Text.split(')').first, Globs, "\" \r\n");
+  return Globs;
+}
+
+static Error errorAt(StringRef Path, size_t Line, Error Cause) {
+  return createStringError(displayPath(Path) + ":" + Twine(Line) + ": " +
+                           toString(std::move(Cause)));
+}
+
 static Expected<Model> readModel(StringRef Path, StringRef Text) {
   Model Read{Path, Text};
   for (line_iterator Line({Text, Path}); !Line.is_at_end(); ++Line)
     if (StringRef Directive = Line->ltrim("\xEF\xBB\xBF/# ");
         Directive.consume_front("model: "))
       if (Error Invalid = readDirective(Directive, Read))
-        return createStringError(displayPath(Path) + ":" +
-                                 Twine(Line.line_number()) + ": " +
-                                 toString(std::move(Invalid)));
+        return errorAt(Path, Line.line_number(), std::move(Invalid));
   return Read;
 }
 
-static void addBuiltIn(ModelSet &Into) {
-  auto Paths = to_vector(embeddedFiles().keys());
-  sort(Paths);
-  for (const StringRef Path : Paths)
-    if (Path.starts_with("models/"))
-      Into[isPythonFile(Path)].push_back(
-          cantFail(readModel(Path, embeddedFiles().lookup(Path))));
+static const ModelSet &builtInModels() {
+  static const ModelSet BuiltIn = [] {
+    ModelSet All;
+    auto Paths = to_vector(embeddedFiles().keys());
+    sort(Paths);
+    for (const StringRef Path : Paths)
+      if (Path.starts_with("models/"))
+        All[isPythonFile(Path)].push_back(
+            cantFail(readModel(Path, embeddedFiles().lookup(Path))));
+    return All;
+  }();
+  return BuiltIn;
 }
 
 /// Unless it says otherwise, it is named after its module or its headers.
@@ -71,6 +86,12 @@ static Error addUsers(StringRef Path, ModelSet &Into) {
       readModel(Saver.save(Path), Saver.save((*File)->getBuffer()));
   if (!Read)
     return Read.takeError();
+  const StringRef Text = Read->Text;
+  for (const StringRef Glob : namesStoodFor(Text))
+    if (Error Invalid = GlobPattern::create(Glob).takeError())
+      return errorAt(Path,
+                     Text.take_front(Glob.data() - Text.data()).count('\n') + 1,
+                     std::move(Invalid));
   Read->IsUsers = true;
   const bool IsPython = isPythonFile(Path);
   const std::string Stem = sys::path::stem(Path).str();
@@ -85,12 +106,7 @@ static Error addUsers(StringRef Path, ModelSet &Into) {
 }
 
 static const ModelSet *&currentModels() {
-  static const ModelSet BuiltIn = [] {
-    ModelSet All;
-    addBuiltIn(All);
-    return All;
-  }();
-  static const ModelSet *Current = &BuiltIn;
+  static const ModelSet *Current = &builtInModels();
   return Current;
 }
 
@@ -143,7 +159,8 @@ Error useModelsFor(StringRef File, ArrayRef<std::string> Folders) {
       for (const StringRef Path : *Paths)
         if (Error Invalid = addUsers(Path, All))
           return Invalid;
-      addBuiltIn(All);
+      for (auto [Own, BuiltIn] : zip(All, builtInModels()))
+        append_range(Own, BuiltIn);
       ByPaths[*Paths] = std::move(All);
     }
     Chosen = &ByPaths[*Paths];

@@ -42,6 +42,8 @@ llvm::ArrayRef<Model> allModels(SourceLanguage In);
 /// The model of an outermost namespace or name, or of a module, or null.
 const Model *modelOfScope(SourceLanguage In, llvm::StringRef Scope);
 const Model *modelOfHeader(llvm::StringRef Included);
+/// The globs of each STANDS_FOR in \p Text.
+llvm::SmallVector<llvm::StringRef> namesStoodFor(llvm::StringRef Text);
 bool isUsersModel(llvm::StringRef Path);
 
 } // namespace gpu_tidy

@@ -131,7 +131,8 @@ Value Calls::callFunction(const Node &N, const Closure &Callee,
   }
   const ir::Function &F = *Callee.Code;
   const Site &Call = Stack.here(N);
-  const size_t Earlier = world().obligations().Opened;
+  const Obligations Before = world().obligations();
+  const size_t Earlier = Before.Opened;
   const size_t CallsBefore = Run.Effects, StepsBefore = P.Pool.steps();
   Value Returned = enter(Callee, &Call, Given);
   if (Run.Effects == CallsBefore &&
@@ -139,6 +140,9 @@ Value Calls::callFunction(const Node &N, const Closure &Callee,
       Run.How.IsComputation(F))
     Run.How.Spared.insert(&F);
 
+  if (F.IsModel && F.Owner)
+    world().nameModelled(Before.Modelled, Given[0].Source->Name,
+                         Given[0].Given);
   if (N.Where && world().obligations().Opened != Earlier) {
     for (const Operand &O : Given.drop_front(F.Owner && !Given.empty() ? 1 : 0))
       if (O.Source->has(ir::Writable))

@@ -18,6 +18,8 @@ struct Operand {
 /// What a program has opened that it ought to close again.
 struct Obligations {
   size_t Opened = 0, Closed = 0;
+  /// How many objects models have made, whether they are owed or not.
+  size_t Modelled = 0;
   /// The paths on which the latest one is still open, unless none is.
   std::optional<Guard> Latest;
 };
@@ -57,6 +59,10 @@ public:
                             llvm::ArrayRef<Operand> Given) = 0;
   /// The obligations from number \p First on are stored under this name.
   virtual void name(size_t First, llvm::StringRef Name) = 0;
+  /// Names the models' objects, from number \p First on, that \p Holder
+  /// reaches.
+  virtual void nameModelled(size_t First, llvm::StringRef Name,
+                            const Value &Holder) = 0;
   /// \p Call has passed those of them that \p Carrier holds to its caller.
   virtual void passUp(size_t First, const Value &Carrier, const Site &Call,
                       llvm::StringRef Name) = 0;

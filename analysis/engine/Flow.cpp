@@ -213,8 +213,16 @@ void Flow::leave(const Node &N, Guard When, WayOut How) {
   P.Current -= When;
 }
 
+static bool isInequality(const Node &N, bool IsNegated = false) {
+  if (N.Kind == ir::Op::Not)
+    return isInequality(N[0], !IsNegated);
+  return IsNegated && N.Kind == ir::Op::Binary &&
+         N.Int == std::to_underlying(ir::BinaryOp::Equal);
+}
+
 void Flow::assertion(const Node &N) {
   const SaveAndRestore Asserting(InAssertion, true);
+  const SaveAndRestore Differing(InInequality, isInequality(N[0]));
   const Guard Holds = S.truth(Run.evaluate(N[0]));
   // Real tests can pass, so this is the model's mistake and not theirs.
   if (!Holds && N[0].Kind != ir::Op::Int)

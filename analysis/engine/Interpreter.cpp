@@ -248,12 +248,15 @@ Value Interpreter::load(const Value &Address, const Node &N) {
 }
 
 Value Interpreter::store(const Node &N) {
-  const size_t Earlier = N.Name.empty() ? 0 : World->obligations().Opened;
+  const bool Names = !N.Name.empty() && !Stack.Top->Code->IsModel;
+  const Obligations Earlier = Names ? World->obligations() : Obligations();
   // The right side goes first, as in both languages' assignments.
   const Value Stored = evaluate(N[1]);
   Value Address = evaluate(N[0]);
-  if (!N.Name.empty())
-    World->name(Earlier, N.Name);
+  if (Names) {
+    World->name(Earlier.Opened, N.Name);
+    World->nameModelled(Earlier.Modelled, N.Name, Stored);
+  }
   P.split(Address,
           [&](Atom Pointer) { World->store(M.pointee(Pointer), Stored, N); });
   return Address;

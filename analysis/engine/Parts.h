@@ -128,6 +128,8 @@ public:
 
   /// What is being evaluated is something that the test checks.
   bool InAssertion = false;
+  /// It checks that two things differ.
+  bool InInequality = false;
 
 private:
   struct SectionLevel {

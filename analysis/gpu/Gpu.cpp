@@ -14,7 +14,8 @@ Domain::Mark Gpu::mark() {
 }
 
 Obligations Gpu::obligations() const {
-  Obligations Open{Debts.size(), Debts.history().size(), std::nullopt};
+  Obligations Open{Debts.size(), Debts.history().size(), Modelled.size(),
+                   std::nullopt};
   if (!Debts.unsettled().empty())
     Open.Latest = Debts[Debts.unsettled().back()].Owed;
   return Open;
@@ -115,11 +116,26 @@ void Gpu::name(size_t First, StringRef Name) {
     if (Debts[I].Kind != Debts[First].Kind ||
         Debts[I].Kind != Debts[Debts.size() - 1].Kind)
       continue;
-    if (Stream *Made = Debts[I].Key.get<Stream>())
-      Made->Name.Variable = Name;
-    else if (Cell *Base = Debts[I].Key.get<Cell>())
-      Buffers.bufferOf(*Base).Name = Name;
+    if (StringRef *Own = variableOf(Debts[I].Key))
+      *Own = Name;
   }
+}
+
+StringRef *Gpu::variableOf(Atom Handle) {
+  if (Stream *Made = Handle.get<Stream>())
+    return &Made->Name.Variable;
+  Cell *Base = Handle.get<Cell>();
+  return Base ? &Buffers.bufferOf(*Base).Name : nullptr;
+}
+
+void Gpu::nameModelled(size_t First, StringRef Name, const Value &Holder) {
+  const ArrayRef Made = ArrayRef(Modelled).drop_front(First);
+  if (Made.empty() || Name.empty() || Run.Stack.Top->Code->Opaque)
+    return;
+  Run.M.walk(Holder, [&](Atom A) {
+    if (is_contained(Made, A))
+      *variableOf(A) = Name;
+  });
 }
 
 // A helper that gives a handle to its caller has not leaked it.

@@ -53,6 +53,7 @@ public:
   void store(Cell &To, const Value &V, const ir::Node &By) override;
   void expired(const Cell &Object) override;
   void tested(Atom Status, int64_t Against, const ir::Node &By) override {
+    Outside.noteTest(Status, Against);
     emit(&Observer::statusTested, Status, Against, By);
   }
   void loseSightOf(Atom A) override { Assume.handedOn(Reason::Escape, A); }
@@ -66,6 +67,8 @@ public:
     return Outside.callLibrary(Call, Given);
   }
   void name(size_t First, llvm::StringRef Name) override;
+  void nameModelled(size_t First, llvm::StringRef Name,
+                    const Value &Holder) override;
   void passUp(size_t First, const Value &Carrier, const Site &Call,
               llvm::StringRef Name) override;
   void runThread(llvm::function_ref<void()> Body, bool IsProcess) override;
@@ -93,8 +96,12 @@ public:
   CommandLists Lists{*this};
   SettingTable Settings{*this};
   ChildProcesses Children;
+  /// The streams and the memory that models have made.
+  std::vector<Atom> Modelled;
 
 private:
+  /// The name of a stream or of memory, or else null.
+  llvm::StringRef *variableOf(Atom Handle);
   void markMoving(const Cell &Object, bool IsMoving);
   void readElements(const Cell &Container, const ir::Node &By);
 

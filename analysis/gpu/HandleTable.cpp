@@ -36,6 +36,9 @@ void HandleTable::deliver(const ApiCall &C, Atom Handle, const Device *Home) {
     return;
   if (C.Row.Kind != Resource::None)
     owe(C, C.Row.Kind, Handle, Home, C.nameOf(Role::Out));
+  if (G.Run.Stack.Top->Code->Opaque &&
+      (Handle.get<Stream>() || Handle.get<Cell>()))
+    G.Modelled.push_back(Handle);
   output(C, Handle);
 }
 

@@ -58,6 +58,8 @@ Value OutsideCalls::callApi(const Node &N, const Api &Named, unsigned OwnHints,
     const Statuses::StatusCall Begun = G.Run.Status.begin(N, At);
     Status = Begun.Status;
     Status.get<Symbol>()->Never = outdatedDriverStatus(Row->Name);
+    if (WithoutDevice && Row->Kind != Resource::None)
+      P.ruleOut(WithoutDevice - S.truth(Status));
     IsRefused = G.Run.How.Refused.contains(Begun.Key);
   }
   Latest = Row->From == Family::Runtime || Row->From == Family::Hip ? Status
@@ -78,6 +80,13 @@ Value OutsideCalls::callApi(const Node &N, const Api &Named, unsigned OwnHints,
   if (Row->Does == Effect::EndCapture)
     G.Graphs.endCapture(Call);
   return Status;
+}
+
+void OutsideCalls::noteTest(Atom Status, int64_t Against) {
+  // cudaErrorNoDevice, CUDA_ERROR_NO_DEVICE and hipErrorNoDevice.
+  constexpr int64_t NoDevice = 100;
+  if (Against == NoDevice)
+    WithoutDevice |= P.Current & S.equal(Status, Atom::integer(NoDevice));
 }
 
 /// A test that has not looked at a call's status is asking for it now.

@@ -18,6 +18,8 @@ public:
 
   Value call(const ir::Node &N, Atom Callee, Operands Given);
   Value callLibrary(const ir::Node &N, Operands Given);
+  /// The test compares \p Status with \p Against.
+  void noteTest(Atom Status, int64_t Against);
 
 private:
   Value callApi(const ir::Node &N, const Api &Named, unsigned OwnHints,
@@ -31,6 +33,8 @@ private:
   unsigned Hints;
   /// The status of the last call to a runtime API.
   Atom Latest;
+  /// Where a call has found no device, which no later one will.
+  Guard WithoutDevice;
 };
 
 } // namespace gpu_tidy

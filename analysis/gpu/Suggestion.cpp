@@ -34,6 +34,7 @@ Suggestion Suggestion::of(StringRef Name) {
                             "synchronize synchronization wait waitall");
   S.Undoes = Has("deregister restore revert undo unpin unregister") ||
              (Has("abort end finish stop") && Has("capture"));
+  S.GivesUsualStream = Last == "stream" && Has("default");
   S.EnablesAccess = OfPeers || (!Asks && Has("access grant setup"));
   S.DisablesAccess = OfPeers || (!Asks && Has("access revoke"));
   // "make_device" makes one, where "make_device_array" does not.

@@ -21,6 +21,8 @@ struct Suggestion {
   bool Owns = false;
   /// It puts back a setting, a registration or a capture.
   bool Undoes = false;
+  /// It gives the same stream each time.
+  bool GivesUsualStream = false;
 };
 
 } // namespace gpu_tidy

@@ -67,10 +67,13 @@ struct commands {
 };
 
 struct handler : commands {
-  explicit handler(cudaStream_t on) : commands{on, true} {}
+  explicit handler(cudaStream_t on) : commands{on, true}, count_(0) {}
   template <class... A> void depends_on(A &&...events) { model::after(all_, events...); }
   template <class Name = void, class... A> void parallel_for(A &&...kernel) { model::uses(all_, kernel...); }
   template <class Name = void, class... A> void single_task(A &&...kernel) { model::uses(all_, kernel...); }
+  // The host's memory behind the buffers that it writes.
+  void *written_[1];
+  size_t count_;
 };
 
 struct queue : commands {
@@ -88,6 +91,7 @@ struct queue : commands {
   template <class F> event submit(F define) {
     handler group(begin());
     define(group);
+    for (size_t i = 0; model::is_known(group.count_) && i < group.count_; ++i) model::copies(group.all_, group.written_[i], 0, model::unknown());
     return end(group.all_);
   }
   template <class Name = void, class... A> event parallel_for(A &&...events_and_kernel) {
@@ -138,10 +142,10 @@ struct shared_buffer {
 };
 struct any_accessor : model::wrapper<long> {
   template <class I> long &operator[](I) const;
-  void require(shared_buffer *of, cudaStream_t on, bool only_reads) {
-    cudaStreamWaitEvent(on, model::event_after(of->latest), 0);
-    of->latest = on;
-    if (!only_reads) model::copies(on, of->host, 0, model::unknown());
+  void require(shared_buffer *of, handler &group, bool only_reads) {
+    cudaStreamWaitEvent(group.all_, model::event_after(of->latest), 0);
+    of->latest = group.all_;
+    if (!only_reads) group.written_[group.count_++] = of->host;
     held() = 0;
   }
 };
@@ -151,7 +155,7 @@ template <class T = int, int Dimensions = 1> struct buffer {
   ~buffer() { if (!model::is_known(shared_) || shared_) cudaStreamSynchronize(shared_->latest); }
   template <auto... Modes, class... A> any_accessor get_access(handler &group, A &&...rest) {
     any_accessor made;
-    made.require(shared_, group.all_, !model::spelled("write atomic", rest...));
+    made.require(shared_, group, !model::spelled("write atomic", rest...));
     return made;
   }
   shared_buffer *shared_;
@@ -159,7 +163,7 @@ template <class T = int, int Dimensions = 1> struct buffer {
 template <class T = int, int Dimensions = 1, auto... Modes> struct accessor : any_accessor {
   template <class I> T &operator[](I) const;
   template <class B, class... A> accessor(B &of, handler &group, A &&...mode) {
-    require(of.shared_, group.all_, model::spelled("read_only ::read> ::read,", mode...));
+    require(of.shared_, group, model::spelled("read_only ::read> ::read,", mode...));
   }
 };
 template <class T = int, int Dimensions = 1, auto... Modes> struct host_accessor : any_accessor {

@@ -73,6 +73,8 @@ class UserModels(ProjectTest):
         self.assert_refuses("vendor.h:3: use of undeclared identifier 'typo'", TEST)
         self.write(".gpu-tidy/models/vendor.h", "\n// model: spaces vendor\n" + MODEL)
         self.assert_refuses("vendor.h:2: unknown directive 'spaces'", TEST)
+        self.write(".gpu-tidy/models/vendor.h", '\n\nSTANDS_FOR("vx[Open*") void any();\n' + MODEL)
+        self.assert_refuses("vendor.h:3: invalid glob pattern", TEST)
 
     def test_the_example_finds_a_missing_sync(self) -> None:
         self.write(".gpu-tidy/models/matx.h", (EXAMPLES / "matx.h").read_text())

@@ -101,3 +101,11 @@ TEST(Sycl, UnlessItIsDisabled) {
   first.ext_oneapi_enable_peer_access(second);
   first.ext_oneapi_disable_peer_access(second);
 }
+
+TEST(Sycl, ARectangleIsCopiedLater) {
+  sycl::queue q;
+  int *cell = sycl::malloc_device<int>(1, q), seen = 0;
+  q.ext_oneapi_copy2d(cell, 1, &seen, 1, 1, 1);
+  EXPECT_EQ(seen, 1); // expect: gpu-unsynced-host-read
+  q.wait();
+}

@@ -36,3 +36,8 @@ TEST_CASE("a copy that is looked up by name") {
   hipMalloc(&target, 64);
   copy(target, source, 64);  // expect: gpu-unsynced-peer-read
 }
+
+TEST_CASE("A message needs no semicolon, as in version 2") {
+  INFO("about to leak")
+  hipDeviceEnablePeerAccess(1, 0); // expect: gpu-leaked-peer-access
+}

@@ -60,3 +60,10 @@ TEST_F(State, AnotherDevicesPoolIsLeftCurrent) {
   if (!isSupported()) return;
   cudaDeviceSetMemPool(0, saved);
 }
+
+TEST(NoDevice, NothingIsCaptured) {
+  const bool first = cudaFree(nullptr) == cudaErrorNoDevice;
+  const bool second =
+      cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal) == cudaErrorNoDevice;
+  EXPECT_TRUE(first || second);
+}

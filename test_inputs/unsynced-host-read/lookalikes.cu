@@ -132,3 +132,33 @@ TEST_F(Node, IsRetargetedInTheGraph) {
   EXPECT_EQ(first, 0);
   cudaDeviceSynchronize();
 }
+
+struct Delay : testing::Test {
+  void SetUp() override {
+    cudaMallocHost(&host, sizeof(int));
+    cudaMalloc(&device, sizeof(int));
+  }
+  int *host, *device;
+};
+
+TEST_F(Delay, IsWhatTheTestIsAbout) {
+  cudaMemcpyAsync(host, device, sizeof(int), cudaMemcpyDeviceToHost);
+  EXPECT_NE(*host, 7);
+  cudaDeviceSynchronize();
+  EXPECT_EQ(*host, 7);
+}
+
+TEST_F(Delay, IsNotIfTheTestNeverLooksAgain) {
+  cudaMemcpyAsync(host, device, sizeof(int), cudaMemcpyDeviceToHost);
+  EXPECT_NE(*host, 0); // expect: gpu-unsynced-host-read
+  cudaDeviceSynchronize();
+}
+
+cudaStream_t getDefaultStream();
+void downloadOthers(cudaStream_t);
+
+TEST_F(Delay, EndsWhereTheDefaultStreamIsAskedForAgain) {
+  cudaMemcpyAsync(host, device, sizeof(int), cudaMemcpyDeviceToHost, getDefaultStream());
+  downloadOthers(getDefaultStream());
+  EXPECT_EQ(*host, 7);
+}

@@ -67,3 +67,19 @@ TEST_F(Shapes, ManagedVariable) {
   count<<<1, 1>>>();
   EXPECT_EQ(counter, 1);  // expect: gpu-unsynced-host-read
 }
+
+static std::vector<int> downloaded(const int *device, cudaStream_t stream) {
+  std::vector<int> host(4);
+  cudaMemcpyAsync(host.data(), device, 4 * sizeof(int), cudaMemcpyDeviceToHost, stream);
+  return host;
+}
+
+TEST(Moved, AVectorTakesItsPendingWriteAlong) {
+  int *device;
+  cudaMalloc(&device, 4 * sizeof(int));
+  const std::vector<int> early = downloaded(device, nullptr);
+  EXPECT_EQ(early[0], 1); // expect: gpu-unsynced-host-read
+  const std::vector<int> late = downloaded(device, nullptr);
+  cudaStreamSynchronize(nullptr);
+  EXPECT_EQ(late[0], 1);
+}

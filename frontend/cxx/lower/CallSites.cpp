@@ -464,6 +464,8 @@ unsigned CallSites::callFlags(const Call &C) const {
       (Returned->isDependentType() || Returned->isArithmeticType() ||
        Returned->isEnumeralType() || (C.Target && !Decls.isVisible(*C.Target))))
     Flags |= ir::Repeatable;
+  if (C.Arguments.empty() && Suggestion::of(C.Name).GivesUsualStream)
+    Flags |= ir::Repeatable;
   if (isStatus(Returned))
     Flags |= ir::ReturnsStatus;
   return Flags;

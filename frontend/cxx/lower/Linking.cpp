@@ -158,7 +158,9 @@ Result Linking::emit(const ir::Overload &Chosen, const Call &C,
   const ir::Function &Modelled = Chosen.Define();
   ir::Nodes Given;
   if (Modelled.Owner)
-    Given.push_back(Calls.self(C.Object ? C.Object : B.make(ir::Op::New)));
+    Given.push_back(B.named(ir::Op::Argument, C.ObjectName,
+                            C.Object ? C.Object : B.make(ir::Op::New),
+                            ir::ByReference | ir::Writable));
   const size_t Fixed = Chosen.Types.size();
   // A descriptor that is written in the call is named after what the call
   // makes.
@@ -217,6 +219,7 @@ Node Linking::construct(Node Place, QualType T, ExprList Arguments) {
   C.Name = nameOf(*Record);
   C.Object = Place;
   C.ObjectType = T;
+  C.ObjectName = Current.Initialising.Name;
   C.Arguments.assign(written(Arguments));
   const ir::Overload *Chosen =
       Symbols.find(symbolOf(symbolNameOf(*Record), C.Arguments));

@@ -61,6 +61,8 @@ struct Call {
   /// For a method: its object's address and type.
   Node Object = nullptr;
   QualType ObjectType;
+  /// For a constructor: the variable that it makes.
+  llvm::StringRef ObjectName;
   bool IsVirtual = false;
   clang::OverloadedOperatorKind Operator = clang::OO_None;
   llvm::SmallVector<const Expr *> Arguments;

@@ -2,7 +2,6 @@
 #include "frontend/cxx/scan/Outline.h"
 #include "support/Embedded.h"
 #include "support/Text.h"
-#include "llvm/ADT/StringExtras.h"
 #include <map>
 
 using namespace llvm;
@@ -39,9 +38,7 @@ static Outline outlineText(StringRef Text) {
 
 /// The last part of each name in the STANDS_FOR of \p Text.
 static SmallVector<StringRef> otherNamesIn(StringRef Text) {
-  SmallVector<StringRef> Globs;
-  while (!(Text = Text.split("STANDS_FOR(").second).empty())
-    SplitString(Text.split(')').first, Globs, "\" \r\n");
+  SmallVector<StringRef> Globs = namesStoodFor(Text);
   for (StringRef &Glob : Globs) {
     Glob.consume_back("::*");
     Glob = Glob.substr(Glob.rfind(':') + 1);
