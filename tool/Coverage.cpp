@@ -77,7 +77,7 @@ std::vector<const Coverage::BlindSpot *> Coverage::blindSpots() const {
 
 std::vector<StringRef> Coverage::BlindSpot::assumed() const {
   std::vector<StringRef> Texts;
-  for (const int What : seq_inclusive<int>(0, Assumption::GraphsChanged))
+  for (const int What : seq_inclusive<int>(0, Assumption::Sound))
     if ((Forgiven >> What & 1) != 0)
       Texts.push_back(describe(static_cast<Assumption::Type>(What)));
   return Texts;

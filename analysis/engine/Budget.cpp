@@ -13,6 +13,11 @@ bool Budget::spend(const ir::Node &N) {
   return !GaveUp;
 }
 
+bool Budget::isShort() const {
+  return P.Pool.steps() > limits::FirstGuardSteps / 4 ||
+         Steps > limits::Steps / 4;
+}
+
 void Budget::giveUp(const ir::Node &N, llvm::StringRef Reason) {
   if (GaveUp)
     return;

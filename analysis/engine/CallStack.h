@@ -14,6 +14,12 @@ struct Frame {
     const ir::Node *Defer;
   };
 
+  /// The calls that macros have made of one that is written.
+  struct Expansions {
+    Guard Followed;
+    llvm::SmallVector<const ir::Node *, 1> Calls;
+  };
+
   const ir::Function *Code = nullptr;
   Frame *Caller = nullptr;
   const Site *Call = nullptr;
@@ -25,6 +31,8 @@ struct Frame {
   Guard Returned;
   Cell *Result = nullptr;
   llvm::SmallVector<Deferred, 2> Cleanups;
+  /// By the places of the call and of the callee.
+  llvm::DenseMap<std::pair<ir::Point, ir::Point>, Expansions> Expanded;
 };
 
 class CallStack {

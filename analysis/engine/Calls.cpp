@@ -42,6 +42,22 @@ bool Calls::recursesTooDeeply(const ir::Function &F) const {
   return Active >= limits::Recursion;
 }
 
+/// A macro that switches on types makes one call in each of its arms, and those
+/// after the first few tell nothing new.
+bool Calls::isFurtherArm(const Node &N, const ir::Function &F) {
+  if (!N.Where || F.Opaque)
+    return false;
+  auto &[Followed, Made] =
+      Stack.Top->Expanded[{N.Where.point(), F.End.point()}];
+  if (is_contained(Made, &N) || (Followed & P.Current))
+    return false;
+  if (Made.size() == limits::ExpandedCalls)
+    return true;
+  Followed |= P.Current;
+  Made.push_back(&N);
+  return false;
+}
+
 Value Calls::call(const Node &N) {
   const Value Callee = Run.evaluate(N[0]);
   const Operands Given = evaluateOperands(N.Operands.drop_front());
@@ -130,6 +146,10 @@ Value Calls::callFunction(const Node &N, const Closure &Callee,
     return {};
   }
   const ir::Function &F = *Callee.Code;
+  if (isFurtherArm(N, F)) {
+    world().abandon(std::exchange(P.Current, Guard()));
+    return {};
+  }
   const Site &Call = Stack.here(N);
   const Obligations Before = world().obligations();
   const size_t Earlier = Before.Opened;

@@ -70,6 +70,9 @@ public:
 
   /// A branch since \p Before was on a value that was lost.
   virtual void guessedBranch(Mark Before) = 0;
+  virtual bool isTouchedBy(const ir::Node &Code) const = 0;
+  /// These paths are not followed any further.
+  virtual void abandon(Guard When) = 0;
   /// An iteration that is not followed may take \p Arm.
   virtual void mayHaveRun(const ir::Node &Arm) = 0;
   /// On \p Guessed, it is not known how often a loop ran. On \p Cut, it would

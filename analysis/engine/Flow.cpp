@@ -68,6 +68,19 @@ Guard Flow::truthOf(const Node &Test) {
   return S.truth(Condition);
 }
 
+static bool holds(const Node &N, ir::Op Kind) {
+  return N.Kind == Kind || any_of(N.Operands, [&](const Node *Part) {
+           return holds(*Part, Kind);
+         });
+}
+
+/// A way out of code that uses the GPU may leak, and so counts as more.
+bool Flow::onlyComputes(const Node &Arm) const {
+  return !world().isTouchedBy(Arm) && !holds(Arm, ir::Op::Skip) &&
+         (Run.How.IsComputation(*Stack.Top->Code) ||
+          !holds(Arm, ir::Op::Return));
+}
+
 Value Flow::branch(const Node &N) {
   const size_t Guesses = S.guesses();
   const Guard Holds = truthOf(N);
@@ -80,8 +93,16 @@ Value Flow::branch(const Node &N) {
 
   const GuardPool::Neighbourhood Beside(P.Pool, Holds);
   const Domain::Mark Before = IsGuess ? world().mark() : 0;
+  const Guard Returned = Stack.Top->Returned;
   P.Current = Then;
   const Value IfTrue = Run.evaluate(N[1]);
+  if (Run.How.FollowsOneArm &&
+      (P.Current || (Stack.Top->Returned != Returned &&
+                     Run.How.IsComputation(*Stack.Top->Code))) &&
+      (Run.Effort.isShort() || (onlyComputes(N[1]) && onlyComputes(N[2])))) {
+    world().abandon(Else);
+    return IfTrue;
+  }
   const Guard AfterThen = std::exchange(P.Current, Else);
   const Value IfFalse = Run.evaluate(N[2]);
   P.Current |= AfterThen;
@@ -94,9 +115,7 @@ Value Flow::branch(const Node &N) {
   return Joined.on(P.Current);
 }
 
-static bool skips(const Node *N) {
-  return N->Kind == ir::Op::Skip || any_of(N->Operands, skips);
-}
+static bool skips(const Node *N) { return holds(*N, ir::Op::Skip); }
 
 static bool alwaysFails(const Node *N) {
   if (N->Kind == ir::Op::Assert)
@@ -182,7 +201,7 @@ void Flow::throwError(const Node &N) {
 }
 
 void Flow::mayThrow() {
-  if (TryDepth == 0 || !CatchesUnseen)
+  if (TryDepth == 0 || !CatchesUnseen || Run.How.FollowsOneArm)
     return;
   const Guard Throws = P.Current & P.Pool.fresh();
   Thrown |= Throws;

@@ -22,6 +22,9 @@ struct Attempt {
   bool StaysInUnit = false;
   /// Every loop is widened after one iteration.
   bool LoopsOnce = false;
+  /// Of two arms that only compute, the second is not followed; nor is that of
+  /// any two, once the budget is short.
+  bool FollowsOneArm = false;
 };
 
 class Interpreter {

@@ -19,6 +19,7 @@ constexpr unsigned CallDepth = 100;
 constexpr unsigned CountedIterations = 16;
 constexpr unsigned NestedCountedIterations = 64;
 constexpr unsigned OtherIterations = 2;
+constexpr unsigned ExpandedCalls = 3;
 constexpr unsigned Recursion = 2;
 constexpr unsigned ObjectDepth = 12;
 constexpr size_t CopiedCells = 300'000;

@@ -59,8 +59,10 @@ void Loops::loop(const Node &N) {
       const SaveAndRestore Polling(IsPolling, !N.has(ir::Counted));
       Run.Ops.LastComparison = {};
       const Guard Continues = S.truth(Run.evaluate(N[0]));
-      const Guard Leaves = P.Current - Continues;
+      Guard Leaves = P.Current - Continues;
       P.Current &= Continues;
+      if (Run.How.FollowsOneArm && Iteration == 0 && Leaves && P.Current)
+        world().abandon(std::exchange(Leaves, Guard()));
       Left |= Leaves;
       const auto [IsConcrete, Distance] = Run.Ops.LastComparison;
       if (!IsConcrete && P.Current)

@@ -41,6 +41,8 @@ public:
   explicit Budget(Interpreter &Run) : InterpreterPart(Run) {}
   /// Counts one step at \p N, and says whether the run may go on.
   bool spend(const ir::Node &N);
+  /// Whether so much is spent that what is left should go on few paths.
+  bool isShort() const;
   void giveUp(const ir::Node &N, llvm::StringRef Reason);
   /// Why the run of \p Entry, or what was asked of it later, is meaningless.
   std::optional<Overrun> overrun(const ir::Function &Entry) const;
@@ -135,6 +137,8 @@ private:
   struct SectionLevel {
     Guard Offered, Taken;
   };
+
+  bool onlyComputes(const ir::Node &Arm) const;
   /// The obligations opened and closed, the function and its cleanups.
   using FailureState = std::tuple<size_t, size_t, const Site *, size_t>;
 
@@ -222,6 +226,7 @@ private:
   Value callFunction(const ir::Node &N, const Closure &Callee,
                      llvm::ArrayRef<Operand> Given);
   bool recursesTooDeeply(const ir::Function &F) const;
+  bool isFurtherArm(const ir::Node &N, const ir::Function &F);
 
   FunctionSet Entered;
 };

@@ -112,15 +112,16 @@ void Analysis::runIfItMatters(const ir::Function &Entry, ir::EntryKind Kind) {
       if (Sibling != &Entry)
         Described.ReleasedByClass |= Reached.from(*Sibling).Releases;
   const auto IsComputation = [this](const ir::Function &F) {
-    const Reach::Deeds Whole = Reached.from(F);
-    return Whole.Has == 0 && Whole.Releases == 0;
+    return !Reached.from(F).touchesGpu();
   };
 
   Attempt How{Options.Strict, IsComputation, {}, {}};
   EntryRun Result = attempt(Described, How);
-  for (; Result.GaveUp && !How.LoopsOnce; Result = attempt(Described, How))
-    if (Result.GaveUp->TooCostly &&
-        How.Spared.size() < limits::SparedComputations)
+  for (; Result.GaveUp && !How.FollowsOneArm; Result = attempt(Described, How))
+    if (How.LoopsOnce)
+      How.FollowsOneArm = true;
+    else if (Result.GaveUp->TooCostly &&
+             How.Spared.size() < limits::SparedComputations)
       How.Spared.insert(Result.GaveUp->TooCostly);
     else if (any_of(Result.Entered, std::mem_fn(&ir::Function::isLinked)))
       How.StaysInUnit = true;

@@ -9,8 +9,9 @@ namespace gpu_tidy {
 
 StringRef describe(Assumption::Type Forgiven) {
   static constexpr std::array Texts = {
-      "pending writes finish", "a resource is released", "access is granted",
-      "the current device changes", "graphs change"};
+      "pending writes finish", "a resource is released",
+      "access is granted",     "the current device changes",
+      "graphs change",         "the other paths are sound"};
   return Texts[Forgiven];
 }
 
@@ -21,7 +22,8 @@ StringRef describe(Reason Why) {
       "an unknown device", "a wrapper",
       "a host callback",   "polling",
       "a thread",          "a long loop",
-      "a lost condition",  "the caller"};
+      "too many paths",    "a lost condition",
+      "the caller"};
   static_assert(Texts.size() == static_cast<size_t>(Reason::Caller) + 1);
   return Texts[static_cast<size_t>(Why)];
 }
@@ -34,6 +36,11 @@ void Assumptions::record(Reason Why, Assumption::Type What,
   if (MadeADifference && Seen.insert({At, Why, What}).second)
     Made.push_back(
         {At, Why, What, Why == Reason::Escape && At != G.Run.Stack.Running});
+}
+
+void Assumptions::neverTaken(Guard When) {
+  record(Reason::ManyPaths, Assumption::Sound);
+  P.exit(When);
 }
 
 void Assumptions::writesFinished(Reason Why) {

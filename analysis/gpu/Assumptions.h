@@ -29,6 +29,8 @@ enum class Reason : uint8_t {
   Polling,
   Thread,
   LongLoop,
+  /// There are too many paths to follow.
+  ManyPaths,
   /// A branch is on a value that was lost.
   LostCondition,
   /// The entry's caller may have done, or may yet do, anything.
@@ -37,7 +39,14 @@ enum class Reason : uint8_t {
 
 /// One thing that was forgiven.
 struct Assumption {
-  enum Type : uint8_t { Finished, Released, Granted, Selected, GraphsChanged };
+  enum Type : uint8_t {
+    Finished,
+    Released,
+    Granted,
+    Selected,
+    GraphsChanged,
+    Sound
+  };
 
   /// The call, loop or branch; null at the start or the end of the entry.
   const ir::Node *At;
@@ -69,6 +78,7 @@ public:
   void accessGranted(Reason Why);
   void graphsChanged(Reason Why);
   void anythingDone();
+  void neverTaken(Guard When);
   /// Any work may follow any other, on streams and in graphs.
   void anyOrder(Reason Why);
 

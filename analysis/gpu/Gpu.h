@@ -73,6 +73,10 @@ public:
               llvm::StringRef Name) override;
   void runThread(llvm::function_ref<void()> Body, bool IsProcess) override;
   void guessedBranch(Mark Before) override;
+  bool isTouchedBy(const ir::Node &Code) const override {
+    return Reached.from(Code).touchesGpu();
+  }
+  void abandon(Guard When) override { Assume.neverTaken(When); }
   void mayHaveRun(const ir::Node &Arm) override {
     Assume.mayRun(Reason::LongLoop, Reached.from(Arm));
   }

@@ -19,6 +19,8 @@ public:
     bool Waits = false;
     /// It closes or executes a regular command list.
     bool UsesRegularLists = false;
+
+    bool touchesGpu() const { return Has != 0 || Releases != 0; }
   };
 
   explicit Reach(const ir::Module &Unit);

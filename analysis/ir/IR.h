@@ -29,6 +29,8 @@ namespace gpu_tidy::ir {
 
 /// A place in a file, or nowhere. It means the same in every language, and
 /// outlives the parse that it came from.
+using Point = std::pair<const SourceText *, uint32_t>;
+
 struct Location {
   const SourceText *In = nullptr;
   uint32_t Offset = 0;
@@ -37,7 +39,7 @@ struct Location {
 
   explicit operator bool() const { return In != nullptr; }
   /// Equal for equal places.
-  auto point() const { return std::pair(In, Offset); }
+  Point point() const { return {In, Offset}; }
 };
 
 enum class Op : uint8_t {

@@ -100,6 +100,17 @@ class Hopeless(ProjectTest):
         )
         self.assert_not_analysed(leaking_after("#include <cuda.h>\n" + tree, "f40();"), "because")
 
+    def test_entangled_arithmetic_hides_no_leak(self) -> None:
+        pairs = range(40)
+        steps = "".join(f"if (flag({n})) a[{n}] = true;" for n in pairs)
+        steps += "".join(f"if (flag({n + 40})) b[{n}] = true;" for n in pairs)
+        steps += "".join(f"if (a[{n}] && b[{n}]) any = true;" for n in pairs)
+        body = "bool a[40] = {}, b[40] = {}, any = false;" + steps + "if (any) cuCtxSynchronize();"
+        self.write("t_test.cpp", leaking_after("#include <cuda.h>\nbool flag(int);\n", body))
+        result = self.lint("--coverage", "t_test.cpp")
+        self.assertEqual([each.check for each in result.findings], ["gpu-leaked-context"])
+        self.assertIn("too many paths", result.out + result.err)
+
     def assert_fails_alone(self, contents: str, cause: str, *options: str) -> None:
         self.write("bad.cpp", contents)
         good = self.write("good.cpp", UNCAPPED)

@@ -226,3 +226,21 @@ TEST(Budgets, AreNotSpentOnAReferenceComputation) {
   cuDevicePrimaryCtxRetain(&context, 0);  // expect: gpu-leaked-context
   EXPECT_TRUE(anyPair());
 }
+
+int typeCode();
+template <class T> void leakFor() {
+  CUcontext context;
+  cuCtxCreate(&context, nullptr, 0, 0); // expect: gpu-leaked-context
+}
+#define FOR_TYPE(Name, ...)                                                    \
+  switch (typeCode()) {                                                        \
+  case 0: { using Name = char; __VA_ARGS__; break; }                           \
+  case 1: { using Name = short; __VA_ARGS__; break; }                          \
+  case 2: { using Name = int; __VA_ARGS__; break; }                            \
+  case 3: { using Name = long; __VA_ARGS__; break; }                           \
+  default: { using Name = float; __VA_ARGS__; }                                \
+  }
+
+TEST(Budgets, AreNotSpentOnEachArmOfASwitchOnTypes) {
+  FOR_TYPE(Outer, FOR_TYPE(Inner, leakFor<Inner>()));
+}

@@ -51,3 +51,22 @@ TEST(Conditional, CommentedOut) {
   CUmemPoolProps props{};
 #endif
 }
+
+struct Optional : testing::Test {
+  void SetUp() override {
+#ifdef HAVE_REFERENCE_DATA
+    count = 1;
+#else
+    GTEST_SKIP();
+#endif
+  }
+  int count = 0;
+};
+
+TEST_F(Optional, IsSkippedOnlyInSomeBuilds) {
+#ifndef HAVE_SECOND_DEVICE
+  GTEST_SKIP();
+#endif
+  CUcontext context;
+  cuCtxCreate(&context, nullptr, 0, 0);  // expect: gpu-leaked-context
+}

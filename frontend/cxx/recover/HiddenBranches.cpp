@@ -5,6 +5,10 @@ using namespace llvm;
 
 namespace gpu_tidy::cxx {
 
+static bool isSkip(StringRef Word) {
+  return is_contained({"GTEST_SKIP", "CATCH_SKIP", "SKIP"}, Word);
+}
+
 HiddenBranches::HiddenBranches(const Plan &P) : P(P) {
   if (P.Flags)
     return;
@@ -30,6 +34,9 @@ HiddenBranches::HiddenBranches(const Plan &P) : P(P) {
            any_of(File->Declarations, IsNeeded)) ||
           any_of(File->Macros, WrapsCall))
         Candidates.push_back({{File.get(), &B}, {}});
+      else if (any_of(B.Mentions, isSkip) &&
+               any_of(File->Declarations, IsNeeded))
+        Candidates.push_back({{File.get(), &B}, {}, /*Skips=*/true});
     }
   }
 }
@@ -84,8 +91,16 @@ void HiddenBranches::studyFirstParse(ActivityTest IsActive,
       if (!B.Switches.empty() && !IsActive(*File, B))
         for (const auto &Switch : B.Switches)
           Alternatives.try_emplace(Switch, File.get(), &B);
-  for (Candidate &C : Candidates)
-    demand(C.Where, IsDefined, C.Needs);
+  for (Candidate &C : Candidates) {
+    const auto [File, B] = C.Where;
+    Branch Instead;
+    for (const StringRef Name : B->Shuns)
+      Instead.Wants.emplace_back(Name, 1);
+    demand({File, !C.Skips      ? B
+                  : B->Previous ? &File->Branches[*B->Previous]
+                                : &Instead},
+           IsDefined, C.Needs);
+  }
   std::erase_if(Candidates,
                 [](const Candidate &C) { return C.Needs.Values.empty(); });
   // Definitions add up, so a change of platform must come last.
@@ -113,7 +128,7 @@ bool HiddenBranches::choose(const Demands &Needs,
 
 bool HiddenBranches::update(ActivityTest IsActive, DefinitionTest IsDefined) {
   std::erase_if(Candidates, [&](const Candidate &C) {
-    return IsActive(*C.Where.first, *C.Where.second);
+    return IsActive(*C.Where.first, *C.Where.second) != C.Skips;
   });
   if (std::exchange(IsFirstParse, false) && !Candidates.empty())
     studyFirstParse(IsActive, IsDefined);

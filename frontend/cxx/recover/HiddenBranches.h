@@ -41,6 +41,8 @@ private:
   struct Candidate {
     Hidden Where;
     Demands Needs;
+    /// It hides calls by being taken, as it skips the test.
+    bool Skips = false;
   };
 
   void studyFirstParse(ActivityTest IsActive, DefinitionTest IsDefined);
