@@ -12,6 +12,26 @@ static ArrayRef<json::Value> elementsOf(const json::Value *V) {
                   : ArrayRef<json::Value>();
 }
 
+/// A node starts with a number, and a list never does.
+Syntax::Syntax(const json::Value *V) {
+  const ArrayRef All = elementsOf(V);
+  if (All.empty() || All.front().kind() != json::Value::Number)
+    return;
+  Parts = All;
+  Kind = Parts[KindName].getAsString().value_or("");
+}
+
+const json::Value *Syntax::find(StringRef Field) const {
+  for (size_t I = FirstField; I < Parts.size(); I += 2)
+    if (Parts[I].getAsString() == Field)
+      return &Parts[I + 1];
+  return nullptr;
+}
+
+uint32_t Syntax::offset(Position Which) const {
+  return *this ? Parts[Which].getAsInteger().value_or(0) : 0;
+}
+
 bool Syntax::isNone() const {
   return is("Constant") && find("value")->getAsNull();
 }
@@ -59,20 +79,20 @@ SmallVector<StringRef> Syntax::texts(StringRef Field) const {
 }
 
 int64_t Syntax::number(StringRef Field) const {
-  return Fields ? Fields->getInteger(Field).value_or(0) : 0;
+  const json::Value *V = find(Field);
+  return V ? V->getAsInteger().value_or(0) : 0;
 }
 
 void Syntax::walk(function_ref<bool(Syntax)> Visit) const {
-  if (!Fields || !Visit(*this))
+  if (!*this || !Visit(*this))
     return;
   SmallVector<std::pair<uint32_t, Syntax>> Children;
-  for (const auto &Field : *Fields) {
-    if (const Syntax Child{&Field.second})
-      Children.emplace_back(Child.begin(), Child);
-    for (const json::Value &Element : elementsOf(&Field.second))
-      Children.emplace_back(Syntax(&Element).begin(), &Element);
-  }
-  llvm::sort(Children, less_first());
+  for (const json::Value &Field : Parts.drop_front(FirstField))
+    for (const json::Value &Element :
+         Syntax(&Field) ? ArrayRef(Field) : elementsOf(&Field))
+      if (const Syntax Child{&Element})
+        Children.emplace_back(Child.begin(), Child);
+  stable_sort(Children, less_first());
   for (const Syntax Child : make_second_range(Children))
     Child.walk(Visit);
 }

@@ -19,11 +19,10 @@ using SyntaxList = llvm::SmallVector<Syntax, 4>;
 class Syntax {
 public:
   Syntax() = default;
-  explicit Syntax(const llvm::json::Value *V)
-      : Fields(V ? V->getAsObject() : nullptr), Kind(text("_")) {}
+  explicit Syntax(const llvm::json::Value *V);
 
-  explicit operator bool() const { return Fields != nullptr; }
-  const void *identity() const { return Fields; }
+  explicit operator bool() const { return !Parts.empty(); }
+  const void *identity() const { return Parts.data(); }
 
   llvm::StringRef kind() const { return Kind; }
   template <typename... Kinds> bool is(Kinds... Any) const {
@@ -45,19 +44,20 @@ public:
   llvm::StringRef text(llvm::StringRef Field) const;
   llvm::SmallVector<llvm::StringRef> texts(llvm::StringRef Field) const;
   int64_t number(llvm::StringRef Field) const;
-  uint32_t begin() const { return static_cast<uint32_t>(number("at")); }
-  uint32_t end() const { return static_cast<uint32_t>(number("to")); }
+  uint32_t begin() const { return offset(Begin); }
+  uint32_t end() const { return offset(End); }
 
   /// Visits this node and, wherever \p Visit returns true, its children in
   /// the order of the source.
   void walk(llvm::function_ref<bool(Syntax)> Visit) const;
 
 private:
-  const llvm::json::Value *find(llvm::StringRef Field) const {
-    return Fields ? Fields->get(Field) : nullptr;
-  }
+  enum Position : uint8_t { Begin, End, KindName, FirstField };
 
-  const llvm::json::Object *Fields = nullptr;
+  const llvm::json::Value *find(llvm::StringRef Field) const;
+  uint32_t offset(Position Which) const;
+
+  llvm::ArrayRef<llvm::json::Value> Parts;
   llvm::StringRef Kind;
 };
 

@@ -2,7 +2,9 @@
 
 Standard input holds each source as a line of numbers, and then its bytes. The numbers are its size,
 and the first and last line of each definition to leave out. Standard output gets one line of JSON
-for each: {"text", "tree", "comments", "newline", "recoded"}, or {"problem", "line", "column"}.
+for each: a "File" with the fields text, tree, comments, newline and recoded, or a "Problem" with
+problem, line and column. These and the tree's nodes are arrays, as LLVM gives an object 4 KB: the
+start, the end, the kind, and then each field's name and value.
 All positions are byte offsets into "text", which is the source as UTF-8 with plain line ends.
 """
 
@@ -16,9 +18,14 @@ import json
 import sys
 import tokenize
 import warnings
+from collections.abc import Mapping
 
 LARGEST_INTEGER = 2**62
 TAGS = (ast.expr_context, ast.boolop, ast.operator, ast.unaryop, ast.cmpop)
+
+
+def node(kind: str, fields: Mapping[str, object], start: int = 0, end: int = 0) -> list[object]:
+    return [start, end, kind, *itertools.chain.from_iterable(fields.items())]
 
 
 class Source:
@@ -36,42 +43,38 @@ class Source:
         lengths = (len(line) + 1 for line in self.text.encode().split(b"\n"))
         self.line_starts = [0, 0, *itertools.accumulate(lengths)]
 
-    def describe(self, node: object) -> object:
-        """Gives a node's kind under "_", its extent under "at" and "to", and its fields."""
-        if isinstance(node, TAGS):
-            return type(node).__name__
-        fields = {"_": type(node).__name__, **vars(node)}
-        if "end_lineno" in fields:
-            fields["at"] = self.line_starts[fields.pop("lineno")] + fields.pop("col_offset")
-            fields["to"] = self.line_starts[fields.pop("end_lineno")] + fields.pop("end_col_offset")
-        if isinstance(node, ast.Constant) and not is_modelled(node.value):
-            fields["_"] = "OtherConstant"
-            del fields["value"]
-        return fields
+    def describe(self, part: object) -> object:
+        kind = type(part).__name__
+        if isinstance(part, TAGS):
+            return kind
+        fields = vars(part).copy()
+        if "end_lineno" not in fields:
+            return node(kind, fields)
+        start = self.line_starts[fields.pop("lineno")] + fields.pop("col_offset")
+        end = self.line_starts[fields.pop("end_lineno")] + fields.pop("end_col_offset")
+        if isinstance(part, ast.Constant) and not is_modelled(part.value):
+            return node("OtherConstant", {}, start, end)
+        return node(kind, fields, start, end)
 
-    def comments(self) -> list[dict[str, int]]:
+    def comments(self) -> list[object]:
         """Lists the comments, if one may be a marker, with the last line that each covers."""
         if "-ok" not in self.text:
             return []
         block_ends = {
-            line: node.end_lineno or line
-            for node in ast.walk(self.tree)
-            if isinstance(node, (ast.With, ast.AsyncWith))
-            for line in range(node.lineno, node.body[0].lineno)
+            line: block.end_lineno or line
+            for block in ast.walk(self.tree)
+            if isinstance(block, (ast.With, ast.AsyncWith))
+            for line in range(block.lineno, block.body[0].lineno)
         }
-        found = []
+        found: list[object] = []
         for token in tokenize.generate_tokens(io.StringIO(self.text).readline):
             if token.type == tokenize.COMMENT:
                 line, column = token.start
                 before = token.line[:column]
                 alone = not before.strip()
-                found.append(
-                    {
-                        "at": self.line_starts[line] + len(before.encode()),
-                        "last": line if alone else block_ends.get(line, line),
-                        "alone": int(alone),
-                    }
-                )
+                last = line if alone else block_ends.get(line, line)
+                start = self.line_starts[line] + len(before.encode())
+                found.append(node("Comment", {"last": last, "alone": int(alone)}, start))
         return found
 
 
@@ -100,12 +103,14 @@ def dump(data: bytes, unwanted: list[int]) -> str:
             "newline": source.newline,
             "recoded": int(source.is_recoded),
         }
-        return json.dumps(parts, default=source.describe, check_circular=False)
+        return json.dumps(node("File", parts), default=source.describe, check_circular=False)
     except SyntaxError as error:
         problem, line, column = error.msg, error.lineno, error.offset
     except (ValueError, LookupError, RecursionError, MemoryError, tokenize.TokenError) as error:
         problem, line, column = str(error) or type(error).__name__, None, None
-    return json.dumps({"problem": problem, "line": line or 1, "column": column or 1})
+    return json.dumps(
+        node("Problem", {"problem": problem, "line": line or 1, "column": column or 1})
+    )
 
 
 def main() -> None:

@@ -52,7 +52,7 @@ Error PythonParser::parse(ArrayRef<Script *> Scripts, unsigned SecondsEach) {
 
 std::optional<std::pair<uint32_t, std::string>>
 PythonParser::syntaxErrorIn(const Script &S) const {
-  if (!S.Dump.starts_with(R"({"problem")"))
+  if (!S.Dump.starts_with(R"([0, 0, "Problem")"))
     return std::nullopt;
   const json::Value Dump =
       expectedToOptional(json::parse(S.Dump)).value_or(nullptr);
