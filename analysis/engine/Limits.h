@@ -26,6 +26,7 @@ constexpr size_t CopiedCells = 300'000;
 constexpr size_t RefutedAssertions = 8;
 constexpr size_t LoadedAlternatives = 16;
 constexpr unsigned NumberComplexity = 300;
+constexpr unsigned FlagComplexity = 3'000;
 constexpr size_t ComputationSteps = 5'000;
 constexpr size_t SparedComputations = 3;
 constexpr size_t StoredAlternatives = 64;

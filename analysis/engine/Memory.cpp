@@ -107,9 +107,14 @@ Value Memory::load(Cell &From) {
     return Atom{Atom::Object, 0, &From};
   Value Result = From.Content.on(P.Current);
   // A number that depends on this much is the result of a computation.
-  const auto IsIntricate = [](const Alternative &A) {
+  // A flag may be the verdict that the test goes on to assert.
+  const bool IsFlag = all_of(Result, [](const Alternative &A) {
+    return A.What == Atom::integer(0) || A.What == Atom::integer(1);
+  });
+  const auto IsIntricate = [&](const Alternative &A) {
     return A.What.Is <= Atom::Symbol &&
-           A.When.complexity() > limits::NumberComplexity;
+           A.When.complexity() >
+               (IsFlag ? limits::FlagComplexity : limits::NumberComplexity);
   };
   // Whether a member has been set yet follows the test's own course.
   const bool IsSetOrNot =

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
+#include <cstdlib>
 
 bool isSupported();
 void enqueueOn(cudaStream_t);
@@ -61,9 +62,23 @@ TEST_F(State, AnotherDevicesPoolIsLeftCurrent) {
   cudaDeviceSetMemPool(0, saved);
 }
 
-TEST(NoDevice, NothingIsCaptured) {
-  const bool first = cudaFree(nullptr) == cudaErrorNoDevice;
-  const bool second =
-      cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal) == cudaErrorNoDevice;
-  EXPECT_TRUE(first || second);
+static bool findsNoDevice() {
+  bool found = false;
+  if (cudaFree(nullptr) == cudaErrorNoDevice) found = true;
+  if (cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal) == cudaErrorNoDevice)
+    found = true;
+  return found;
 }
+
+static bool findsNoneEitherWay(int visible, bool cannotHide) {
+  bool found = false;
+  if (visible > 0) {
+    if (cannotHide) return false;
+    found = findsNoDevice();
+  } else if (visible == 0) {
+    found = findsNoDevice();
+  }
+  return found;
+}
+
+TEST(NoDevice, NothingIsCaptured) { EXPECT_TRUE(findsNoneEitherWay(rand(), isSupported())); }
