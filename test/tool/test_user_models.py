@@ -40,6 +40,15 @@ class UserModels(ProjectTest):
         tidy = [*stock_clang_tidy(os.environ["GPU_TIDY_PLUGIN"]), "--checks=-*,gpu-*", TEST]
         self.assertEqual(run([*tidy, *flags], self.root, self.cache).findings, expected)
 
+    def test_a_librarys_generated_header_brings_no_model_into_its_tree(self) -> None:
+        header = "#include <rmm/generated.hpp>\nnamespace rmm { struct cuda_stream {}; }\n"
+        self.write("include/rmm/cuda_stream.hpp", header)
+        body = "rmm::cuda_stream own; cudaDeviceEnablePeerAccess(1, 0);"
+        self.write(TEST, f"#include <rmm/cuda_stream.hpp>\nvoid test() {{ {body} }}\n")
+        result = self.lint("--dump-ir", TEST)
+        self.assertIn("gpu-leaked-peer-access", result.out)
+        self.assertNotIn("redefinition", result.err)
+
     def test_the_option_names_further_folders(self) -> None:
         expected = self.write(TEST, SOURCE)
         self.write(".clang-tidy", "CheckOptions: {gpu-*.Models: 'lint/our models'}\n")

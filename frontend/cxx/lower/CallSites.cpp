@@ -84,7 +84,7 @@ Call CallSites::describe(const Expr &Whole, const Expr &Written,
     if (Inner->getEndLoc() == Broken->getEndLoc())
       return describe(Whole, *Inner, Arguments);
     C.Name = Macros.textAt(Broken->getEndLoc());
-    SetObject(Inner, {}, Inner->getType()->isPointerType());
+    SetObject(Inner, {}, Exprs.isBeforeArrow(*Inner));
   } else if (isa<RecoveryExpr, DependentScopeDeclRefExpr>(Callee)) {
     C.Name = Macros.textAt(Callee->getEndLoc());
   }

@@ -36,8 +36,10 @@ void Entries::collect(const Decl &D) {
     return collect(*Record);
   if (const auto *Variable = dyn_cast<VarDecl>(&D))
     return collect(*Variable);
+  // A friend class is defined elsewhere, and may be this very one.
   if (const auto *Friend = dyn_cast<FriendDecl>(&D);
-      Friend && Friend->getFriendDecl())
+      Friend && Friend->getFriendDecl() &&
+      Friend->getFriendDecl()->getAsFunction())
     return collect(*Friend->getFriendDecl());
   if (const auto *Template = dyn_cast<FunctionTemplateDecl>(&D)) {
     for (const FunctionDecl *Instance : Template->specializations())

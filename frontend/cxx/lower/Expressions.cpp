@@ -29,7 +29,7 @@ Node Expressions::place(const Expr &E) {
 
 Node Expressions::constant(const Expr &E) {
   Expr::EvalResult Folded;
-  if (E.isInstantiationDependent() ||
+  if (E.isInstantiationDependent() || E.getType().isNull() ||
       !E.getType()->isIntegralOrEnumerationType() ||
       !E.EvaluateAsInt(Folded, Context))
     return nullptr;
@@ -479,6 +479,16 @@ Result Expressions::conditional(const AbstractConditionalOperator &E) {
 
 /// Clang keeps the parts of an expression that it rejects, but not what
 /// joined them. The tokens around them still tell.
+std::optional<Token> Expressions::tokenAfter(const Expr &E) const {
+  return Lexer::findNextToken(Sources.getSpellingLoc(E.getEndLoc()), Sources,
+                              Context.getLangOpts());
+}
+
+bool Expressions::isBeforeArrow(const Expr &Object) const {
+  const std::optional<Token> Next = tokenAfter(Object);
+  return Object.getType()->isPointerType() || (Next && Next->is(tok::arrow));
+}
+
 Result Expressions::recover(const RecoveryExpr &E) {
   const SmallVector<const Expr *> Parts = childrenOf(E);
   const StringRef Last = Macros.textAt(E.getEndLoc());
@@ -505,11 +515,8 @@ Result Expressions::recover(const RecoveryExpr &E) {
     if (Last == "]" && !EndsInPart && Parts.size() == 2)
       return subscript(E, First, *Parts.back());
     if (Parts.size() == 1 && isValidAsciiIdentifier(Last))
-      return address(
-          B.field(objectOf(&First, First.getType()->isPointerType()), Last));
-    const std::optional<Token> Next =
-        Lexer::findNextToken(Sources.getSpellingLoc(First.getEndLoc()), Sources,
-                             Context.getLangOpts());
+      return address(B.field(objectOf(&First, isBeforeArrow(First)), Last));
+    const std::optional<Token> Next = tokenAfter(First);
     if (Parts.size() == 2 && Next && Next->is(tok::equal))
       return assignment(First, *Parts.back());
     if (Parts.size() == 2 && Next &&

@@ -24,8 +24,11 @@ public:
                  bool Unsigned = false);
   Result assignment(const Expr &Left, const Expr &Right);
   Node giveUp(const Stmt &S);
+  /// For a member that Clang did not find.
+  bool isBeforeArrow(const Expr &Object) const;
 
 private:
+  std::optional<clang::Token> tokenAfter(const Expr &E) const;
   Node dependentConstant(const Expr &E);
   Result plainExpression(const Expr &E);
   Result conversion(const clang::CastExpr &E);

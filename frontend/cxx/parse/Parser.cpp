@@ -22,6 +22,7 @@
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "llvm/Support/Path.h"
+#include <bit>
 
 using namespace clang;
 using namespace llvm;
@@ -242,6 +243,24 @@ void LowerAction::noteUnknownName(const Diagnostic &Error) {
     NeedsRewriting |= isWorthReparsing(Damaged);
 }
 
+/// The class that an error is about, if it is only declared.
+static std::string undefinedClassIn(const Diagnostic &Info) {
+  if (!is_contained({diag::err_field_incomplete_or_sizeless,
+                     diag::err_incomplete_member_access,
+                     diag::err_typecheck_decl_incomplete_type},
+                    Info.getID()))
+    return "";
+  for (unsigned I = 0; I != Info.getNumArgs(); ++I)
+    if (Info.getArgKind(I) == DiagnosticsEngine::ak_qualtype)
+      if (const CXXRecordDecl *Class =
+              QualType::getFromOpaquePtr(
+                  std::bit_cast<void *>(Info.getRawArg(I)))
+                  ->getAsCXXRecordDecl();
+          Class && !Class->hasDefinition() && !Class->isInStdNamespace())
+        return Class->getQualifiedNameAsString();
+  return "";
+}
+
 void LowerAction::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                    const Diagnostic &Info) {
   if (Level < DiagnosticsEngine::Error)
@@ -261,6 +280,9 @@ void LowerAction::HandleDiagnostic(DiagnosticsEngine::Level Level,
       !(getCompilerInstance().hasSema() &&
         getCompilerInstance().getSema().inTemplateInstantiation()))
     noteUnknownName(Info);
+  if (const std::string Class = undefinedClassIn(Info);
+      Respell && Class.contains("::"))
+    NeedsRewriting |= Respell->noteUndefinedClass(Class);
   const auto StopsAt = [&](const char *Why, const char *Cure) {
     const ir::Location Where = Lowered->Places.locate(Info.getLocation());
     if (Where && Where.In->IsLinked)

@@ -31,6 +31,11 @@ public:
   /// Clang did not know the word at this offset, or if \p IsStart the qualified
   /// name that starts there. Returns whether that is news.
   bool noteUnknownName(llvm::StringRef Text, unsigned Offset, bool IsStart);
+  /// A class is declared, and its definition is missing. Returns whether that
+  /// is news.
+  bool noteUndefinedClass(llvm::StringRef QualifiedName) {
+    return UnknownNames.insert(QualifiedName).second;
+  }
   /// \p WasDropped says whether the `for` at an offset is missing from the AST.
   bool noteRangeLoops(const Outline &File,
                       llvm::function_ref<bool(unsigned)> WasDropped);

@@ -85,6 +85,11 @@ std::optional<std::string> Planner::resolve(Inclusion &Into,
     Into.Unlisted = *Found;
     return realFile(*Found);
   }
+  // In a library's own tree, its model would clash with it, and what is missing
+  // is only what its build generates.
+  if (Into.Library &&
+      Includer.contains(("/include/" + Name.split('/').first + "/").str()))
+    return std::nullopt;
   return Substitute ? UseSubstitute() : std::nullopt;
 }
 
