@@ -201,7 +201,7 @@ void Flow::throwError(const Node &N) {
 }
 
 void Flow::mayThrow() {
-  if (TryDepth == 0 || !CatchesUnseen || Run.How.FollowsOneArm)
+  if (!catchesUnseen() || Run.How.FollowsOneArm)
     return;
   const Guard Throws = P.Current & P.Pool.fresh();
   Thrown |= Throws;

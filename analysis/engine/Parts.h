@@ -122,6 +122,7 @@ public:
   void thread(const ir::Node &N);
   /// A call that is not entered has been made, and may have thrown.
   void mayThrow();
+  bool catchesUnseen() const { return TryDepth != 0 && CatchesUnseen; }
   void fork() { Forked |= P.Current; }
   /// Brings all paths to the end of the entry.
   void finish(bool IsTest);

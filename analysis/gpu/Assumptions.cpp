@@ -57,6 +57,20 @@ void Assumptions::released(Reason Why, Resources Kinds,
                            Ledger::Filter Matches) {
   const size_t Before = G.Debts.history().size();
   G.Debts.settleAll(Kinds, Matches);
+  recordReleases(Why, Before);
+}
+
+void Assumptions::released(Reason Why, Atom Key, Resources Kinds,
+                           Ledger::Filter Matches) {
+  const size_t Before = G.Debts.history().size();
+  for (const Ledger::Id Which : G.Debts.unsettled(Key))
+    if ((Kinds & bitOf(G.Debts[Which].Kind)) && Matches(G.Debts[Which]))
+      G.Debts.settle(Which);
+  recordReleases(Why, Before);
+}
+
+/// \p Before is how long the ledger's history was.
+void Assumptions::recordReleases(Reason Why, size_t Before) {
   record(Why, Assumption::Released,
          any_of(G.Debts.history().drop_front(Before), [&](Ledger::Id Which) {
            return G.Debts[Which].Collection != Debt::Collected;
@@ -74,16 +88,15 @@ void Assumptions::handedOn(Reason Why, Atom A) {
       Callbacks.emplace_back(P.Current, Kinds);
   }
   if (Cell *Host = A.get<Cell>(); Host && Host->region().Note)
-    released(Why, bitOf(Resource::Registration) & ~Borrowed,
-             [&](const Debt &D) { return D.Key == Atom::of(Host->region()); });
+    released(Why, Atom::of(Host->region()),
+             bitOf(Resource::Registration) & ~Borrowed);
   const std::optional<Atom> Owned = resourceOf(A);
   if (!Owned && A.Is != Atom::Symbol)
     return;
   G.Debts.mark(Owned.value_or(A), &Debt::IsLent);
   const bool IsByTest = InUnseenCall && !G.Run.Stack.Top->Code->isLinked();
-  released(Why, ~Borrowed, [&](const Debt &D) {
-    return D.Key == Owned.value_or(A) && (IsByTest || !D.IsLookedUp);
-  });
+  released(Why, Owned.value_or(A), ~Borrowed,
+           [&](const Debt &D) { return IsByTest || !D.IsLookedUp; });
 }
 
 void Assumptions::mayRun(Reason Why, const Reach::Deeds &Code) {

@@ -73,6 +73,8 @@ public:
   void waitedFor(Reason Why, Ordering::Timeline StreamOrEvent);
   void released(Reason Why, Resources Kinds,
                 Ledger::Filter Matches = Ledger::any);
+  void released(Reason Why, Atom Key, Resources Kinds,
+                Ledger::Filter Matches = Ledger::any);
   /// Someone else now answers for \p A.
   void handedOn(Reason Why, Atom A);
   void accessGranted(Reason Why);
@@ -103,6 +105,7 @@ public:
   llvm::ArrayRef<Assumption> made() const { return Made; }
 
 private:
+  void recordReleases(Reason Why, size_t Before);
   void record(Reason Why, Assumption::Type What, bool MadeADifference = true);
   void deviceChanged(Reason Why);
   void mayWaitFor(Atom Given);

@@ -143,16 +143,15 @@ void HandleTable::release(const ApiCall &C) {
 
 void HandleTable::collect(const ApiCall &C) {
   M.walk(C.Arguments.front().Passed, [&](Atom A) {
-    for (const Ledger::Id Which : G.Debts.unsettled())
-      if (Debt &D = G.Debts[Which]; D.Key == A)
-        D.Collection = Debt::Collected;
+    for (const Ledger::Id Which : G.Debts.unsettled(A))
+      G.Debts[Which].Collection = Debt::Collected;
   });
 }
 
 void HandleTable::keepAlive(const ApiCall &C) {
   M.walk(C.Arguments.front().Passed, [&](Atom A) {
-    for (const Ledger::Id Which : G.Debts.unsettled())
-      if (Debt &D = G.Debts[Which]; D.Key == A && D.Kind == Resource::Pool &&
+    for (const Ledger::Id Which : G.Debts.unsettled(A))
+      if (Debt &D = G.Debts[Which]; D.Kind == Resource::Pool &&
                                     D.Collection == Debt::Collected &&
                                     D.At->Caller)
         D.Collection = Debt::Retained;

@@ -5,6 +5,7 @@ namespace gpu_tidy {
 Ledger::Id Ledger::open(Debt D) {
   assert(D.Kind != Resource::None && D.At && D.By);
   Unsettled.push_back(Debts.size());
+  ByKey[D.Key].push_back(Debts.size());
   Debts.push_back(D);
   return Unsettled.back();
 }
@@ -43,9 +44,15 @@ Guard Ledger::settleOne(Resources Kinds, Filter Matches, const Site &At) {
   return Rest;
 }
 
+llvm::SmallVector<Ledger::Id, 2> Ledger::unsettled(Atom Key) const {
+  llvm::SmallVector<Id, 2> Open = ByKey.lookup(Key);
+  erase_if(Open, [&](Id Which) { return !Debts[Which].Owed; });
+  return Open;
+}
+
 void Ledger::mark(Atom Key, bool Debt::*As) {
-  for (const Id Which : Unsettled)
-    Debts[Which].*As |= Debts[Which].Key == Key;
+  for (const Id Which : unsettled(Key))
+    Debts[Which].*As = true;
 }
 
 void Ledger::settleAll(Resources Kinds, Filter Matches) {

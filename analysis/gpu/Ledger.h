@@ -73,6 +73,8 @@ public:
   Debt &operator[](Id Which) { return Debts[Which]; }
   const Debt &operator[](Id Which) const { return Debts[Which]; }
   llvm::ArrayRef<Id> unsettled() const { return Unsettled; }
+  /// Those of them that have this key.
+  llvm::SmallVector<Id, 2> unsettled(Atom Key) const;
   /// Each debt that has been settled on some path, in order.
   llvm::ArrayRef<Id> history() const { return History; }
 
@@ -83,6 +85,7 @@ private:
   Paths &P;
   std::vector<Debt> Debts;
   std::vector<Id> Unsettled;
+  llvm::DenseMap<Atom, llvm::SmallVector<Id, 2>> ByKey;
   std::vector<Id> History;
 };
 

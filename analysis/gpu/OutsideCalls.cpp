@@ -160,7 +160,8 @@ Value OutsideCalls::callUnseen(const Node &N, Operands Given) {
                       IsLibrarys ? 0 : N.Int, Given, QueuesWork);
   G.Children.noteUse(!Given.empty());
   // A handler is there for what allocates, which nothing in a capture may do.
-  if (none_of(G.Debts.unsettled(), [&](Ledger::Id Which) {
+  if (G.Run.Control.catchesUnseen() &&
+      none_of(G.Debts.unsettled(), [&](Ledger::Id Which) {
         return G.Debts[Which].Kind == Resource::Capture;
       }))
     G.Run.Control.mayThrow();

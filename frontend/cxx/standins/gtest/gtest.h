@@ -83,6 +83,9 @@ template <template <class> class... Tests> struct Suite {
     return (0 + ... + with(static_cast<T *>(nullptr)));
   }
 };
+struct TypedTestSuitePState {
+  bool AddTestName(...);
+};
 } // namespace internal
 } // namespace testing
 
@@ -110,6 +113,9 @@ int RUN_ALL_TESTS();
 // Projects build test macros of their own from these.
 #define GTEST_TEST_CLASS_NAME_(Suite, Name) Suite##_##Name##_Test
 #define GTEST_TEST_(Suite, Name, Fixture, ...) GPU_TIDY_TEST(Suite##_##Name##_Test, Fixture)
+#define GTEST_SUITE_NAMESPACE_(Fixture) Fixture##_Tests
+#define GTEST_TYPE_PARAMS_(Fixture) Fixture##_Types
+#define GTEST_TYPED_TEST_SUITE_P_STATE_(Fixture) ::testing::internal::TypedTestSuitePState()
 #define GTEST_CONCAT_TOKEN_IMPL_(a, b) a##b
 #define GTEST_CONCAT_TOKEN_(a, b) GTEST_CONCAT_TOKEN_IMPL_(a, b)
 #define GTEST_STRINGIFY_(...) #__VA_ARGS__
