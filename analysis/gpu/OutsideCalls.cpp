@@ -58,6 +58,8 @@ Value OutsideCalls::callApi(const Node &N, const Api &Named, unsigned OwnHints,
     const Statuses::StatusCall Begun = G.Run.Status.begin(N, At);
     Status = Begun.Status;
     Status.get<Symbol>()->Never = outdatedDriverStatus(Row->Name);
+    if (WithoutDevice && Row->Kind != Resource::None)
+      P.ruleOut(P.Current & (WithoutDevice - S.truth(Status)));
     IsRefused = G.Run.How.Refused.contains(Begun.Key);
   }
   Latest = Row->From == Family::Runtime || Row->From == Family::Hip ? Status
@@ -68,7 +70,7 @@ Value OutsideCalls::callApi(const Node &N, const Api &Named, unsigned OwnHints,
   const ApiCall Call{*Row, At, Arguments, Status,
                      ((Hints | OwnHints) & PerThreadStream) != 0};
   if (!IsRefused) {
-    P.on(P.Current - WithoutDevice, [&] { apply(Call); });
+    apply(Call);
     return Status;
   }
   for (const Argument &A : Arguments)

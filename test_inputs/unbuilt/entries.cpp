@@ -22,20 +22,3 @@ BOOST_AUTO_TEST_CASE(in_a_librarys_namespace) {
   cuDevicePrimaryCtxRetain(&context, 0);  // expect: gpu-leaked-context
 }
 }  // namespace cub
-
-#define OWN_TYPED_TEST_P(Suite, Name)                                          \
-  namespace GTEST_SUITE_NAMESPACE_(Suite) {                                    \
-  template <class T> struct Name : Suite<T> {                                  \
-    void TestBody() override;                                                  \
-  };                                                                           \
-  static bool Name##Added =                                                    \
-      GTEST_TYPED_TEST_SUITE_P_STATE_(Suite).AddTestName(__FILE__, __LINE__, #Suite, #Name); \
-  }                                                                            \
-  template <class T> void GTEST_SUITE_NAMESPACE_(Suite)::Name<T>::TestBody()
-
-template <class T> struct OwnMacro : testing::Test {};
-TYPED_TEST_SUITE_P(OwnMacro);
-OWN_TYPED_TEST_P(OwnMacro, IsBuiltFromGoogleTestsParts) {
-  CUcontext context;
-  cuCtxCreate(&context, nullptr, 0, 0); // expect: gpu-leaked-context
-}

@@ -66,3 +66,19 @@ TEST(Chevrons, InACxxFile) {
   fill<<<1, 1>>>(managed);
   EXPECT_EQ(*managed, 1);  // expect: gpu-unsynced-host-read
 }
+
+#define OWN_TYPED_TEST_P(Suite, Name)                                          \
+  namespace GTEST_SUITE_NAMESPACE_(Suite) {                                    \
+  template <class T> struct Name : Suite<T> {                                  \
+    void TestBody() override;                                                  \
+  };                                                                           \
+  static bool Name##Added =                                                    \
+      GTEST_TYPED_TEST_SUITE_P_STATE_(Suite).AddTestName(__FILE__, __LINE__, #Suite, #Name); \
+  }                                                                            \
+  template <class T> void GTEST_SUITE_NAMESPACE_(Suite)::Name<T>::TestBody()
+
+template <class T> struct OwnMacro : testing::Test {};
+TYPED_TEST_SUITE_P(OwnMacro);
+OWN_TYPED_TEST_P(OwnMacro, IsBuiltFromGoogleTestsParts) {
+  hipDeviceEnablePeerAccess(1, 0); // expect: gpu-leaked-peer-access
+}
