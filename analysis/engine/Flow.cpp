@@ -95,7 +95,7 @@ Value Flow::branch(const Node &N) {
   const Domain::Mark Before = IsGuess ? world().mark() : 0;
   const Guard Returned = Stack.Top->Returned;
   P.Current = Then;
-  const Value IfTrue = Run.evaluate(N[1]);
+  Value IfTrue = Run.evaluate(N[1]);
   if (Run.How.FollowsOneArm &&
       (P.Current || (Stack.Top->Returned != Returned &&
                      Run.How.IsComputation(*Stack.Top->Code))) &&
@@ -236,7 +236,7 @@ static bool isInequality(const Node &N, bool IsNegated = false) {
   if (N.Kind == ir::Op::Not)
     return isInequality(N[0], !IsNegated);
   return IsNegated && N.Kind == ir::Op::Binary &&
-         N.Int == std::to_underlying(ir::BinaryOp::Equal);
+         static_cast<ir::BinaryOp>(N.Int) == ir::BinaryOp::Equal;
 }
 
 void Flow::assertion(const Node &N) {
