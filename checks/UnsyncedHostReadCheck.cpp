@@ -21,10 +21,10 @@ public:
       if (!Write.HostMustWait || !IsWritten ||
           (Offset && !overlaps(B, Write, *Offset, Load.Int)))
         continue;
-      if (!(G.P.Current & G.Order.pending(Id)))
+      const Guard Pending = G.P.Current & G.Order.pending(Id);
+      if (!Pending)
         excuseEarlyLooks(Id);
-      const Guard Early =
-          (G.P.Current & G.Order.pending(Id)) - Reported.lookup(Id);
+      const Guard Early = Pending - Reported.lookup(Id);
       if (!Early)
         continue;
       Reported[Id] |= G.P.Current;

@@ -106,15 +106,16 @@ Value Memory::load(Cell &From) {
   if (!From.Members.empty() || From.Class)
     return Atom{Atom::Object, 0, &From};
   Value Result = From.Content.on(P.Current);
-  // A number that depends on this much is the result of a computation.
-  // A flag may be the verdict that the test goes on to assert.
-  const bool IsFlag = all_of(Result, [](const Alternative &A) {
+  const auto IsZeroOrOne = [](const Alternative &A) {
     return A.What == Atom::integer(0) || A.What == Atom::integer(1);
-  });
+  };
+  // A number that depends on this much is the result of a computation, but a
+  // flag may be the verdict that the test goes on to assert.
   const auto IsIntricate = [&](const Alternative &A) {
-    return A.What.Is <= Atom::Symbol &&
-           A.When.complexity() >
-               (IsFlag ? limits::FlagComplexity : limits::NumberComplexity);
+    const unsigned Complexity = A.When.complexity();
+    return A.What.Is <= Atom::Symbol && Complexity > limits::NumberComplexity &&
+           (Complexity > limits::FlagComplexity ||
+            !all_of(Result, IsZeroOrOne));
   };
   // Whether a member has been set yet follows the test's own course.
   const bool IsSetOrNot =
