@@ -27,10 +27,10 @@ class raw_ostream;
 
 namespace gpu_tidy::ir {
 
-/// A place in a file, or nowhere. It means the same in every language, and
-/// outlives the parse that it came from.
 using Point = std::pair<const SourceText *, uint32_t>;
 
+/// A place in a file, or nowhere. It means the same in every language, and
+/// outlives the parse that it came from.
 struct Location {
   const SourceText *In = nullptr;
   uint32_t Offset = 0;
