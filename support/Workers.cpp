@@ -1,7 +1,12 @@
 #include "support/Workers.h"
+#include "support/Stack.h"
+#include "llvm/Support/Alignment.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/MemAlloc.h"
 #include "llvm/Support/raw_ostream.h"
 #include <array>
+#include <bit>
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
@@ -24,16 +29,37 @@ static constexpr rlim_t MemoryLimit = rlim_t{4} << 30;
 /// A job that is blocked uses no processor time. No load is this heavy.
 static constexpr unsigned LongestWait = 6 * 60 * 60;
 
-/// A job's heap only grows. By default each page of it would cost a system call
-/// and a fault.
-static void growHeapInLargeSteps() {
-  constexpr int Step = 24 << 20;
-  mallopt(M_ARENA_MAX, 1);
+static constexpr size_t HugePage = 2 << 20;
+
+/// Runs \p Work on a new thread, which has a new heap too: filling the gaps in
+/// the parent's would copy a page for each. That heap only grows, and by
+/// default each page of it would cost a system call and a fault.
+static void runOnNewHeap(function_ref<void()> Work) {
+  constexpr int Step = 60 << 20;
   mallopt(M_TOP_PAD, Step);
-  mallopt(M_MMAP_THRESHOLD, Step + 1);
-  void *FirstStep = aligned_alloc(getpagesize(), Step / 2);
-  madvise(FirstStep, Step, MADV_HUGEPAGE);
-  free(FirstStep);
+  mallopt(M_MMAP_THRESHOLD, Step / 2);
+  runOnLargeStack([&] {
+    const uintptr_t Start = alignAddr(safe_malloc(1), Align(getpagesize()));
+    madvise(std::bit_cast<void *>(Start), Step, MADV_HUGEPAGE);
+    // Small pages hold the heap's start already, so step past them.
+    BuryPointer(safe_malloc(HugePage));
+    Work();
+  });
+}
+
+// The linker's marks around the program's code and constants.
+[[gnu::visibility("hidden")]] extern const char
+    ProgramStart asm("__ehdr_start");
+extern const char ProgramEnd asm("_edata");
+
+/// Each child maps the program anew, which takes hundreds of faults unless it
+/// lies in huge pages. A kernel that cannot see to that refuses.
+static void gatherProgramInHugePages() {
+  constexpr int Collapse = 25; // MADV_COLLAPSE, which older C libraries lack.
+  const uintptr_t Start = alignAddr(&ProgramStart + 1, Align(HugePage));
+  for (const int Advice : {MADV_HUGEPAGE, Collapse})
+    madvise(std::bit_cast<void *>(Start),
+            std::bit_cast<uintptr_t>(&ProgramEnd) - Start, Advice);
 }
 
 [[noreturn]] static void runChild(Workers::Job Work, int Pipe, unsigned Seconds,
@@ -48,17 +74,23 @@ static void growHeapInLargeSteps() {
   setitimer(ITIMER_PROF, &CpuTime, nullptr);
   alarm(Seconds == 0 ? 0 : std::max(Seconds, LongestWait));
   dup2(Pipe, STDOUT_FILENO);
-  growHeapInLargeSteps();
-  raw_fd_ostream Result(Pipe, /*shouldClose=*/false);
-  Work(Result);
-  Result.flush();
-  // Nothing that the child holds is worth the time to destroy.
-  _exit(0);
+  runOnNewHeap([&] {
+    raw_fd_ostream Result(Pipe, /*shouldClose=*/false);
+    Work(Result);
+    Result.flush();
+    // Nothing that the child holds is worth the time to destroy.
+    _exit(0);
+  });
+  llvm_unreachable("the job's thread ends the process");
 }
 
 void Workers::start(Job Work, Receiver Receive) {
   while (Children.size() >= Count)
     collect();
+  // By then the run is long enough to repay the cost.
+  constexpr unsigned ManyJobs = 8;
+  if (++Started == ManyJobs)
+    gatherProgramInHugePages();
   std::array<int, 2> Pipe{};
   const pid_t Parent = getpid();
   const int Process = pipe2(Pipe.data(), O_CLOEXEC) == 0 ? fork() : -1;

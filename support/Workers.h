@@ -15,7 +15,8 @@ namespace gpu_tidy {
 
 class Workers {
 public:
-  /// Runs in the child, which has a copy of everything, and writes its result.
+  /// Runs in the child, which has a copy of everything and a large stack, and
+  /// writes its result.
   using Job = llvm::function_ref<void(llvm::raw_ostream &)>;
   /// Runs in the parent, with the result or why there is none.
   using Receiver = llvm::unique_function<void(llvm::Expected<std::string>)>;
@@ -45,6 +46,7 @@ private:
   void reap(Running Ended) const;
 
   unsigned Count, SecondsEach;
+  unsigned Started = 0;
   std::vector<Running> Children;
 };
 

@@ -4,7 +4,6 @@
 #include "frontend/python/scan/PythonParser.h"
 #include "frontend/python/scan/Relevance.h"
 #include "support/Files.h"
-#include "support/Stack.h"
 
 using namespace llvm;
 
@@ -150,17 +149,15 @@ void Reader::start(const Job &Planned, const PythonParser &Parser) {
     if (!Used.insert(S).second && (S->Described || !S->Wanted.empty()))
       S->dump();
   Run.launch(Main.Path, [&](UnitSink Take) {
-    runOnLargeStack([&] {
-      std::vector<const SourceFile *> Models;
-      copy_if(Planned.Files, std::back_inserter(Models),
-              [](const Script *S) { return S->Described; });
-      Program Sources(Main, std::move(Models));
-      Sources.DependsOnNamed = [&](ir::Location Where) {
-        return Project.Named.contains(Where.In->Path);
-      };
-      Lowering{Sources, Planned.Options}.Roots.run();
-      Take(Sources);
-    });
+    std::vector<const SourceFile *> Models;
+    copy_if(Planned.Files, std::back_inserter(Models),
+            [](const Script *S) { return S->Described; });
+    Program Sources(Main, std::move(Models));
+    Sources.DependsOnNamed = [&](ir::Location Where) {
+      return Project.Named.contains(Where.In->Path);
+    };
+    Lowering{Sources, Planned.Options}.Roots.run();
+    Take(Sources);
   });
 }
 

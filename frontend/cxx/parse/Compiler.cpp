@@ -1,7 +1,6 @@
 #include "frontend/cxx/parse/Compiler.h"
 #include "frontend/cxx/StandIns.h"
 #include "frontend/cxx/lower/Types.h"
-#include "support/Stack.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -48,14 +47,12 @@ withFiles(IntrusiveRefCntPtr<vfs::FileSystem> Base, const VirtualFiles &Files) {
 void compile(std::shared_ptr<CompilerInvocation> Invocation,
              IntrusiveRefCntPtr<vfs::FileSystem> Files,
              DiagnosticConsumer &Diagnostics, FrontendAction &Action) {
-  runOnLargeStack([&] {
-    auto Compiler = std::make_unique<CompilerInstance>(std::move(Invocation));
-    Compiler->setVirtualFileSystem(std::move(Files));
-    Compiler->createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
-    Compiler->getDiagnostics().setFatalsAsError(true);
-    Compiler->ExecuteAction(Action);
-    BuryPointer(std::move(Compiler));
-  });
+  auto Compiler = std::make_unique<CompilerInstance>(std::move(Invocation));
+  Compiler->setVirtualFileSystem(std::move(Files));
+  Compiler->createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
+  Compiler->getDiagnostics().setFatalsAsError(true);
+  Compiler->ExecuteAction(Action);
+  BuryPointer(std::move(Compiler));
 }
 
 void skipMissingIncludes(Preprocessor &PP, std::vector<std::string> &Missing) {
@@ -108,9 +105,14 @@ public:
         Compiler(Compiler) {}
 
   void HandleTranslationUnit(ASTContext &Context) override {
-    // In CUDA mode, each file would load all of these to look for errors in
-    // device code.
-    Compiler.getSema().DeclsToCheckForDeferredDiags.clear();
+    // Each file would load all of these: to look for errors in device code, to
+    // warn of what is unused, and to find again that a template has no body.
+    Sema &S = Compiler.getSema();
+    S.DeclsToCheckForDeferredDiags.clear();
+    S.UnusedFileScopedDecls.erase(
+        S.UnusedFileScopedDecls.begin(nullptr, /*LocalOnly=*/true),
+        S.UnusedFileScopedDecls.end());
+    S.PendingInstantiations.clear();
     PCHGenerator::HandleTranslationUnit(Context);
   }
 

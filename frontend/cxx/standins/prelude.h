@@ -1,5 +1,6 @@
 // What every C++ file gets when it has no compile command. It is precompiled,
 // so the standard headers that tests commonly use cost nothing to include.
+#define GPU_TIDY_PRELUDE
 
 // Using these is most of the cost of a parse, and their code is never
 // followed. So the library's own are renamed, and light ones take their place.
@@ -42,7 +43,9 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bitset>
 #include <cassert>
+#include <cctype>
 #include <cfloat>
 #include <charconv>
 #include <chrono>
@@ -51,6 +54,7 @@
 #include <cmath>
 #include <complex>
 #include <condition_variable>
+#include <csignal>
 #include <cstdarg>
 #include <cstddef>
 #include <cstdint>
@@ -59,6 +63,8 @@
 #include <cstring>
 #include <ctime>
 #include <deque>
+#include <dlfcn.h>
+#include <fcntl.h>
 #include <filesystem>
 #include <fstream>
 #include <functional>
@@ -82,13 +88,23 @@
 #include <sstream>
 #include <stack>
 #include <stdexcept>
+#include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <string>
+#include <string_view>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/types.h>
+#include <sys/wait.h>
 #include <thread>
 #include <tuple>
+#include <type_traits>
 #include <unistd.h>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 #include <variant>
 #include <vector>
 #if __cplusplus >= 202002L
@@ -138,3 +154,6 @@
 #include "/gpu-tidy/standins/library.h"
 #include "/gpu-tidy/standins/gpu/vectors.h"
 #include "/gpu-tidy/standins/gpu/missing.h"
+#if __has_include(<vector>)
+#include "/gpu-tidy/standins/instances.h"
+#endif

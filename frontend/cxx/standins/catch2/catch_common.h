@@ -2,9 +2,11 @@
 // name, so a macro need only keep its operands.
 #pragma once
 #pragma clang system_header
+#ifndef GPU_TIDY_PRELUDE
 #include <sstream>
 #include <string>
 #include <vector>
+#endif
 
 #define GPU_TIDY_JOIN2(a, b) a##b
 #define GPU_TIDY_JOIN(a, b) GPU_TIDY_JOIN2(a, b)

@@ -2,11 +2,13 @@
 // so a macro need only keep its operands and accept a streamed message.
 #pragma once
 #pragma clang system_header
+#ifndef GPU_TIDY_PRELUDE
 #include <memory>
 #include <sstream>
 #include <string>
 #include <tuple>
 #include <vector>
+#endif
 
 #define GOOGLETEST_INCLUDE_GTEST_GTEST_H_
 #define GTEST_HAS_DEATH_TEST 1
