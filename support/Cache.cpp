@@ -5,6 +5,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
+#include <array>
+#include <bit>
 #include <unistd.h>
 
 using namespace llvm;
@@ -14,16 +16,18 @@ namespace gpu_tidy {
 
 static constexpr uint64_t MaxCacheBytes = uint64_t{512} << 20;
 
-std::string stampOf(const Twine &Path) {
+uint64_t stampOf(StringRef Path) {
   fs::file_status Status;
   if (fs::status(Path, Status))
-    return "absent";
-  if (fs::is_directory(Status))
-    return "folder";
-  return (Twine(Status.getSize()) + " " +
-          Twine(Status.getUniqueID().getFile()) + " " +
-          Twine(Status.getLastModificationTime().time_since_epoch().count()))
-      .str();
+    return 0;
+  if (fs::is_directory(Status) && !Path.ends_with("/"))
+    return 1;
+  const std::array<uint64_t, 3> Parts{
+      Status.getSize(), Status.getUniqueID().getFile(),
+      static_cast<uint64_t>(
+          Status.getLastModificationTime().time_since_epoch().count())};
+  return xxh3_64bits(
+      StringRef(std::bit_cast<const char *>(Parts.data()), sizeof Parts));
 }
 
 // An entry is a hash of the rest, the length of the contents, the contents, and
@@ -58,7 +62,7 @@ CacheEntry::open(std::unique_ptr<MemoryBuffer> Stored) {
        !Inputs.empty();) {
     const auto [Path, Rest] = Inputs.split('\0');
     const auto [Stamp, Next] = Rest.split('\0');
-    if (stampOf(Path) != Stamp)
+    if (utostr(stampOf(Path)) != Stamp)
       return std::nullopt;
     Inputs = Next;
   }
@@ -80,7 +84,8 @@ Cache::Cache(bool Enabled) {
 
 // LLVM's pruner deletes only the files that have this prefix.
 std::string Cache::pathOf(StringRef Key) const {
-  const std::string Tool = stampOf(fs::getMainExecutable(nullptr, nullptr));
+  const std::string Tool =
+      utostr(stampOf(fs::getMainExecutable(nullptr, nullptr)));
   return Folder + "/llvmcache-" +
          utohexstr(xxh3_64bits(Tool + Key.str()), true);
 }

@@ -11,8 +11,9 @@
 
 namespace gpu_tidy {
 
-/// Changes whenever the file does.
-std::string stampOf(const llvm::Twine &Path);
+/// Changes whenever the file does. A folder's changes with its entries only if
+/// \p Path ends in a slash.
+uint64_t stampOf(llvm::StringRef Path);
 
 /// Bytes, with the state of the files that they were made from.
 class CacheEntry {

@@ -9,9 +9,14 @@ namespace path = llvm::sys::path;
 
 namespace gpu_tidy {
 
+/// Faster than LLVM's, and as good where the result is only compared.
+static StringRef extensionOf(StringRef Path) {
+  return Path.substr(Path.rfind('.'));
+}
+
 bool isHeader(StringRef Path) {
   return is_contained({".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl"},
-                      sys::path::extension(Path));
+                      extensionOf(Path));
 }
 
 StringRef workTreeOf(StringRef AbsolutePath) {
@@ -53,7 +58,7 @@ StringRef displayPath(StringRef Path) {
 bool isCxxFile(StringRef Path) {
   return isHeader(Path) || is_contained({".c", ".cc", ".cpp", ".cxx", ".c++",
                                          ".C", ".cu", ".hip"},
-                                        path::extension(Path));
+                                        extensionOf(Path));
 }
 
 bool isPythonFile(StringRef Path) { return Path.ends_with(".py"); }

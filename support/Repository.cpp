@@ -25,18 +25,23 @@ bool Repository::isVendored(StringRef Path) const {
   return std::any_of(path::begin(Folders), path::end(Folders), isVendoredName);
 }
 
+Expected<std::string> Repository::git(ArrayRef<std::string> Arguments) const {
+  // A file-system monitor is a program that the repository could name.
+  std::vector<std::string> Command{"git", "-C", Root, "-c",
+                                   "core.fsmonitor=false"};
+  append_range(Command, Arguments);
+  constexpr unsigned CpuSeconds = 60;
+  return outputOf(Command, CpuSeconds);
+}
+
 const StringSet<> &Repository::ignored() {
   if (Ignored)
     return *Ignored;
   Ignored.emplace();
   if (!fs::exists(Root + "/.git"))
     return *Ignored;
-  // A file-system monitor is a program that the repository could name.
-  constexpr unsigned CpuSeconds = 60;
-  Expected<std::string> Listed = outputOf(
-      {"git", "-C", Root, "-c", "core.fsmonitor=false", "ls-files", "-z",
-       "--others", "--ignored", "--exclude-standard", "--directory"},
-      CpuSeconds);
+  Expected<std::string> Listed = git({"ls-files", "-z", "--others", "--ignored",
+                                      "--exclude-standard", "--directory"});
   if (!Listed) {
     GitFailure = toString(Listed.takeError());
     return *Ignored;
@@ -46,49 +51,105 @@ const StringSet<> &Repository::ignored() {
   return *Ignored;
 }
 
-void Repository::walk(StringRef Folder, Listing &Into) {
-  std::error_code Failure;
-  for (fs::directory_iterator Entry(Folder, Failure, /*follow_symlinks=*/false),
-       End;
-       Entry != End && !Failure; Entry.increment(Failure)) {
-    const StringRef Path = Entry->path();
-    const StringRef Name = path::filename(Path);
-    fs::file_type Type = Entry->type();
-    // Links to folders are not followed, since they can form loops.
-    if (Type == fs::file_type::symlink_file && fs::is_regular_file(Path))
-      Type = fs::file_type::regular_file;
-    const bool IsFolder = Type == fs::file_type::directory_file;
-    if (Name == ".git" || (!IsFolder && Type != fs::file_type::regular_file))
-      continue;
-    if (ignored().contains(Path))
-      Into.Ignored += IsFolder || isCxxFile(Path) ? 1 : 0;
-    else if (IsFolder && isVendoredName(Name))
-      Into.Vendored.push_back(Path.str());
-    else if (IsFolder && fs::exists(Path + "/.git"))
-      Into.Submodules.push_back(Path.str());
-    else if (IsFolder)
-      walk(Path, Into);
-    else
-      Into.Files.push_back(Path.str());
+bool Repository::isIgnored(StringRef File) {
+  // To list all that it ignores, git walks the whole tree. This question is
+  // quick, and fails for a file that no rule matches.
+  if (!Ignored && (Unmatched.contains(File) || !fs::exists(Root + "/.git") ||
+                   !expectedToOptional(git(
+                       {"check-ignore", "--no-index", "--", File.str()})))) {
+    Unmatched.insert(File);
+    return false;
   }
-  if (Failure)
+  while (!File.empty() && !ignored().contains(File))
+    File = path::parent_path(File);
+  return File.size() > Root.size();
+}
+
+const Repository::Entries &Repository::entriesOf(StringRef Folder) {
+  const auto [Slot, IsNew] = Folders.try_emplace(Folder);
+  Entries &Found = Slot->second;
+  if (!IsNew)
+    return Found;
+  for (fs::directory_iterator
+           Entry(Folder, Found.Failure, /*follow_symlinks=*/false),
+       End;
+       Entry != End && !Found.Failure; Entry.increment(Found.Failure)) {
+    const StringRef Path = Entry->path();
+    const fs::file_type Type = Entry->type();
+    if (Path.ends_with("/.git"))
+      Found.IsWorkTree = true;
+    // Links to folders are not followed, since they can form loops.
+    else if (Type == fs::file_type::directory_file)
+      Found.Folders.push_back(Path.copy(Paths));
+    else if (Type == fs::file_type::regular_file ||
+             (Type == fs::file_type::symlink_file && fs::is_regular_file(Path)))
+      Found.Files.push_back(Path.copy(Paths));
+  }
+  sort(Found.Files);
+  sort(Found.Folders);
+  return Found;
+}
+
+bool Repository::isOwn(StringRef Folder) {
+  return !isVendoredName(path::filename(Folder)) &&
+         !entriesOf(Folder).IsWorkTree;
+}
+
+void Repository::walk(StringRef Folder, Listing &Into) {
+  const Entries &Found = entriesOf(Folder);
+  Into.Inputs.push_back((Folder + "/").str());
+  if (const std::string Rules = (Folder + "/.gitignore").str();
+      binary_search(Found.Files, Rules))
+    Into.Inputs.push_back(Rules);
+  for (const StringRef File : Found.Files)
+    if (ignored().contains(File))
+      Into.Ignored += isCxxFile(File) ? 1 : 0;
+    else
+      Into.Files.push_back(File);
+  for (const StringRef Inner : Found.Folders)
+    if (ignored().contains(Inner))
+      ++Into.Ignored;
+    else if (isOwn(Inner))
+      walk(Inner, Into);
+    else
+      (isVendoredName(path::filename(Inner)) ? Into.Vendored : Into.Submodules)
+          .push_back(Inner);
+  if (Found.Failure)
     Into.Errors.push_back(
-        ("cannot read '" + Folder + "': " + Failure.message()).str());
+        ("cannot read '" + Folder + "': " + Found.Failure.message()).str());
+}
+
+std::optional<std::vector<StringRef>>
+Repository::listIfSmall(StringRef Folder) {
+  constexpr size_t MostFiles = 1000, MostFolders = 200;
+  std::vector<StringRef> Files, Reached{Folder};
+  for (size_t I = 0; I != Reached.size(); ++I) {
+    if (I != 0 && !isOwn(Reached[I]))
+      continue;
+    const Entries &Found = entriesOf(Reached[I]);
+    append_range(Files, Found.Files);
+    append_range(Reached, Found.Folders);
+    if (Files.size() > MostFiles || Reached.size() > MostFolders)
+      return std::nullopt;
+  }
+  return Files;
 }
 
 Repository::Listing Repository::list(StringRef Folder) {
   Listing Found;
   walk(Folder, Found);
-  sort(Found.Files);
+  Found.Inputs.push_back(Root + "/.git/info/exclude");
+  while (Folder.size() > Root.size())
+    Found.Inputs.push_back(
+        ((Folder = path::parent_path(Folder)) + "/.gitignore").str());
+  // It is nearly in order, which suits a merge sort.
+  stable_sort(Found.Files);
   return Found;
 }
 
-ArrayRef<std::string> Repository::allFiles() {
-  if (!All) {
+ArrayRef<StringRef> Repository::allFiles() {
+  if (!All)
     All = list(Root);
-    for (const std::string &File : All->Files)
-      ByFileName[path::filename(File)].push_back(File);
-  }
   return All->Files;
 }
 
@@ -111,7 +172,9 @@ static std::tuple<bool, size_t, size_t> closeness(StringRef Folder,
 
 std::optional<std::string> Repository::findHeader(StringRef Name,
                                                   StringRef Includer) {
-  std::ignore = allFiles();
+  if (ByFileName.empty())
+    for (const StringRef File : allFiles())
+      ByFileName[File.rsplit('/').second].push_back(File);
   while (Name.consume_front("../") || Name.consume_front("./"))
     ;
   const std::string Suffix = ("/" + Name).str();

@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Allocator.h"
 #include "llvm/Support/Error.h"
 #include <string>
 #include <vector>
@@ -18,17 +19,34 @@ public:
   explicit Repository(std::string Root) : Root(std::move(Root)) {}
 
   struct Listing {
-    std::vector<std::string> Files;
+    std::vector<llvm::StringRef> Files;
+    /// The paths whose stamps change when the listing may have.
+    std::vector<std::string> Inputs;
     /// The files and folders that are left out.
     unsigned Ignored = 0;
-    std::vector<std::string> Vendored, Submodules;
+    std::vector<llvm::StringRef> Vendored, Submodules;
     /// The folders that could not be read, with the reason.
     std::vector<std::string> Errors;
   };
 
   /// Every file of the project's own under \p Folder, sorted.
   Listing list(llvm::StringRef Folder);
-  llvm::ArrayRef<std::string> allFiles();
+  llvm::ArrayRef<llvm::StringRef> allFiles();
+
+  /// What lies directly in a folder, whether or not git ignores it.
+  struct Entries {
+    std::vector<llvm::StringRef> Files, Folders;
+    bool IsWorkTree = false;
+    std::error_code Failure;
+  };
+  const Entries &entriesOf(llvm::StringRef Folder);
+  /// Whether \p Folder is neither vendored nor another repository.
+  bool isOwn(llvm::StringRef Folder);
+  /// The files under \p Folder, ignored ones too, unless they are so many that
+  /// looking at each would be felt in a run on one file.
+  std::optional<std::vector<llvm::StringRef>>
+  listIfSmall(llvm::StringRef Folder);
+  bool isIgnored(llvm::StringRef File);
 
   /// The file that ends in \p Name and lies closest to \p Includer. There is
   /// none if several are equally close.
@@ -46,9 +64,13 @@ public:
 
 private:
   const llvm::StringSet<> &ignored();
+  llvm::Expected<std::string> git(llvm::ArrayRef<std::string> Arguments) const;
   void walk(llvm::StringRef Folder, Listing &Into);
 
   std::optional<llvm::StringSet<>> Ignored;
+  llvm::StringSet<> Unmatched;
+  llvm::BumpPtrAllocator Paths;
+  llvm::StringMap<Entries> Folders;
   std::optional<Listing> All;
   llvm::StringMap<llvm::SmallVector<llvm::StringRef, 1>> ByFileName;
 };

@@ -78,7 +78,7 @@ private:
   bool isExcluded(StringRef File) const {
     return Request.IsExcluded && Request.IsExcluded(File);
   }
-  void noteLeftOut(ArrayRef<std::string> Folders, StringRef Why);
+  void noteLeftOut(ArrayRef<StringRef> Folders, StringRef Why);
   void receive(StringRef File, std::vector<Report> Reports);
 
   Repository Files;
@@ -102,7 +102,7 @@ void Workspace::addFile(StringRef File, bool IsNamed) {
     Files.Named.insert(File);
 }
 
-void Workspace::noteLeftOut(ArrayRef<std::string> Folders, StringRef Why) {
+void Workspace::noteLeftOut(ArrayRef<StringRef> Folders, StringRef Why) {
   Done.LeftOut += Folders.size();
   SmallVector<StringRef> Names(map_range(Folders, displayPath));
   sort(Names);

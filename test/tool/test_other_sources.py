@@ -72,6 +72,38 @@ class OtherSources(ProjectTest):
         self.write(TEST, SOUND)
         self.assertIn("several sources define it", self.assert_finds([], "--coverage", TEST).err)
 
+    def crowd(self, folder: str) -> None:
+        for number in range(250):
+            self.write(f"{folder}/part{number}/code.cpp", f"int f{number}() {{ return 0; }}\n")
+
+    def test_a_large_folder_is_searched_afresh_after_each_change(self) -> None:
+        self.crowd("src")
+        self.write(TEST, SOUND)
+        self.assert_finds([], TEST)
+        expected = self.write(TEST, LEAKS)
+        self.write("src/part7/end.cpp", INCLUDE + FORGETS)
+        self.assert_finds(expected, TEST)
+        self.write("src/part7/end.cpp", "")
+        self.assert_finds([], TEST)
+        self.write("src/part9/code.cpp", INCLUDE + FORGETS)
+        self.assert_finds(expected, TEST)
+
+    def test_in_a_large_folder_the_definition_beside_the_header_wins(self) -> None:
+        self.crowd("src")
+        self.write("tests/gpu.h", '#include "../src/part3/gpu.h"\n')
+        self.write("src/part3/gpu.h", HEADER)
+        self.write("src/part3/end.cpp", INCLUDE + FORGETS)
+        self.write("src/part4/end.cpp", "#include <cuda.h>\n" + RELEASES)
+        self.assert_finds(self.write(TEST, LEAKS), TEST)
+
+    def test_what_git_ignores_defines_nothing(self) -> None:
+        self.write(".gitignore", "copies/\n")
+        self.write("tests/unit/copies/end.cpp", INCLUDE + RELEASES)
+        self.write("tests/end.cpp", INCLUDE + FORGETS)
+        expected = self.write(TEST, LEAKS)
+        for path in (TEST, "."):
+            self.assert_finds(expected, path)
+
     def test_local_names_stay_local(self) -> None:
         self.write("tests/unit/local.cpp", f"#include <cuda.h>\nnamespace {{ {RELEASES} }}\n")
         self.write("tests/unit/static.cpp", f"#include <cuda.h>\nstatic {RELEASES}")

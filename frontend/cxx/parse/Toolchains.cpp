@@ -40,11 +40,13 @@ makeInvocation(ArrayRef<std::string> Flags) {
 bool Toolchains::isSystemHeader(StringRef Name) {
   if (!Plain)
     Plain = makeInvocation({"-xc++"});
-  return Plain &&
-         any_of(Plain->getHeaderSearchOpts().UserEntries,
-                [&](const auto &Folder) {
-                  return fileSystem()->exists(Folder.Path + "/" + Name);
-                });
+  const auto [Slot, IsNew] = Installed.try_emplace(Name);
+  if (IsNew && Plain)
+    Slot->second = any_of(
+        Plain->getHeaderSearchOpts().UserEntries, [&](const auto &Folder) {
+          return fileSystem()->exists(Folder.Path + "/" + Name);
+        });
+  return Slot->second;
 }
 
 /// With a compile command, the heavy headers that the file is sure to include.

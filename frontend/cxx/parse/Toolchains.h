@@ -48,6 +48,7 @@ private:
   /// The most recently used come last.
   std::vector<std::pair<std::string, std::unique_ptr<Toolchain>>> Made;
   std::shared_ptr<const clang::CompilerInvocation> Plain;
+  llvm::StringMap<bool> Installed;
 };
 
 } // namespace gpu_tidy::cxx

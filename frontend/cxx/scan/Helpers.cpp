@@ -115,8 +115,14 @@ bool Helpers::areOverloads(ArrayRef<StringRef> Paths, const Sight &Seen,
 }
 
 bool Helpers::linkDefinition(Plan &P, Sight &Seen, const Symbol &Wanted) {
+  StringRef Header;
+  Seen.forEachDefinition(Wanted.Name, [&](const Definition &D) {
+    if (any_of(D.Text->Imports,
+               [&](const Symbol &S) { return S.key() == Wanted.key(); }))
+      Header = std::max<StringRef>(Header, D.File->Path);
+  });
   const SymbolTable::Sources Found =
-      Symbols.definersOf(Wanted, P.main(), IsBuilt);
+      Symbols.definersOf(Wanted, P.main(), Header, IsBuilt);
   if (Found.size() > 1 && !areOverloads(Found, Seen, Wanted)) {
     P.Unlinked[Wanted.key()] = "several sources define it, equally near; "
                                "choose one with '-p BUILD_DIR'";
@@ -173,6 +179,22 @@ bool Helpers::link(Plan &P, Sight &Seen, ArrayRef<Symbol> Called) {
   return IsAdded || (P.Matters && Main.HoldsTests && linkSurroundings(P, Seen));
 }
 
+/// A source that has just lost its last GPU call still counts, by its includes.
+bool Helpers::mayMatterToTests(const Source &In, const UnitOptions &Options) {
+  const auto IsNearGpu = [&](const std::shared_ptr<const Outline> &File) {
+    return Options.isTestPath(File->Path, Project.Root) ||
+           any_of(In.Alone.inclusionsOf(*File), [](const Inclusion &Each) {
+             return Each.Substitute || Each.Library;
+           });
+  };
+  return languageOf(In.Alone.main().Path) >= Language::Cuda ||
+         any_of(In.Alone.Files, IsNearGpu) ||
+         any_of(In.Alone.main().Declarations, [&](const Chunk &C) {
+           const Cost Own = C.Export ? costOf(In, C) : Cost();
+           return Own.Concerns != 0 || Own.CallsFurther;
+         });
+}
+
 std::vector<StringRef> Helpers::possibleCallers(ArrayRef<StringRef> Changed,
                                                 const UnitOptions &Options) {
   SetVector<StringRef> Reached(from_range, Changed);
@@ -180,7 +202,7 @@ std::vector<StringRef> Helpers::possibleCallers(ArrayRef<StringRef> Changed,
   DenseSet<StringRef> Carriers;
   for (size_t I = 0; I != Reached.size(); ++I) {
     const Source *In = sourceAt(Reached[I]);
-    if (!In)
+    if (!In || !mayMatterToTests(*In, Options))
       continue;
     const Outline &File = In->Alone.main();
     if (I >= Changed.size() && none_of(File.Declarations, [&](const Chunk &C) {

@@ -46,6 +46,7 @@ private:
   Cost costOf(const Source &In, const Chunk &Definition);
   bool isCheap(const Source &In, const Chunk &Definition,
                const UnitOptions &Options);
+  bool mayMatterToTests(const Source &In, const UnitOptions &Options);
   bool isAffordable(const Plan &P, const Sight &Seen, const Source &In,
                     const Chunk &Definition);
   bool add(Plan &P, Sight &Seen, const Source &In, const Chunk &Definition);

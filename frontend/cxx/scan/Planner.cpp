@@ -75,13 +75,14 @@ std::optional<std::string> Planner::resolve(Inclusion &Into,
   const auto Holds = [&](const std::string &Folder) {
     return realFile(Folder + "/" + Name).has_value();
   };
-  if (!Flags || none_of(Flags->SystemFolders, Holds))
+  const bool IsInstalled =
+      Directive.IsAngled && (Flags || !Substitute) && IsSystemHeader(Name);
+  if (!IsInstalled && (!Flags || none_of(Flags->SystemFolders, Holds)))
     Found = Project.findHeader(Name, Includer);
   // A model is named like the header that it stands in for.
   if (Found && isUsersModel(realFile(*Found).value_or("")))
     Found.reset();
-  const bool MayBeInstalled = Directive.IsAngled && (Flags || !Substitute);
-  if (Found && !(MayBeInstalled && IsSystemHeader(Name))) {
+  if (Found) {
     Into.Unlisted = *Found;
     return realFile(*Found);
   }
@@ -245,7 +246,7 @@ Expected<Plan> Planner::plan(StringRef Path, std::optional<CompileFlags> Flags,
 std::vector<StringRef> Planner::possibleIncluders(ArrayRef<StringRef> Headers) {
   if (Headers.empty())
     return {};
-  for (const std::string &File : make_filter_range(
+  for (const StringRef File : make_filter_range(
            Project.allFiles().take_front(Includers.empty() ? SIZE_MAX : 0),
            isCxxFile)) {
     const auto Text =

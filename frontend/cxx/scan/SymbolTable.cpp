@@ -1,5 +1,6 @@
 #include "frontend/cxx/scan/SymbolTable.h"
 #include "support/Files.h"
+#include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/EndianStream.h"
@@ -16,6 +17,10 @@ static constexpr uint32_t HoldsTests = 0, HasMain = 1, SurroundsTests = 2;
 static uint32_t importFact(const Symbol &Wanted) { return ~Wanted.key() >> 1; }
 
 static uint64_t idOf(StringRef Source) { return xxh3_64bits(Source) >> 1; }
+
+static bool isSource(StringRef Path) {
+  return !isHeader(Path) && isCxxFile(Path);
+}
 
 void SymbolTable::load() {
   Records.emplace();
@@ -40,12 +45,11 @@ SymbolTable::~SymbolTable() {
   std::string Contents, Entry;
   raw_string_ostream Bytes(Contents), Whole(Entry);
   support::endian::Writer Out(Bytes, endianness::little);
-  for (const StringRef File : Project.allFiles()) {
-    if (const ArrayRef Record = Records->lookup(idOf(File)); !Record.empty()) {
-      Out.write(idOf(File));
-      Out.write(static_cast<uint32_t>(Record.size()));
-      Out.write(Record);
-    }
+  // Those of deleted files stay until the cache drops the whole entry.
+  for (const auto &[Id, Record] : *Records) {
+    Out.write(Id);
+    Out.write(static_cast<uint32_t>(Record.size()));
+    Out.write(Record);
   }
   CacheEntry::write(Whole, {}, Contents);
   Kept.store("symbols of " + Project.Root, Entry);
@@ -74,24 +78,14 @@ static std::vector<uint32_t> factsOf(StringRef Source) {
   return Facts;
 }
 
-void SymbolTable::read(StringRef Folder) {
-  for (StringRef Around = Folder; !Around.empty();
-       Around = path::parent_path(Around))
-    if (FoldersRead.contains(Around))
-      return;
-  FoldersRead.insert(Folder);
+void SymbolTable::add(ArrayRef<StringRef> Files) {
   if (!Records)
     load();
-  const std::string Prefix = (Folder.rtrim('/') + "/").str();
-  const ArrayRef All = Project.allFiles();
-  for (const StringRef Source : ArrayRef(lower_bound(All, Prefix), All.end())) {
-    if (!Source.starts_with(Prefix))
-      break;
-    if (!isCxxFile(Source) || isHeader(Source) ||
-        !SourcesRead.insert(Source.data()).second)
+  for (const StringRef Source : Files) {
+    if (!isSource(Source) || !SourcesRead.insert(idOf(Source)).second)
       continue;
     ArrayRef<uint32_t> &Record = (*Records)[idOf(Source)];
-    if (const auto Stamp = static_cast<uint32_t>(xxh3_64bits(stampOf(Source)));
+    if (const auto Stamp = static_cast<uint32_t>(stampOf(Source));
         Record.empty() || Record.front() != Stamp) {
       std::vector<uint32_t> Fresh = factsOf(Source);
       Fresh.insert(Fresh.begin(), Stamp);
@@ -105,21 +99,86 @@ void SymbolTable::read(StringRef Folder) {
   }
 }
 
+SmallVector<StringRef, 0> SymbolTable::sourcesInLarge(StringRef Folder) {
+  const std::string Key = ("sources in " + Folder).str();
+  if (const std::optional<CacheEntry> Entry = Kept.find(Key))
+    return to_vector_of<StringRef, 0>(
+        split(Entry->Contents.copy(Storage), '\0'));
+  Repository::Listing Found = Project.list(Folder);
+  erase_if(Found.Files, std::not_fn(isSource));
+  std::string Entry;
+  raw_string_ostream OS(Entry);
+  CacheEntry::write(OS, Found.Inputs, join(Found.Files, StringRef("", 1)));
+  Kept.store(Key, Entry);
+  return to_vector<0>(Found.Files);
+}
+
+bool SymbolTable::isSmall(StringRef Folder) {
+  const auto [Slot, IsNew] = Small.try_emplace(Folder);
+  if (IsNew)
+    Slot->second = Project.listIfSmall(Folder).has_value();
+  return Slot->second;
+}
+
+void SymbolTable::read(StringRef Folder) {
+  for (StringRef Around = Folder; !Around.empty();
+       Around = path::parent_path(Around))
+    if (FoldersRead.contains(Around))
+      return;
+  FoldersRead.insert(Folder);
+  if (const auto Few = Project.listIfSmall(Folder))
+    add(*Few);
+  else
+    add(sourcesInLarge(Folder));
+}
+
+static bool maySupportTests(StringRef Folder) {
+  return any_of(wordsOfName(path::filename(Folder)), [](StringRef Word) {
+    return holdsWord("base common env environment fixture fixtures framework "
+                     "harness helper helpers infra main runner setup shared "
+                     "source src support test testing tests util utilities "
+                     "utility utils",
+                     Word);
+  });
+}
+
+/// Every test asks, so a large folder is searched only where names suggest it.
+const SymbolTable::Sources &SymbolTable::surroundingsIn(StringRef Folder) {
+  const auto [Slot, IsNew] = Surroundings.try_emplace(Folder);
+  Sources &Found = Slot->second;
+  if (!IsNew)
+    return Found;
+  const auto Few = Project.listIfSmall(Folder);
+  const Repository::Entries &Own = Project.entriesOf(Folder);
+  const ArrayRef Files = Few ? *Few : Own.Files;
+  add(Files);
+  for (const StringRef File : Files)
+    if (isSource(File) && holds(File, SurroundsTests))
+      Found.push_back(File);
+  for (const StringRef Inner : Own.Folders)
+    if (!Few && maySupportTests(Inner) && Project.isOwn(Inner))
+      Found.append(surroundingsIn(Inner));
+  return Found;
+}
+
 bool SymbolTable::holds(StringRef Source, uint32_t Fact) const {
   return binary_search(Records->at(idOf(Source)).drop_front(), Fact);
+}
+
+/// A program has only one main, and other folders' tests are other programs.
+bool SymbolTable::mayBeLinked(StringRef Source, const Outline &User) const {
+  return Source != User.Path && !(User.HasMain && holds(Source, HasMain)) &&
+         (!holds(Source, HoldsTests) ||
+          relativeTo(path::parent_path(Source), User.Path));
 }
 
 SymbolTable::Sources SymbolTable::within(StringRef Folder, uint32_t Fact,
                                          const Outline *User) {
   read(Folder);
   Sources Found = ByFact.lookup(Fact);
-  // A program has only one main, and other folders' tests are other programs.
   erase_if(Found, [&](StringRef Source) {
     return !relativeTo(Folder, Source) ||
-           (User && (Source == User->Path ||
-                     (User->HasMain && holds(Source, HasMain)) ||
-                     (holds(Source, HoldsTests) &&
-                      !relativeTo(path::parent_path(Source), User->Path))));
+           (User && !mayBeLinked(Source, *User)) || Project.isIgnored(Source);
   });
   sort(Found);
   return Found;
@@ -135,19 +194,28 @@ static SymbolTable::Sources shallowest(SymbolTable::Sources Found) {
 
 SymbolTable::Sources SymbolTable::definersOf(const Symbol &Wanted,
                                              const Outline &User,
+                                             StringRef Header,
                                              const BuildLookup &IsBuilt) {
   Sources Nearest;
-  for (StringRef Folder = path::parent_path(User.Path);
-       !Folder.empty() && relativeTo(Project.Root, Folder) &&
-       (IsBuilt || Nearest.empty());
-       Folder = path::parent_path(Folder)) {
+  const auto BestIn = [&](StringRef Folder) {
     Sources Found = within(Folder, Wanted.key(), &User);
     if (Nearest.empty())
       Nearest = Found;
     erase_if(Found,
-             [&](StringRef Source) { return !IsBuilt || !IsBuilt(Source); });
-    if (!Found.empty())
-      return shallowest(Found);
+             [&](StringRef Source) { return IsBuilt && !IsBuilt(Source); });
+    return shallowest(Found);
+  };
+  for (StringRef Folder = path::parent_path(User.Path);
+       !Folder.empty() && relativeTo(Project.Root, Folder);
+       Folder = path::parent_path(Folder)) {
+    // What lies around the header saves reading a large folder.
+    if (relativeTo(Folder, Header) && !isSmall(Folder))
+      for (StringRef Around = path::parent_path(Header); isSmall(Around);
+           Around = path::parent_path(Around))
+        if (const Sources Found = BestIn(Around); !Found.empty())
+          return Found;
+    if (const Sources Found = BestIn(Folder); !Found.empty())
+      return Found;
   }
   return shallowest(Nearest);
 }
@@ -163,14 +231,16 @@ SymbolTable::Sources SymbolTable::surroundingsOf(const Outline &User) {
   for (unsigned Up = 0; Up <= MostFoldersUp && Found.empty() &&
                         !Folder.empty() && relativeTo(Project.Root, Folder);
        ++Up, Folder = path::parent_path(Folder)) {
-    Found = within(Folder, SurroundsTests, &User);
+    Found = surroundingsIn(Folder);
     // What lies aside, among other tests, serves those.
     erase_if(Found, [&](StringRef Source) {
       const StringRef Own = path::parent_path(Source);
-      return holds(Source, HoldsTests) ||
-             (!relativeTo(Own, User.Path) && FoldersWithTests.contains(Own));
+      return holds(Source, HoldsTests) || !mayBeLinked(Source, User) ||
+             (!relativeTo(Own, User.Path) && FoldersWithTests.contains(Own)) ||
+             Project.isIgnored(Source);
     });
   }
+  sort(Found);
   return Found;
 }
 

@@ -24,9 +24,9 @@ public:
   ~SymbolTable();
 
   /// The sources with the best claim to define \p Wanted for \p User: those
-  /// that are built, and then the nearest.
+  /// that are built, and then the nearest. \p Header declares it.
   Sources definersOf(const Symbol &Wanted, const Outline &User,
-                     const BuildLookup &IsBuilt);
+                     llvm::StringRef Header, const BuildLookup &IsBuilt);
   /// The sources that declare \p Wanted for themselves.
   Sources importersOf(const Symbol &Wanted);
   /// The nearest sources whose code may run around the tests of \p User.
@@ -34,8 +34,13 @@ public:
 
 private:
   void load();
+  void add(llvm::ArrayRef<llvm::StringRef> Files);
+  llvm::SmallVector<llvm::StringRef, 0> sourcesInLarge(llvm::StringRef Folder);
+  bool isSmall(llvm::StringRef Folder);
   void read(llvm::StringRef Folder);
+  const Sources &surroundingsIn(llvm::StringRef Folder);
   Sources within(llvm::StringRef Folder, uint32_t Fact, const Outline *User);
+  bool mayBeLinked(llvm::StringRef Source, const Outline &User) const;
   bool holds(llvm::StringRef Source, uint32_t Fact) const;
 
   Repository &Project;
@@ -45,8 +50,10 @@ private:
   llvm::BumpPtrAllocator Storage;
   bool IsChanged = false;
   llvm::StringSet<> FoldersRead, FoldersWithTests;
-  llvm::DenseSet<const char *> SourcesRead;
+  llvm::DenseSet<uint64_t> SourcesRead;
   llvm::DenseMap<uint32_t, Sources> ByFact;
+  llvm::StringMap<bool> Small;
+  llvm::StringMap<Sources> Surroundings;
 };
 
 } // namespace gpu_tidy::cxx
