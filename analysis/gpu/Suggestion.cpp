@@ -26,10 +26,16 @@ Suggestion Suggestion::of(StringRef Name) {
       !Has("enable disable");
   const bool OfPeers = !Asks && Has("peer peers p2p");
   Suggestion S;
-  S.Resets = Has(
-      "cleanup deinit deinitialize finalise finalize reset shutdown teardown");
+  // What is finalised is mostly a result, unless the name says no more.
+  const bool Finalises =
+      holdsWord("finalise finalize", Last) ||
+      (Has("finalise finalize") &&
+       Has("all backend context cuda device devices driver env environment gpu "
+           "hip library runtime test tests"));
+  S.Resets =
+      Finalises || Has("cleanup deinit deinitialize reset shutdown teardown");
   S.Waits = S.Resets || Has("await barrier complete completed completion done "
-                            "drain fence finish finished "
+                            "drain fence finalise finalize finish finished "
                             "idle join poll sync syncall synchronise "
                             "synchronize synchronization wait waitall");
   S.Undoes = Has("deregister restore revert undo unpin unregister") ||

@@ -95,6 +95,19 @@ template <class S, class From, class To, class... A> void copy_bytes(const S &st
 }
 template <class S, class To, class V> void fill_bytes(const S &stream, To &&to, V) { model::writes(stream, to); }
 
+template <class T = int, class... Shape> struct host_mdspan : model::wrapper<void *> {
+  template <class P, class... A> host_mdspan(P data, A &&...) { held() = data; }
+  T *data_handle() const { return held(); }
+};
+template <class T = int, class... Shape> struct device_mdspan : model::wrapper<void *> {
+  template <class P, class... A> device_mdspan(P data, A &&...) { held() = data; }
+  T *data_handle() const { return held(); }
+};
+// The experimental part takes the stream last.
+template <class T, class To, class S> void copy_bytes(host_mdspan<T> from, To to, const S &stream) { model::copies(stream, to, from, model::unknown()); }
+template <class T, class To, class S> void copy_bytes(device_mdspan<T> from, To to, const S &stream) { model::copies(stream, to, from, model::unknown()); }
+template <class T, class V, class S> void fill_bytes(device_mdspan<T> to, V, const S &stream) { model::writes(stream, to); }
+
 // Where the host reads one, its resource must let it.
 template <class T = int, class... Properties> struct buffer {
   typedef T value_type;
@@ -107,7 +120,7 @@ template <class T = int, class... Properties> struct buffer {
   T *begin() const { return data_; }
   T *end() const { return (T *)data_ + size(); }
   T &operator[](size_t index) const { return ((T *)data_)[index]; }
-  T &at(size_t index) const { return ((T *)data_)[index]; }
+  STANDS_FOR("cuda::buffer::get_unsynchronized") T &at(size_t index) const { return ((T *)data_)[index]; }
   T &front() const { return *(T *)data_; }
   size_t size() const { return model::unknown(); }
   stream_ref stream() const { return stream_; }

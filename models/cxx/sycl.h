@@ -33,10 +33,21 @@ struct event : model::wrapper<cudaEvent_t> {
   void wait_and_throw() { cudaEventSynchronize(held()); }
 };
 
+namespace ext::oneapi::experimental {
+template <class T = int, class... Properties> struct device_global : model::wrapper<long> {
+  T &get() const;
+  operator T &() const;
+  template <class I> long &operator[](I) const;
+};
+} // namespace ext::oneapi::experimental
+
 // What a queue and a command group both take. A group is in order.
 struct commands {
   template <class To, class From, class... A> event memcpy(To to, From from, size_t bytes, A &&...events) { return transfer(to, from, bytes, events...); }
   template <class T = void, class From, class To, class... A> event copy(From from, To to, size_t, A &&...events) { return transfer(to, from, model::unknown(), events...); }
+  // These copy the whole of a device_global.
+  template <class To, class From> event memcpy(To to, From from) { return transfer(to, from, model::unknown()); }
+  template <class T = void, class From, class To> event copy(From from, To to) { return transfer(to, from, model::unknown()); }
   template <class To, class... A> event memset(To to, int, size_t bytes, A &&...events) { return transfer(to, 0, bytes, events...); }
   template <class T = void, class To, class V, class... A> event fill(To to, const V &, size_t, A &&...events) { return transfer(to, 0, model::unknown(), events...); }
   template <class To, class From, class... A> event ext_oneapi_memcpy2d(To to, size_t, From from, size_t, size_t, size_t, A &&...events) { return transfer(to, from, model::unknown(), events...); }
@@ -56,7 +67,12 @@ struct commands {
     model::uses(on, kernel...);
     return end(on);
   }
-  cudaStream_t begin() { return model::is_known(is_in_order_) && !is_in_order_ ? model::new_stream(cudaStreamNonBlocking) : all_; }
+  cudaStream_t begin() {
+    if (!model::is_known(is_in_order_) || is_in_order_) return all_;
+    cudaStream_t own = model::new_stream(cudaStreamNonBlocking);
+    if (barrier_) cudaStreamWaitEvent(own, barrier_, 0);
+    return own;
+  }
   cudaEvent_t end(cudaStream_t on) {
     cudaEvent_t done = model::event_after(on);
     if (model::is_known(all_)) cudaStreamWaitEvent(all_, done, 0);
@@ -64,22 +80,31 @@ struct commands {
   }
   cudaStream_t all_;
   bool is_in_order_;
+  // What all later commands wait for.
+  cudaEvent_t barrier_;
 };
 
 struct handler : commands {
-  explicit handler(cudaStream_t on) : commands{on, true}, count_(0) {}
+  explicit handler(cudaStream_t on) : commands{on, true, 0}, count_(0), is_barrier_(false) {}
   template <class... A> void depends_on(A &&...events) { model::after(all_, events...); }
   template <class Name = void, class... A> void parallel_for(A &&...kernel) { model::uses(all_, kernel...); }
   template <class Name = void, class... A> void single_task(A &&...kernel) { model::uses(all_, kernel...); }
+  template <class... A> STANDS_FOR("sycl::handler::set_arg") void set_args(A &&...arguments) { model::uses(all_, arguments...); }
+  template <class... A> void ext_oneapi_barrier(A &&...events) {
+    model::after(all_, events...);
+    is_barrier_ = true;
+  }
   // The host's memory behind the buffers that it writes.
   void *written_[1];
   size_t count_;
+  bool is_barrier_;
 };
 
 struct queue : commands {
   // Properties that are not in sight may put it in order.
   template <class... A> queue(A &&...arguments) {
     all_ = model::new_stream(cudaStreamNonBlocking);
+    barrier_ = 0;
     is_in_order_ = model::spelled("in_order rop __gpu_tidy_missing dependent type-parameter", arguments...) &&
                    !model::spelled("property_list{} property_list()", arguments...);
   }
@@ -92,7 +117,13 @@ struct queue : commands {
     handler group(begin());
     define(group);
     for (size_t i = 0; model::is_known(group.count_) && i < group.count_; ++i) model::copies(group.all_, group.written_[i], 0, model::unknown());
-    return end(group.all_);
+    cudaEvent_t done = end(group.all_);
+    return model::is_known(group.is_barrier_) && group.is_barrier_ ? ext_oneapi_submit_barrier() : done;
+  }
+  // Given events, it waits for those alone. Here it also waits for all that came before.
+  template <class... A> event ext_oneapi_submit_barrier(A &&...events) {
+    model::after(all_, events...);
+    return barrier_ = model::event_after(all_);
   }
   template <class Name = void, class... A> event parallel_for(A &&...events_and_kernel) {
     cudaStream_t on = begin();

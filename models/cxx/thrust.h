@@ -119,7 +119,7 @@ long algorithm(First first, A &&...rest) {
   cudaStream_t stream = model::stream_in(first);
   model::uses(stream, first, rest...);
   // On the host's iterators it writes at once.
-  model::forget(first, rest...);
+  if (!stream) model::forget(first, rest...);
   if (!model::spelled("nosync", rest...)) cudaStreamSynchronize(stream);
   return model::unknown();
 }

@@ -3,7 +3,7 @@
     test/benchmark/run mutation ROOT PATH... [options]
 
 It works in a copy of ROOT. Not every mutant breaks a rule: a sync may be redundant, or guard
-something that no check covers. So the survivors are listed, to be read.
+something that no check covers. So the mutants are listed, to be read.
 """
 
 from __future__ import annotations
@@ -48,6 +48,15 @@ KINDS = {
         call_to("(?:Device|Stream|Event|Ctx)Synchronize", "StreamWaitEvent", "QueueFinish"),
         ("gpu-unsynced-peer-read", "gpu-unsynced-host-read"),
     ),
+    # These two take in the spellings of libraries and of tests' own helpers.
+    "wait": Kind(
+        r"(?:\b|_|(?<=[a-z])(?=S))(?:[Ss]ynchronize|sync|sync_stream|wait|wait_and_throw)\s*\(",
+        ("gpu-unsynced-host-read", "gpu-stream-race", "gpu-unfinished-work"),
+    ),
+    "handle": Kind(
+        r"(?:\b(?:cuda|cu|hip|ze)\w*(?:Destroy|Free)\w*|::(?:destroy_\w+|free|free_memory))\s*\(",
+        ("gpu-leaked-handle", "gpu-leaked-context"),
+    ),
 }
 # A statement that names an error expects its call to be refused.
 ERROR_CODE = re.compile(r"\b(?:(?:cuda|hip)Error[A-Z]|(?:CUDA|UR_RESULT)_ERROR_)")
@@ -55,6 +64,8 @@ ERROR_CODE = re.compile(r"\b(?:(?:cuda|hip)Error[A-Z]|(?:CUDA|UR_RESULT)_ERROR_)
 STATEMENT = re.compile(
     r"^[ \t]*(?!(?:if|else|for|while|do|return|case|default)\b)[A-Za-z_(][^;{}#]*;", re.MULTILINE
 )
+# Of `queue.copy(a, b).wait();`, only the wait goes.
+CHAINED_WAIT = re.compile(r"(?<=\))\s*\.\s*wait(?:_and_throw)?\(\)\s*;$")
 NOT_CODE = re.compile(
     r'//.*|/\*(?s:.*?)\*/|^[ \t]*#(?:.*\\\n)*.*|"(?:\\.|[^"\\\n])*"', re.MULTILINE
 )
@@ -95,7 +106,9 @@ def mutants_of(path: str, text: str) -> Iterator[Mutant]:
             continue
         for kind, (pattern, _) in KINDS.items():
             if re.search(pattern, statement[0]):
-                mutated = text[:start] + blanked(statement[0][:-1]) + text[end - 1 :]
+                chained = CHAINED_WAIT.search(statement[0])
+                cut = start + (chained.start() if chained else 0)
+                mutated = text[:cut] + blanked(text[cut : end - 1]) + text[end - 1 :]
                 line = text.count("\n", 0, start) + 1
                 yield Mutant(kind, path, line, " ".join(statement[0].split()), mutated)
 
@@ -118,6 +131,7 @@ def main() -> None:
     parser.add_argument("paths", nargs="+", help="files or folders, relative to the root")
     parser.add_argument("--kinds", nargs="+", choices=list(KINDS), default=list(KINDS))
     parser.add_argument("--sample", type=int, metavar="N", help="at most N mutants of each kind")
+    parser.add_argument("--per-file", type=int, metavar="N", help="and N from one file")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     mutants = [
@@ -129,14 +143,16 @@ def main() -> None:
     random.Random(options.seed).shuffle(mutants)
 
     tried: Counter[str] = Counter()
-    survivors = []
+    taken: Counter[tuple[str, str]] = Counter()
+    survivors, reported = [], []
     with tempfile.TemporaryDirectory() as scratch:
         copy, cache = Path(scratch, "tree"), Path(scratch, "cache")
         shutil.copytree(options.root, copy, symlinks=True, ignore=shutil.ignore_patterns(".git"))
         subprocess.run(["git", "init", "--quiet", copy], check=True)
 
         def findings_in(path: str) -> set[Finding]:
-            findings = run([command_in(options.build), path], copy, cache).findings
+            command = [command_in(options.build), "--checks=gpu-leaked-handle", path]
+            findings = run(command, copy, cache).findings
             return {finding for finding in findings if finding.check != "gpu-not-analysed"}
 
         findings_before = functools.cache(findings_in)
@@ -144,22 +160,25 @@ def main() -> None:
             # Writing to a link could change the original tree.
             if tried[mutant.kind] == options.sample or (copy / mutant.path).is_symlink():
                 continue
+            if taken[mutant.kind, mutant.path] == options.per_file:
+                continue
             before = findings_before(mutant.path)
             if not is_in_clean_function(mutant, before):
                 continue
             tried[mutant.kind] += 1
+            taken[mutant.kind, mutant.path] += 1
             (copy / mutant.path).write_text(mutant.text, "latin-1")
-            if findings_in(mutant.path) <= before:
-                survivors.append(mutant)
+            (survivors if findings_in(mutant.path) <= before else reported).append(mutant)
             shutil.copy(options.root / mutant.path, copy / mutant.path)
 
     print_header("Deleted", "Mutants", "Reported", "Survived")
     for kind in options.kinds:
         survived = sum(mutant.kind == kind for mutant in survivors)
         print_row(kind, tried[kind], tried[kind] - survived, survived)
-    print()
-    for mutant in sorted(survivors):
-        print(f"{mutant.path}:{mutant.line}: {mutant.kind}: {mutant.deleted}")
+    for title, group in (("Reported", reported), ("Survived", survivors)):
+        print(f"\n{title}:")
+        for mutant in sorted(group):
+            print(f"{mutant.path}:{mutant.line}: {mutant.kind}: {mutant.deleted}")
 
 
 if __name__ == "__main__":

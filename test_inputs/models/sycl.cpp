@@ -109,3 +109,34 @@ TEST(Sycl, ARectangleIsCopiedLater) {
   EXPECT_EQ(seen, 1); // expect: gpu-unsynced-host-read
   q.wait();
 }
+
+namespace commands = sycl::ext::oneapi::experimental;
+
+TEST(Sycl, ANamespaceMayHaveAnAlias) {
+  sycl::queue q;
+  int *cell = sycl::malloc_device<int>(1, q), seen = 0;
+  commands::memcpy(q, &seen, cell, sizeof seen);
+  EXPECT_EQ(seen, 1); // expect: gpu-unsynced-host-read
+  q.wait();
+}
+
+TEST(Sycl, ABarrierOrdersAQueue) {
+  sycl::queue q;
+  int *cell = sycl::malloc_device<int>(1, q), seen = 0;
+  q.memset(cell, 0, sizeof seen);
+  q.ext_oneapi_submit_barrier();
+  q.memcpy(&seen, cell, sizeof seen);
+  EXPECT_EQ(seen, 0); // expect: gpu-unsynced-host-read
+  q.wait();
+}
+
+TEST(Sycl, AKernelUsesTheArgumentsThatAreSet) {
+  sycl::queue q;
+  int *cell = sycl::malloc_shared<int>(1, q);
+  q.submit([&](sycl::handler &group) {
+    group.set_arg(0, cell);
+    group.single_task([] {});
+  });
+  EXPECT_EQ(*cell, 1); // expect: gpu-unsynced-host-read
+  q.wait();
+}

@@ -67,3 +67,15 @@ TEST(Environments, TheStreamIsFoundBesideUnknownParts) {
   cub::DeviceReduce::Sum(cell, cell, 1, parts);
   cudaMemcpy(&seen, cell, 4, cudaMemcpyDefault); // expect: gpu-stream-race
 }
+
+TEST(Views, TheExperimentalCopyTakesItsStreamLast) {
+  cuda::stream stream{cuda::devices[0]};
+  int *cells, seen[4];
+  cudaMalloc(&cells, sizeof seen);
+  cuda::device_mdspan<int> there(cells, 4);
+  cuda::host_mdspan<int> here(seen, 4);
+  cuda::experimental::fill_bytes(there, 0, stream);
+  cuda::experimental::copy_bytes(there, here, stream);
+  EXPECT_EQ(seen[0], 0); // expect: gpu-unsynced-host-read
+  stream.sync();
+}

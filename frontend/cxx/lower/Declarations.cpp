@@ -273,13 +273,24 @@ Node Declarations::declare(const VarDecl &Variable) {
           Op::Defer, B.call(nameOf(*Cleanup->getFunctionDecl()),
                             Exprs.reference(*Cleanup->getFunctionDecl()).Code,
                             B.argument(B.variable(Id), ir::Writable))));
-    // Whatever is put into an object of a missing class is in its hands.
     if (Variable.isInvalidDecl() || isUnknown(T))
-      Steps.push_back(B.make(Op::Defer, B.make(Op::Escape, B.variable(Id))));
+      Steps.push_back(B.make(Op::Defer, destroyUnknown(Variable)));
   }
   if (const auto *Decomposed = dyn_cast<DecompositionDecl>(&Variable))
     Steps.push_back(decompose(*Decomposed));
   return B.sequence(Steps);
+}
+
+/// Whatever is put into an object of a missing class is in its hands. But where
+/// a call gives a bare handle to an `auto`, there is no such object.
+Node Declarations::destroyUnknown(const VarDecl &Variable) {
+  const Node Place = B.variable(idOf(&Variable));
+  const TypeSourceInfo *Written = Variable.getTypeSourceInfo();
+  if (!Written || !Written->getType()->getContainedAutoType() ||
+      !isa_and_present<CallExpr>(Variable.getInit()))
+    return B.make(Op::Escape, Place);
+  return B.branch(B.negate(B.numbered(Op::Is, ir::HandleShape, B.move(Place))),
+                  B.make(Op::Escape, Place));
 }
 
 Node Declarations::decompose(const DecompositionDecl &Whole) {

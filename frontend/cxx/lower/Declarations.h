@@ -24,6 +24,7 @@ public:
   Node variable(const clang::ValueDecl &Variable);
   Node declare(const clang::VarDecl &Variable);
   Node initialiseVariable(Node Place, const clang::VarDecl &Variable);
+  Node destroyUnknown(const clang::VarDecl &Variable);
   Node decompose(const clang::DecompositionDecl &Whole);
   Node lambda(const clang::LambdaExpr &E);
   /// Gives a body to each function that has been named, and to those they name.

@@ -132,6 +132,13 @@ const ir::Overload *Linking::findMethod(const Call &C, StringRef Name,
   return nullptr;
 }
 
+/// What \p Text makes \p Name an alias of. Clang drops the alias of a namespace
+/// that it does not know.
+static StringRef aliasedNamespace(StringRef Text, StringRef Name) {
+  const std::string Head = ("namespace " + Name + " =").str();
+  return Text.split(Head).second.split(';').first.trim(": \t\r\n");
+}
+
 const ir::Overload *Linking::findFunction(const Call &C, ExprList Arguments) {
   if (C.Target)
     return load(*C.Target)
@@ -146,6 +153,12 @@ const ir::Overload *Linking::findFunction(const Call &C, ExprList Arguments) {
     return nullptr;
   // The command spells a qualified name that nothing declares with underscores.
   SmallVector<StringRef> Parts(split(C.Name, "__"));
+  if (Parts.size() > 1 && !modelOfScope(SourceLanguage::Cxx, Parts.front())) {
+    const StringRef Text = Sources.getBufferData(
+        Sources.getFileID(Sources.getFileLoc(C.Whole->getBeginLoc())));
+    const auto Meant = split(aliasedNamespace(Text, Parts.front()), "::");
+    Parts.insert(Parts.erase(Parts.begin()), Meant.begin(), Meant.end());
+  }
   erase(Parts, "experimental");
   return !Parts.empty() &&
                  load(modelOfScope(SourceLanguage::Cxx, Parts.front()))

@@ -1,5 +1,6 @@
 #include "frontend/cxx/scan/Library.h"
 #include "frontend/Model.h"
+#include "frontend/cxx/scan/Words.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 using namespace llvm;
@@ -75,8 +76,21 @@ Library::Library(Plan &P, const Sight &Seen) : P(P), Seen(Seen) {
   }
 }
 
+/// Whether \p D only gives another name to something of a model's.
+bool Library::renamesModelled(const Definition &D) const {
+  const ArrayRef<StringRef> Words = D.Text->Mentions;
+  return !isModelled(D) && D.Text->BodyEnd == 0 &&
+         D.Text->Weight <= SmallDeclaration && is_contained(Words, "using") &&
+         !is_contained(Words, "struct") && !is_contained(Words, "namespace") &&
+         any_of(P.Models, [&](const Model *Each) {
+           return any_of(Words, [&](StringRef Word) {
+             return ModelWords::of(*Each).lookup(Word).Concerns != 0;
+           });
+         });
+}
+
 bool Library::admits(StringRef Name, const Definition &D) {
-  if (D.Text->IsMacro || !isLibrarys(D.File))
+  if (D.Text->IsMacro || !isLibrarys(D.File) || renamesModelled(D))
     return true;
   if (const auto Known = IsCheap.find(Name); Known != IsCheap.end())
     return Known->second;
