@@ -223,7 +223,8 @@ Value Assumptions::lentBy(const Operand &O) {
 }
 
 void Assumptions::unseenCall(Suggestion Does, unsigned Hints,
-                             ArrayRef<Operand> Given, bool QueuesWork) {
+                             ArrayRef<Operand> Given, size_t FirstWritten,
+                             bool QueuesWork) {
   const size_t Awaited = G.Order.awaited().size();
   bool MayGrant = Does.EnablesAccess;
   for (const Operand &O : Given)
@@ -261,13 +262,15 @@ void Assumptions::unseenCall(Suggestion Does, unsigned Hints,
                                      bitOf(Resource::Setting));
 
   const SaveAndRestore Inside(InUnseenCall, true);
-  const SaveAndRestore Lent(Borrowed, Does.Owns || (Hints & Constructs)
-                                          ? 0
-                                          : PlainHandles |
-                                                bitOf(Resource::Capture) |
-                                                bitOf(Resource::Registration));
-  for (const Operand &O : Given)
+  for (const auto &[Position, O] : enumerate(Given)) {
+    Resources Lent =
+        PlainHandles | bitOf(Resource::Capture) | bitOf(Resource::Registration);
+    // An object owns the stream that it is made from, not one that it works on.
+    if (Hints & Constructs)
+      Lent = Position > FirstWritten ? bitOf(Resource::Stream) : 0;
+    const SaveAndRestore Only(Borrowed, Does.Owns ? 0 : Lent);
     G.Run.escape(Does.Owns ? O.Given : lentBy(O), O.Source->has(ir::Writable));
+  }
 }
 
 Assumptions::Mark Assumptions::mark() const {

@@ -91,7 +91,8 @@ public:
 
   /// A call to project code that is not visible.
   void unseenCall(Suggestion Does, unsigned Hints,
-                  llvm::ArrayRef<Operand> Given, bool QueuesWork);
+                  llvm::ArrayRef<Operand> Given, size_t FirstWritten,
+                  bool QueuesWork);
   /// A call to an API function that has no row.
   void unmodelledCall(llvm::StringRef Name, llvm::ArrayRef<Operand> Given);
 

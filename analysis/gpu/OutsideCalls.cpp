@@ -159,7 +159,9 @@ Value OutsideCalls::callUnseen(const Node &N, Operands Given) {
   const bool DoesLittle =
       N.Name.empty() ? (N.Int & Constructs) != 0 : IsLibrarys;
   G.Assume.unseenCall(DoesLittle ? Suggestion() : Suggestion::of(N.Name),
-                      IsLibrarys ? 0 : N.Int, Given, QueuesWork);
+                      IsLibrarys ? 0 : N.Int, Given,
+                      /*FirstWritten=*/N[0].Kind == ir::Op::Function ? 1 : 0,
+                      QueuesWork);
   G.Children.noteUse(!Given.empty());
   // A handler is there for what allocates, which nothing in a capture may do.
   if (G.Run.Control.catchesUnseen() &&

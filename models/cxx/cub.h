@@ -9,6 +9,14 @@
 namespace cub {
 namespace model = gpu_tidy_model;
 
+template <class T = int> struct DoubleBuffer {
+  DoubleBuffer(T *current = 0, T *alternate = 0) : d_buffers{current, alternate}, selector(model::unknown()) {}
+  T *Current() const { return d_buffers[0]; }
+  T *Alternate() const { return d_buffers[1]; }
+  T *d_buffers[2];
+  int selector;
+};
+
 // With no storage, it only says how much it needs.
 template <class... A> long with_storage(void *storage, size_t &bytes, A &&...rest) {
   if (storage)

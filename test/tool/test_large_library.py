@@ -42,6 +42,26 @@ TEST(Small, IsSound) {
   BIG_CHECK(cuCtxDestroy(big::open_context()));
 }
 """
+VENDORED_VECTOR = """\
+#include <big/layer30.h>
+namespace thrust { template <class T> struct device_vector : big::layer30<T> {}; }
+"""
+ALIAS = """\
+#include <thrust/device_vector.h>
+namespace big { template <class T> using device_vector = thrust::device_vector<T>; }
+"""
+ALIAS_TEST = """\
+#include <big/vector.h>
+#include <cuda_runtime.h>
+#include <gtest/gtest.h>
+TEST(Alias, IsTheModelledClass) {
+  big::device_vector<int> cells(4);
+  cudaStream_t side;
+  cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking);
+  cudaMemsetAsync(cells.data().get(), 0, 16, side);
+  EXPECT_EQ(cells[0], 0);  // expect: gpu-stream-race
+}
+"""
 
 
 class LargeLibraryTest(ProjectTest):
@@ -54,6 +74,11 @@ class LargeLibraryTest(ProjectTest):
             text = LAYER.format(level=level, below=level - 1, members=members)
             self.write(f"include/big/layer{level}.h", text)
         self.expected = self.write("tests/big_test.cpp", TEST)
+
+    def test_its_alias_of_a_modelled_class_is_read(self) -> None:
+        self.write("include/thrust/device_vector.h", VENDORED_VECTOR)
+        self.write("include/big/vector.h", ALIAS)
+        self.assert_finds(self.write("tests/big_test.cpp", ALIAS_TEST), "tests")
 
     def test_the_faults_are_found_with_and_without_shortcuts(self) -> None:
         self.assert_finds(self.expected, "tests")

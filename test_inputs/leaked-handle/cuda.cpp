@@ -55,3 +55,16 @@ void deviceIsReset() {
   cudaMalloc(&plain, 64);
   cudaDeviceReset();
 }
+
+struct Scratch {
+  explicit Scratch(cudaStream_t adopted);
+  Scratch(int bytes, cudaStream_t on);
+  ~Scratch();
+};
+
+void anUnseenObjectOwnsOnlyTheStreamThatItIsMadeFrom() {
+  cudaStream_t given, lent;
+  cudaStreamCreate(&given);
+  cudaStreamCreate(&lent);  // expect: gpu-leaked-handle
+  Scratch first(given), second(64, lent);
+}

@@ -11,3 +11,9 @@ TEST(Cudf, AVectorIsFilledLater) {
   stream.synchronize();
   EXPECT_EQ(late[0], 1);
 }
+
+TEST(Cudf, AskingItsSizeWaitsForNothing) {
+  const auto early = cudf::detail::make_host_vector_async(onDevice, cudf::get_default_stream());
+  ASSERT_EQ(early.size(), 4);
+  EXPECT_EQ(early[0], 1); // expect: gpu-unsynced-host-read
+}

@@ -13,7 +13,7 @@ void inspect(const int *);
 void waitForWorkers();
 void asyncPrefetch();
 void resetEverything();
-void loadPresets();
+void loadPresets(), finalizeResults();
 void enablePeers();
 bool isReady();
 void start();
@@ -73,6 +73,7 @@ TEST(Leak, APresetIsNoReset) {
   CUcontext context;
   cuDevicePrimaryCtxRetain(&context, 0);  // expect: gpu-leaked-context
   loadPresets();
+  finalizeResults();
 }
 
 TEST(Leak, AResetMayReleaseAnything) {

@@ -121,7 +121,9 @@ const ir::Overload *Linking::findMethod(const Call &C, StringRef Name,
   const CXXRecordDecl *Record = recordOf(C.ObjectType);
   if (!Record && Method)
     Record = Method->getParent()->getDefinition();
-  if (!Record || (Method && !load(*Method)))
+  // A model's class may inherit the method from one of the intrinsics' bases.
+  if (!Record || (Method && !load(*Method) &&
+                  outermostNamespace(*Method) != "gpu_tidy_model"))
     return nullptr;
   for (const CXXRecordDecl *Part : lineageOf(*Record))
     if (load(*Part))

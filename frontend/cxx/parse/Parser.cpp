@@ -3,6 +3,7 @@
 #include "frontend/cxx/StandIns.h"
 #include "frontend/cxx/lower/Types.h"
 #include "frontend/cxx/parse/Compiler.h"
+#include "frontend/cxx/parse/Includes.h"
 #include "frontend/cxx/parse/LinkedText.h"
 #include "frontend/cxx/recover/Guesses.h"
 #include "frontend/cxx/recover/HiddenBranches.h"
@@ -21,7 +22,6 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
-#include "llvm/Support/Path.h"
 #include <bit>
 
 using namespace clang;
@@ -172,6 +172,21 @@ bool LowerAction::shouldSkip(const Decl &Function) {
                            !Function.hasAttr<CUDAHostAttr>());
 }
 
+/// Beside a large library most types are unknown, so instances are much alike.
+/// But only an instance says what a pack holds, or which mode is meant.
+static unsigned mostInstancesOf(const FunctionDecl &Pattern) {
+  constexpr unsigned WithPack = 16, WithMode = 4;
+  const auto IsMode = [](const NamedDecl *Parameter) {
+    const auto *Value = dyn_cast<NonTypeTemplateParmDecl>(Parameter);
+    return Value && (Value->getType()->isEnumeralType() ||
+                     Value->getType()->isBooleanType());
+  };
+  const TemplateParameterList *Own = Pattern.getDescribedTemplateParams();
+  if (any_of(Pattern.parameters(), std::mem_fn(&ParmVarDecl::isParameterPack)))
+    return WithPack;
+  return Own && all_of(*Own, IsMode) ? WithMode : 1;
+}
+
 /// What is not instantiated is lowered from its template.
 bool LowerAction::shouldInstantiate(const FunctionDecl &Instance) {
   const FunctionDecl *Pattern = Instance.getTemplateInstantiationPattern();
@@ -181,13 +196,8 @@ bool LowerAction::shouldInstantiate(const FunctionDecl &Instance) {
                       Sources->getExpansionLoc(Pattern->getLocation())))
     return !Request.TakesShortcuts ||
            !canSkipLibraryBody(Pattern ? *Pattern : Instance);
-  // With most of their types unknown, the instances are much alike. But only an
-  // instance says what a pack holds.
-  constexpr unsigned MostWithPacks = 16;
-  const bool TakesPack =
-      any_of(Pattern->parameters(), std::mem_fn(&ParmVarDecl::isParameterPack));
   return P.Abridged.empty() ||
-         ++Instances[Pattern] <= (TakesPack ? MostWithPacks : 1);
+         ++Instances[Pattern] <= mostInstancesOf(*Pattern);
 }
 
 void LowerAction::noteInactive(SourceRange Range) {
@@ -383,71 +393,6 @@ void LowerAction::lowerUnit(ASTContext &Context) {
   HidesMore = Hidden.update(IsActive, [&](StringRef Name) {
     return Context.Idents.get(Name).hadMacroDefinition();
   });
-}
-
-/// Makes the plan's includes findable, as one-line headers that name them.
-static std::map<std::string, std::string>
-mapIncludes(const Plan &P, HeaderSearchOptions &Search) {
-  const auto Searched = [&](StringRef Name, frontend::IncludeDirGroup Group) {
-    // The depth leaves room for includes that start with "../".
-    std::string Folder = (VirtualRoot + "/" + Name + "/1/2/3/4/5/6/").str();
-    Search.AddPath(Folder, Group, /*IsFramework=*/false,
-                   /*IgnoreSysRoot=*/true);
-    return Folder;
-  };
-  const std::string Quoted = Searched("quoted", P.Flags ? frontend::Angled
-                                                        : frontend::Quoted),
-                    Angled = Searched("angled", frontend::Angled),
-                    // With a compile command, the real headers come first.
-      Replaced =
-          Searched("replaced", P.Flags ? frontend::After : frontend::Angled);
-
-  std::map<std::string, std::string> Forwarders;
-  const auto Mount = [&](StringRef Folder, StringRef Spelled,
-                         const std::string &Target) {
-    SmallString<128> Path{Folder, Spelled};
-    sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-    Forwarders.try_emplace(std::string(Path),
-                           Target.empty() ? ""
-                                          : "#include \"" + Target + "\"\n");
-  };
-  for (const std::shared_ptr<const Outline> &File : P.Files) {
-    for (const Inclusion &Each : P.inclusionsOf(*File)) {
-      const bool IsUnread = P.Unread.contains(Each.Header.get());
-      if (Each.Substitute)
-        Mount(Replaced, Each.Directive->Name, Each.Substitute->path());
-      if (Each.Substitute && !Each.Replaced.empty())
-        Mount("", Each.Replaced, Each.Substitute->path());
-      if (!Each.Unlisted.empty())
-        Mount(Each.Directive->IsAngled ? Angled : Quoted, Each.Directive->Name,
-              IsUnread ? "" : Each.Unlisted);
-      if (IsUnread)
-        Mount("", Each.Header->Path, "");
-    }
-  }
-  for (const Model *Library : make_first_range(P.Libraries)) {
-    if (Library->IsUsers)
-      Forwarders[StandIn{standInOf(*Library)}.path()] = standInText(*Library);
-    for (const Family F : {Family::Driver, Family::Runtime, Family::Hip})
-      Mount(Replaced, headerOf(F), StandIn{headerOf(F).str()}.path());
-  }
-  return Forwarders;
-}
-
-/// Clang would search the disk for each, only to find that it has it already.
-static void dropPrecompiledIncludes(const Outline &File, const Plan &P,
-                                    const Toolchain &T, std::string &Text) {
-  for (const Inclusion &Each : P.inclusionsOf(File)) {
-    const StringRef Name = Each.Directive->Name;
-    if (P.Flags || Each.Header || Name == "cassert" ||
-        !StringRef(T.Prelude).contains(("#include <" + Name + ">").str()))
-      continue;
-    const size_t At = Name.data() - File.Text->getBufferStart(),
-                 Hash = Text.rfind('#', At);
-    if (Hash != std::string::npos &&
-        !StringRef(Text).slice(Hash, At).contains('\n'))
-      std::fill(&Text[Hash], &Text[At + Name.size() + 1], ' ');
-  }
 }
 
 std::vector<std::string> lowerFile(const Plan &P, const Toolchain &T,
