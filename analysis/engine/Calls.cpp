@@ -30,6 +30,16 @@ Value Calls::method(const Node &N) {
   });
 }
 
+Value Calls::instance(const Node &N) {
+  return P.map(Run.evaluate(N[0]), [&](Atom A) -> Value {
+    const Closure *Generic = A.get<Closure>();
+    if (!Generic)
+      return A;
+    Entered.insert(Generic->Code);
+    return M.closure({N.Callee, Generic->Captures});
+  });
+}
+
 Value Calls::library(const Node &N) {
   const Operands Given = evaluateOperands(N.Operands);
   return P.Current ? world().callLibrary(N, Given) : Value();

@@ -87,6 +87,8 @@ Value Interpreter::dispatch(const Node &N) {
     return blank(N);
   case Op::Function:
     return closure(N);
+  case Op::Instance:
+    return Call.instance(N);
   case Op::Primitive:
     return Atom{Atom::Primitive, N.Int, N.Known};
   case Op::Variable:

@@ -213,6 +213,7 @@ public:
   Value call(const ir::Node &N);
   Value library(const ir::Node &N);
   Value method(const ir::Node &N);
+  Value instance(const ir::Node &N);
   Value enter(const Closure &Callee, const Site *Call,
               llvm::ArrayRef<Operand> Given);
   Value valueOf(const Operand &O);

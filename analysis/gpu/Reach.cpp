@@ -40,6 +40,7 @@ void Reach::summarise(const ir::Node &N, Summary &Into) {
       Into.Has |= Type->Brings;
     break;
   case ir::Op::Function:
+  case ir::Op::Instance:
     Into.Functions.insert(N.Callee);
     break;
   case ir::Op::SetClass:

@@ -25,7 +25,7 @@ static void dumpNode(raw_ostream &OS, const Node &N, unsigned Depth) {
 #include "analysis/ir/Ops.def"
   };
   OS.indent(2 * Depth) << Names[static_cast<size_t>(N.Kind)];
-  if (N.Kind == Op::Function)
+  if (N.Kind == Op::Function || N.Kind == Op::Instance)
     OS << ' ' << N.Callee->Name;
   if (N.Kind == Op::Primitive)
     OS << ' ' << N.Known->Name;

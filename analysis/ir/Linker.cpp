@@ -13,10 +13,12 @@ void Linker::addPattern(GlobPattern Pattern, StringRef Name) {
   Patterns.emplace_back(std::move(Pattern), Name);
 }
 
-/// If the arguments all fit: how many have just their parameter's type, and
-/// whether each has a parameter of its own.
-static std::optional<std::pair<size_t, bool>>
-fitOf(ArrayRef<std::string> Arguments, const Overload &Of) {
+/// How many arguments have just their parameter's type; whether each has a
+/// parameter of its own; and whether the overload is written for any at all.
+using Fit = std::tuple<size_t, bool, bool>;
+
+static std::optional<Fit> fitOf(ArrayRef<std::string> Arguments,
+                                const Overload &Of) {
   if ((Arguments.size() > Of.Types.size() && !Of.IsVariadic) ||
       Arguments.size() + Of.Defaults.size() < Of.Types.size())
     return std::nullopt;
@@ -27,7 +29,7 @@ fitOf(ArrayRef<std::string> Arguments, const Overload &Of) {
     else if (!Given.empty() && !Wanted.empty())
       return std::nullopt;
   }
-  return std::pair(Exact, !Of.IsVariadic);
+  return Fit(Exact, !Of.IsVariadic, Of.IsVariadic && Of.Types.empty());
 }
 
 const Overload *Linker::find(const Symbol &Called, bool TriesPatterns) const {
@@ -39,13 +41,13 @@ const Overload *Linker::find(const Symbol &Called, bool TriesPatterns) const {
   if (Named == Definitions.end())
     return nullptr;
   const Overload *Chosen = nullptr;
-  std::optional<std::pair<size_t, bool>> Best;
+  std::optional<Fit> Best;
   for (const Overload &Each : Named->second) {
-    const auto Fit = fitOf(Called.Types, Each);
-    if (!Fit || Fit < Best)
+    const auto Own = fitOf(Called.Types, Each);
+    if (!Own || Own < Best)
       continue;
-    Chosen = Fit == Best ? nullptr : &Each;
-    Best = Fit;
+    Chosen = Own == Best ? nullptr : &Each;
+    Best = Own;
   }
   return Chosen;
 }

@@ -263,3 +263,15 @@ TEST(Leaks, LookalikeDestroysNothing) {
   cuCtxCreate(&context, nullptr, 0, 0);  // expect: gpu-leaked-context
   mock::cuCtxDestroy(context);
 }
+
+static void finish(CUcontext context) { cuCtxDestroy(context); }
+static void finish(int) {}
+
+TEST(GenericLambda, EachCallTakesItsOwnInstance) {
+  CUcontext closed, open;
+  cuCtxCreate(&closed, nullptr, 0, 0);
+  cuCtxCreate(&open, nullptr, 0, 0);  // expect: gpu-leaked-context
+  const auto end = [&](auto what) { finish(what); };
+  end(closed);
+  end(open != nullptr);
+}

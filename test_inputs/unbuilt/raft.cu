@@ -14,3 +14,11 @@ TEST(Raft, ACopyToTheHostIsAsynchronous) {
   EXPECT_EQ(seen, 1); // expect: gpu-unsynced-host-read
 }
 } // namespace raft
+
+TEST(Raft, AVectorOfUnknownLengthIsStillAVector) {
+  raft::resources handle;
+  auto seen = std::vector<int>(lengthOf(handle));
+  raft::copy(&seen[0], cellsOf(handle), seen.size(), raft::resource::get_cuda_stream(handle));
+  ASSERT_EQ(seen.size(), 4);
+  EXPECT_EQ(seen[0], 1); // expect: gpu-unsynced-host-read
+}

@@ -1,5 +1,6 @@
 #include "frontend/cxx/lower/Kernels.h"
 #include "frontend/cxx/lower/Lowering.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -304,15 +305,35 @@ Node Declarations::decompose(const DecompositionDecl &Whole) {
   return B.sequence(Steps);
 }
 
-Node Declarations::lambda(const LambdaExpr &E) {
-  const FunctionDecl *Operator = E.getCallOperator();
-  if (const FunctionTemplateDecl *Generic = E.getDependentCallOperator()) {
-    const auto Instances = to_vector(
-        make_filter_range(Generic->specializations(),
-                          [](const FunctionDecl *F) { return F->hasBody(); }));
-    if (Instances.size() == 1)
-      Operator = Instances.front();
+static SmallVector<const FunctionDecl *>
+instancesOf(const FunctionTemplateDecl *Generic) {
+  SmallVector<const FunctionDecl *> Instances;
+  if (Generic)
+    copy_if(Generic->specializations(), std::back_inserter(Instances),
+            [](const FunctionDecl *F) { return F->hasBody(); });
+  return Instances;
+}
+
+Node Declarations::asInstance(Node Closure, const FunctionDecl *Called) {
+  if (!Called || !isLambdaCallOperator(Called) || !Called->hasBody() ||
+      instancesOf(Called->getPrimaryTemplate()).size() < 2)
+    return Closure;
+  ir::Function *&Code = Functions[Called->getCanonicalDecl()];
+  if (!Code) {
+    Code = &addFunction(*Called);
+    Code->Name = "the lambda";
+    addParameters(*Code, *Called);
+    Undefined.emplace_back(Code, Called);
   }
+  ir::Node *Chosen = B.make(Op::Instance, Closure);
+  Chosen->Callee = Code;
+  return Chosen;
+}
+
+Node Declarations::lambda(const LambdaExpr &E) {
+  const auto Instances = instancesOf(E.getDependentCallOperator());
+  const FunctionDecl *Operator =
+      Instances.size() == 1 ? Instances.front() : E.getCallOperator();
   if (!Operator->hasBody())
     return B.unknown();
 

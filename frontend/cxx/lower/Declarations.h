@@ -26,6 +26,8 @@ public:
   Node initialiseVariable(Node Place, const clang::VarDecl &Variable);
   Node destroyUnknown(const clang::VarDecl &Variable);
   Node decompose(const clang::DecompositionDecl &Whole);
+  /// A generic lambda's closure, as the instance that a call has chosen.
+  Node asInstance(Node Closure, const clang::FunctionDecl *Called);
   Node lambda(const clang::LambdaExpr &E);
   /// Gives a body to each function that has been named, and to those they name.
   void defineAll();

@@ -63,16 +63,26 @@ static QualType commonTypeOf(const ParmVarDecl &Parameter) {
              : F->getASTContext().getCanonicalTagType(Common.front());
 }
 
+static QualType deducedTypeOf(const VarDecl &Variable, const Expr &Mention) {
+  if (!Variable.hasInit() || !Variable.getTypeSourceInfo() ||
+      !Variable.getTypeSourceInfo()->getType()->getContainedAutoType() ||
+      Variable.getInit()->getSourceRange().fullyContains(
+          Mention.getSourceRange()))
+    return {};
+  return likelyTypeOf(*Variable.getInit());
+}
+
 static QualType declaredTypeOf(const Expr &E) {
+  // Clang wraps each mention of a variable whose initialiser has an error.
+  if (const auto *Broken = dyn_cast<RecoveryExpr>(&E);
+      Broken && Broken->subExpressions().size() == 1 &&
+      Broken->subExpressions().front()->getSourceRange() == E.getSourceRange())
+    return declaredTypeOf(*Broken->subExpressions().front());
   if (const auto *Reference = dyn_cast<DeclRefExpr>(&E)) {
     if (const auto *Parameter = dyn_cast<ParmVarDecl>(Reference->getDecl()))
       return commonTypeOf(*Parameter);
     const auto *Variable = dyn_cast<VarDecl>(Reference->getDecl());
-    if (!Variable || !Variable->hasInit() || !Variable->getTypeSourceInfo() ||
-        !Variable->getTypeSourceInfo()->getType()->getContainedAutoType() ||
-        Variable->getInit()->getSourceRange().fullyContains(E.getSourceRange()))
-      return {};
-    return likelyTypeOf(*Variable->getInit());
+    return Variable ? deducedTypeOf(*Variable, E) : QualType();
   }
   if (const auto *Assignment = dyn_cast<BinaryOperator>(&E);
       Assignment && Assignment->getOpcode() == BO_Assign) {
@@ -103,11 +113,12 @@ static QualType declaredTypeOf(const Expr &E) {
              : QualType();
 }
 
-QualType likelyTypeOf(const Expr &Whole) {
+QualType likelyTypeOf(const Expr &Whole, const VarDecl *Rejected) {
   const Expr &E = *Whole.IgnoreParenBaseCasts();
   if (!E.isTypeDependent() || !isUnknown(E.getType()))
     return E.getType();
-  const QualType Declared = declaredTypeOf(E);
+  const QualType Declared =
+      Rejected ? deducedTypeOf(*Rejected, E) : declaredTypeOf(E);
   return recordOf(Declared) && (modelOf(*recordOf(Declared)) ||
                                 shapeOf(Declared) == Shape::Sequence)
              ? Declared.getNonReferenceType()

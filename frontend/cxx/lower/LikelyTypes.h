@@ -11,7 +11,9 @@
 namespace gpu_tidy::cxx {
 
 /// The type of \p E, or else such a class that it is declared to be of.
-clang::QualType likelyTypeOf(const clang::Expr &E);
+/// \p Rejected is the variable that it names, if Clang has dropped the name.
+clang::QualType likelyTypeOf(const clang::Expr &E,
+                             const clang::VarDecl *Rejected = nullptr);
 
 } // namespace gpu_tidy::cxx
 

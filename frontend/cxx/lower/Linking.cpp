@@ -134,11 +134,25 @@ const ir::Overload *Linking::findMethod(const Call &C, StringRef Name,
   return nullptr;
 }
 
-/// What \p Text makes \p Name an alias of. Clang drops the alias of a namespace
-/// that it does not know.
-static StringRef aliasedNamespace(StringRef Text, StringRef Name) {
+/// What \p Name is an alias of, or else itself. Clang drops the alias of a
+/// namespace that it does not know, so this goes by the text.
+StringRef Linking::namespaceMeantBy(StringRef Name) {
+  const auto [Slot, IsNew] = Namespaces.try_emplace(Name);
   const std::string Head = ("namespace " + Name + " =").str();
-  return Text.split(Head).second.split(';').first.trim(": \t\r\n");
+  for (unsigned I = 0;
+       IsNew && Slot->second.empty() && I != Sources.local_sloc_entry_size();
+       ++I)
+    if (const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(I);
+        Entry.isFile() &&
+        Entry.getFile().getFileCharacteristic() == SrcMgr::C_User)
+      Slot->second = Entry.getFile()
+                         .getContentCache()
+                         .getBufferDataIfLoaded()
+                         .value_or("")
+                         .split(Head)
+                         .second.split(';')
+                         .first.trim(": \t\r\n");
+  return Slot->second.empty() ? Name : Slot->second;
 }
 
 const ir::Overload *Linking::findFunction(const Call &C, ExprList Arguments) {
@@ -156,9 +170,7 @@ const ir::Overload *Linking::findFunction(const Call &C, ExprList Arguments) {
   // The command spells a qualified name that nothing declares with underscores.
   SmallVector<StringRef> Parts(split(C.Name, "__"));
   if (Parts.size() > 1 && !modelOfScope(SourceLanguage::Cxx, Parts.front())) {
-    const StringRef Text = Sources.getBufferData(
-        Sources.getFileID(Sources.getFileLoc(C.Whole->getBeginLoc())));
-    const auto Meant = split(aliasedNamespace(Text, Parts.front()), "::");
+    const auto Meant = split(namespaceMeantBy(Parts.front()), "::");
     Parts.insert(Parts.erase(Parts.begin()), Meant.begin(), Meant.end());
   }
   erase(Parts, "experimental");

@@ -46,6 +46,7 @@ public:
                               llvm::StringRef Name);
 
 private:
+  llvm::StringRef namespaceMeantBy(llvm::StringRef Name);
   /// Whether a model speaks for \p D. If so, it is now loaded.
   bool load(const clang::Decl &D);
   bool load(const Model *Library);
@@ -60,6 +61,7 @@ private:
   ir::Linker Symbols;
   llvm::MapVector<const Model *, std::unique_ptr<ModelUnit>> Loaded;
   llvm::DenseMap<clang::FileID, bool> LibraryHeaders;
+  llvm::StringMap<llvm::StringRef> Namespaces;
 };
 
 constexpr llvm::StringLiteral DestructorName = "~", CopierName = "&",

@@ -27,4 +27,16 @@ bool Lowerer::inMainFile(const Decl &D) const {
   return Sources.isWrittenInMainFile(Sources.getExpansionLoc(D.getLocation()));
 }
 
+const clang::VarDecl *Lowerer::rejectedVariable(const Expr &E) const {
+  const auto *Broken = llvm::dyn_cast<clang::RecoveryExpr>(&E);
+  return Broken && Broken->subExpressions().empty() &&
+                 E.getBeginLoc() == E.getEndLoc()
+             ? Current.Rejected.lookup(Macros.textAt(E.getEndLoc()))
+             : nullptr;
+}
+
+clang::QualType Lowerer::likelyTypeOf(const Expr &E) const {
+  return cxx::likelyTypeOf(E, rejectedVariable(*E.IgnoreParens()));
+}
+
 } // namespace gpu_tidy::cxx

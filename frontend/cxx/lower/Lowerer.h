@@ -94,6 +94,10 @@ public:
   explicit Lowerer(Lowering &Whole);
 
 protected:
+  /// The variable that \p E names, if Clang rejected its declaration.
+  const clang::VarDecl *rejectedVariable(const Expr &E) const;
+  clang::QualType likelyTypeOf(const Expr &E) const;
+
   /// Places the nodes made while it lives.
   [[nodiscard]] llvm::SaveAndRestore<ir::Location>
   at(clang::SourceLocation Point);

@@ -27,8 +27,7 @@ Result Expressions::recover(const RecoveryExpr &E) {
   if (Parts.empty()) {
     if (const Node Modelled = Calls.apiNamed(Last, nullptr))
       return {Modelled};
-    if (const VarDecl *Variable = Current.Rejected.lookup(Last);
-        Variable && E.getBeginLoc() == E.getEndLoc())
+    if (const VarDecl *Variable = rejectedVariable(E))
       return reference(*Variable);
     // An undeclared name is some variable of unseen code.
     return address(B.named(Op::Library, Last, {}, ir::Repeatable));

@@ -374,9 +374,9 @@ std::optional<Result> StandardClasses::scalarMethod(const Call &C,
     Call Through = C;
     Through.Target = nullptr;
     const unsigned Flags = Calls.callFlags(C);
-    return Result{
-        B.call(C.Name, B.load(Object), Calls.arguments(Through), Flags),
-        (Flags & ir::ByReference) != 0};
+    return Result{B.call(C.Name, Decls.asInstance(B.load(Object), C.Target),
+                         Calls.arguments(Through), Flags),
+                  (Flags & ir::ByReference) != 0};
   }
   if (Converts || isOneOf(C.Name, {"c_str", "load", "get", "base"}))
     return Result{B.load(Object), IsReference};

@@ -10,6 +10,7 @@
 #include "frontend/cxx/recover/MissingDeclarations.h"
 #include "frontend/cxx/recover/OmittedNames.h"
 #include "frontend/cxx/recover/Rewriter.h"
+#include "frontend/cxx/scan/Library.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/StmtCXX.h"
@@ -62,6 +63,7 @@ private:
   const Outline *outlineOf(FileID File);
   const Chunk *declarationAt(SourceLocation At);
   bool isActive(const Outline &File, unsigned Begin, unsigned End);
+  unsigned mostInstancesOf(const FunctionDecl &Pattern);
   bool isWorthReparsing(const Chunk *Damaged) const;
   void noteUnknownName(const Diagnostic &Error);
   void findDroppedLoops(ASTContext &Context);
@@ -173,17 +175,21 @@ bool LowerAction::shouldSkip(const Decl &Function) {
 }
 
 /// Beside a large library most types are unknown, so instances are much alike.
-/// But only an instance says what a pack holds, or which mode is meant.
-static unsigned mostInstancesOf(const FunctionDecl &Pattern) {
-  constexpr unsigned WithPack = 16, WithMode = 4;
+/// But only an instance says what a pack holds or which mode is meant, and
+/// those of a small helper cost little.
+unsigned LowerAction::mostInstancesOf(const FunctionDecl &Pattern) {
+  constexpr unsigned WhenSmall = 64, WithPack = 16, WithMode = 4;
   const auto IsMode = [](const NamedDecl *Parameter) {
     const auto *Value = dyn_cast<NonTypeTemplateParmDecl>(Parameter);
     return Value && (Value->getType()->isEnumeralType() ||
                      Value->getType()->isBooleanType());
   };
-  const TemplateParameterList *Own = Pattern.getDescribedTemplateParams();
+  if (const Chunk *Text = declarationAt(Pattern.getLocation());
+      Text && !Text->IsTest && Text->Weight <= weights::SmallDeclaration)
+    return WhenSmall;
   if (any_of(Pattern.parameters(), std::mem_fn(&ParmVarDecl::isParameterPack)))
     return WithPack;
+  const TemplateParameterList *Own = Pattern.getDescribedTemplateParams();
   return Own && all_of(*Own, IsMode) ? WithMode : 1;
 }
 
