@@ -184,8 +184,11 @@ unsigned LowerAction::mostInstancesOf(const FunctionDecl &Pattern) {
     return Value && (Value->getType()->isEnumeralType() ||
                      Value->getType()->isBooleanType());
   };
-  if (const Chunk *Text = declarationAt(Pattern.getLocation());
-      Text && !Text->IsTest && Text->Weight <= weights::SmallDeclaration)
+  const SourceLocation At = Sources->getExpansionLoc(Pattern.getLocation());
+  const Outline *In = outlineOf(Sources->getFileID(At));
+  if (const Chunk *Text = declarationAt(At);
+      Text && In != &P.main() && Text->Weight <= weights::SmallDeclaration &&
+      (P.Linked.contains(In) || P.LeadToCalls.contains(Text)))
     return WhenSmall;
   if (any_of(Pattern.parameters(), std::mem_fn(&ParmVarDecl::isParameterPack)))
     return WithPack;

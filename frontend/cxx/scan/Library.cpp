@@ -76,21 +76,24 @@ Library::Library(Plan &P, const Sight &Seen) : P(P), Seen(Seen) {
   }
 }
 
-/// Whether \p D only gives another name to something of a model's.
-bool Library::renamesModelled(const Definition &D) const {
+/// Whether \p D is an alias that is named like something of a model's. The
+/// other definitions of that name would price it out.
+bool Library::renamesModelled(StringRef Name, const Definition &D) const {
   const ArrayRef<StringRef> Words = D.Text->Mentions;
   return !isModelled(D) && D.Text->BodyEnd == 0 &&
          D.Text->Weight <= SmallDeclaration && is_contained(Words, "using") &&
          !is_contained(Words, "struct") && !is_contained(Words, "namespace") &&
          any_of(P.Models, [&](const Model *Each) {
-           return any_of(Words, [&](StringRef Word) {
-             return ModelWords::of(*Each).lookup(Word).Concerns != 0;
-           });
+           const auto IsModels = [&](StringRef Word) {
+             return ModelWords::of(*Each).lookup(Word).Concerns != 0 ||
+                    modelOfScope(SourceLanguage::Cxx, Word) == Each;
+           };
+           return IsModels(Name) && count_if(Words, IsModels) > 1;
          });
 }
 
 bool Library::admits(StringRef Name, const Definition &D) {
-  if (D.Text->IsMacro || !isLibrarys(D.File) || renamesModelled(D))
+  if (D.Text->IsMacro || !isLibrarys(D.File) || renamesModelled(Name, D))
     return true;
   if (const auto Known = IsCheap.find(Name); Known != IsCheap.end())
     return Known->second;

@@ -37,7 +37,7 @@ public:
 
 private:
   bool isLibrarys(const Outline *File) const { return Headers.contains(File); }
-  bool renamesModelled(const Definition &D) const;
+  bool renamesModelled(llvm::StringRef Name, const Definition &D) const;
   size_t weigh(std::vector<Definition> Work, size_t Limit, bool StaysInside);
   void
   findWays(const Outline &From, bool MustBeSure,
