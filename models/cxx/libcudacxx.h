@@ -105,7 +105,7 @@ template <class T = int, class... Shape> struct device_mdspan : model::wrapper<v
 };
 // The experimental part takes the stream last.
 template <class T, class To, class S> void copy_bytes(host_mdspan<T> from, To to, const S &stream) { model::copies(stream, to, from, model::unknown()); }
-template <class T, class To, class S> void copy_bytes(device_mdspan<T> from, To to, const S &stream) { model::copies(stream, to, from, model::unknown()); }
+template <class T, class To, class S> STANDS_FOR("cuda::copy") void copy_bytes(device_mdspan<T> from, To to, const S &stream) { model::copies(stream, to, from, model::unknown()); }
 template <class T, class V, class S> void fill_bytes(device_mdspan<T> to, V, const S &stream) { model::writes(stream, to); }
 
 // Where the host reads one, its resource must let it.

@@ -164,6 +164,8 @@ template <class T = void, class... A> STANDS_FOR("sycl::aligned_alloc_host") T *
   cudaMallocHost(&memory, model::unknown());
   return memory;
 }
+// A kernel that is given it writes the variable.
+template <class T, class... A> T *reduction(T *variable, A &&...) { return variable; }
 template <class P, class Q> void free(P memory, const Q &) { cudaFree(memory); }
 
 // The runtime orders the commands that share a buffer, and writes it back at its end.

@@ -140,3 +140,11 @@ TEST(Sycl, AKernelUsesTheArgumentsThatAreSet) {
   EXPECT_EQ(*cell, 1); // expect: gpu-unsynced-host-read
   q.wait();
 }
+
+TEST(Sycl, AReductionWritesItsVariable) {
+  sycl::queue q;
+  int *sum = sycl::malloc_shared<int>(1, q);
+  q.parallel_for(sycl::range<1>(4), sycl::reduction(sum, sycl::plus<>()), [](auto, auto &part) { part += 1; });
+  EXPECT_EQ(*sum, 4); // expect: gpu-unsynced-host-read
+  q.wait();
+}

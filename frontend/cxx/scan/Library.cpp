@@ -76,7 +76,7 @@ Library::Library(Plan &P, const Sight &Seen) : P(P), Seen(Seen) {
   }
 }
 
-/// Whether \p D is an alias that is named like something of a model's. The
+/// Whether \p D is an alias of a model's class, and is named like one. The
 /// other definitions of that name would price it out.
 bool Library::renamesModelled(StringRef Name, const Definition &D) const {
   const ArrayRef<StringRef> Words = D.Text->Mentions;
