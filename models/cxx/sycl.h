@@ -164,7 +164,10 @@ template <class T = void, class... A> STANDS_FOR("sycl::aligned_alloc_host") T *
   cudaMallocHost(&memory, model::unknown());
   return memory;
 }
-// A kernel that is given it writes the variable.
+// A kernel that is given a reduction writes its variable.
+namespace detail {
+template <class... T> struct reduction_impl : model::wrapper<void *> {};
+}
 template <class T, class... A> T *reduction(T *variable, A &&...) { return variable; }
 template <class P, class Q> void free(P memory, const Q &) { cudaFree(memory); }
 

@@ -79,3 +79,13 @@ TEST(Views, TheExperimentalCopyTakesItsStreamLast) {
   EXPECT_EQ(seen[0], 0); // expect: gpu-unsynced-host-read
   stream.sync();
 }
+
+TEST(Views, SoDoesTheCopyOnTheDevice) {
+  cuda::stream stream{cuda::devices[0]};
+  int *cells, *more, seen[4];
+  cudaMalloc(&cells, sizeof seen);
+  cudaMalloc(&more, sizeof seen);
+  cuda::device_mdspan<int> from(cells, 4), to(more, 4);
+  cuda::experimental::copy(from, to, stream);
+  cudaMemcpy(seen, more, sizeof seen, cudaMemcpyDeviceToHost); // expect: gpu-stream-race
+}
