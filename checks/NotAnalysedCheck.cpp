@@ -22,7 +22,8 @@ public:
             .remedy(G.Cure);
     }
     for (const EntryRun &Run : Known.Runs)
-      if (Run.GaveUp && Known.Options.caresAbout(Run.Has, Run.Has))
+      if (Run.GaveUp && Known.Source.Matters &&
+          Known.Options.caresAbout(Run.Has, Run.Has))
         warn(Into, Run.GaveUp->Where, "",
              "this test or function was not analysed, because " +
                  Run.GaveUp->Reason)

@@ -69,6 +69,9 @@ public:
   /// Null if nothing could be read.
   const SourceText *Main = nullptr;
   std::vector<Gap> Gaps;
+  /// False if its words show that no check can fire, so that nothing is lost
+  /// where the analysis gives up.
+  bool Matters = true;
   /// Whether the code at a place depends on a file that the user named.
   std::function<bool(ir::Location)> DependsOnNamed = [](ir::Location) {
     return false;

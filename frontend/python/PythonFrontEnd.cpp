@@ -153,6 +153,7 @@ void Reader::start(const Job &Planned, const PythonParser &Parser) {
     copy_if(Planned.Files, std::back_inserter(Models),
             [](const Script *S) { return S->Described; });
     Program Sources(Main, std::move(Models));
+    Sources.Matters = Planned.Matters;
     Sources.DependsOnNamed = [&](ir::Location Where) {
       return Project.Named.contains(Where.In->Path);
     };
