@@ -26,8 +26,7 @@ uint64_t stampOf(StringRef Path) {
       Status.getSize(), Status.getUniqueID().getFile(),
       static_cast<uint64_t>(
           Status.getLastModificationTime().time_since_epoch().count())};
-  return xxh3_64bits(
-      StringRef(std::bit_cast<const char *>(Parts.data()), sizeof Parts));
+  return xxh3_64bits(std::bit_cast<std::array<uint8_t, sizeof Parts>>(Parts));
 }
 
 // An entry is a hash of the rest, the length of the contents, the contents, and

@@ -144,7 +144,8 @@ def main() -> None:
 
     tried: Counter[str] = Counter()
     taken: Counter[tuple[str, str]] = Counter()
-    survivors, reported = [], []
+    survivors: list[Mutant] = []
+    reported: list[Mutant] = []
     with tempfile.TemporaryDirectory() as scratch:
         copy, cache = Path(scratch, "tree"), Path(scratch, "cache")
         shutil.copytree(options.root, copy, symlinks=True, ignore=shutil.ignore_patterns(".git"))
